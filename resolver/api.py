@@ -13,12 +13,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from resolver.build import Build
-from resolver.compat.data import load
 from resolver.findings import Failure, Finding, InvalidInput, Outage, Refusal, Severity, did_you_mean, error, errors
-from resolver.workspace import Workspace
+from resolver.matrix.loading import load
+from resolver.project.workspace import Workspace
 
 if TYPE_CHECKING:
-    from resolver.explain import Explanation
+    from resolver.commands.explain import Explanation
     from resolver.plan.locking import Outcome
 
 __all__ = [
@@ -68,8 +68,8 @@ def lock(
     """Write the spec's lock and output. The result has `lock`, `findings`, `changes` and `written`."""
     from packaging.utils import canonicalize_name
 
-    from resolver.index.addresses import Addresses
-    from resolver.index.cache import Cache
+    from resolver.net.cache import Cache
+    from resolver.net.settings import Addresses
     from resolver.plan import locking
     from resolver.plan.settings import Settings
     from resolver.spec.reader import read_spec
@@ -94,7 +94,7 @@ def lock(
 
 def explain(spec: AnyPath | None = None, **keys: Texts) -> Explanation:
     """Offline. `keys` replace the spec's, or stand without one. `chosen` is None where nothing fits."""
-    from resolver import explain as explaining
+    from resolver.commands import explain as explaining
     from resolver.spec.keys import KEYS
     from resolver.spec.reader import read_spec
 
@@ -105,11 +105,12 @@ def explain(spec: AnyPath | None = None, **keys: Texts) -> Explanation:
 
 def check(*files: AnyPath, spec: AnyPath | None = None, **keys: Texts) -> Report:
     """Offline. The target comes from `keys`, then `spec`. A file that cannot be read is an error finding."""
-    from resolver.check import Checker, aim
+    from resolver.commands.check import Checker
+    from resolver.project import partial_target
 
     known = load()
-    given = aim.of_texts(_keys(keys, aim.KEYS), known)
-    checker = Checker(known, given if spec is None else given.over(aim.of_spec_file(Path(spec), known)))
+    given = partial_target.of_texts(_keys(keys, partial_target.KEYS), known)
+    checker = Checker(known, given if spec is None else given.over(partial_target.of_spec_file(Path(spec), known)))
     results = [checker.check(file) for file in dict.fromkeys(os.fspath(each) for each in files)]
     findings = dict.fromkeys(problem.finding for result in results for problem in result.problems)
     return Report(tuple(findings), {result.file: tuple(result.builds) for result in results})

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import codecs
 import contextlib
+import json
 import os
 import re
 import stat
@@ -12,30 +12,40 @@ from pathlib import Path
 
 from resolver.findings import InvalidInput, Outage, error
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+SIZE_LIMIT = 32 << 20
 
 
-def read_text(path: Path, limit: int = 32 << 20) -> str:
-    """The file's text with plain newlines, whatever its byte order mark and line ends."""
+def read_bytes(path: Path, limit: int = SIZE_LIMIT) -> bytes:
+    """Return the file's content, or raise InvalidInput. More than `limit` bytes come back only if it is too large."""
     try:
         with path.open("rb") as stream:
-            data = stream.read(limit + 1)
+            return stream.read(limit + 1)
     except OSError as cause:
         raise InvalidInput(error("unreadable", f"cannot be read: {cause.strerror}").at(str(path))) from cause
+
+
+def decode_text(data: bytes, errors: str = "strict") -> str:
+    """Decode UTF-8, or the UTF-16 or UTF-32 that a byte order mark announces. Raise UnicodeDecodeError otherwise."""
+    encoding = json.detect_encoding(data)
+    if encoding.endswith(("-le", "-be")):
+        raise UnicodeDecodeError(encoding, data, 0, 1, "it has zero bytes, and no byte order mark")
+    return data.decode(encoding, errors)
+
+
+def normalize_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path, limit: int = SIZE_LIMIT) -> str:
+    """Return the file's text with plain newlines, or raise InvalidInput."""
+    data = read_bytes(path, limit)
     if len(data) > limit:
         raise InvalidInput(error("unreadable", f"is larger than the limit of {limit >> 10} KiB").at(str(path)))
-    encoding = next((name for bom, name in _BOMS if data.startswith(bom)), "utf-8-sig")
     try:
-        text = data.decode(encoding)
+        return normalize_newlines(decode_text(data))
     except UnicodeDecodeError as cause:
         finding = error("unreadable", f"is not UTF-8 text: {cause.reason}", "Save it as UTF-8.")
         raise InvalidInput(finding.at(str(path), data.count(b"\n", 0, cause.start) + 1)) from cause
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def current_text(path: Path) -> str | None:

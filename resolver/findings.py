@@ -13,7 +13,6 @@ class Severity(StrEnum):
     NOTE = "note"
 
 
-# Not a dataclass: importing that module would be a fifth of the time that an unchanged lock takes.
 class Finding(NamedTuple):
     """One thing worth telling: `message` says what was found, `hint` what to do about it."""
 
@@ -52,6 +51,11 @@ def listed(items: Iterable[object], last: str = "and") -> str:
     """`a, b and c`."""
     words = [str(item) for item in items]
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def count_of(number: int, noun: str) -> str:
+    """Return text such as `1 file` or `2 files`."""
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def did_you_mean(typed: str, valid: Iterable[str]) -> str:
@@ -100,3 +104,8 @@ class Outage(Failure):
     """An index, the network or the disk failed, so there is no answer."""
 
     exit_code = 3
+
+
+class Place(NamedTuple):
+    file: str
+    line: int

@@ -1,35 +1,24 @@
-"""The user's folders for our data and cache.
-
-Every command asks for one, and importing platformdirs would slow the short ones.
-The tests compare these with its answers.
-"""
+"""The user's folders for envresolve's data and cache."""
 
 from __future__ import annotations
 
 import os
-import sys
 from pathlib import Path
+
+import platformdirs
 
 _NAME = "torch-envresolve"
 
 
 def data_folder() -> Path:
     chosen = os.environ.get("ENVRESOLVE_DATA_DIR")
-    return expanded(chosen) if chosen else _usual("XDG_DATA_HOME", "~/.local/share", "~/Library/Application Support")
+    return expanded(chosen) if chosen else platformdirs.user_data_path(_NAME, appauthor=False)
 
 
 def cache_folder(given: str | None = None) -> Path:
     chosen = given or os.environ.get("ENVRESOLVE_CACHE_DIR")
-    return expanded(chosen) if chosen else _usual("XDG_CACHE_HOME", "~/.cache", "~/Library/Caches", "Cache")
+    return expanded(chosen) if chosen else platformdirs.user_cache_path(_NAME, appauthor=False)
 
 
 def expanded(text: str) -> Path:
     return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's raises for an unknown user, or with no home)
-
-
-def _usual(setting: str, linux: str, macos: str, windows_part: str = "") -> Path:
-    if sys.platform == "win32":
-        return expanded(os.environ.get("LOCALAPPDATA") or "~/AppData/Local") / _NAME / windows_part
-    # The XDG standard has a relative path ignored.
-    named = Path(os.environ.get(setting, ""))
-    return (named if named.is_absolute() else expanded(macos if sys.platform == "darwin" else linux)) / _NAME

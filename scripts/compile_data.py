@@ -8,10 +8,10 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from resolver.compat.data import compiled_path, compiled_text
-from resolver.compat.schema import shape
 from resolver.files import write_all
 from resolver.findings import Failure
+from resolver.matrix.loading import compiled_path, compiled_text
+from resolver.matrix.schema import shape
 from resolver.spec.keys import json_schema
 
 DATA = Path(__file__).parents[1] / "data"

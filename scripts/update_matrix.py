@@ -8,12 +8,12 @@ from contextlib import closing
 from pathlib import Path
 
 from resolver.cli.console import Console
-from resolver.discover.reading import Reader
+from resolver.commands.matrix.update import update_shipped
+from resolver.discovery.wheel_reader import Reader
 from resolver.findings import Failure
-from resolver.index.addresses import Addresses
-from resolver.index.cache import Cache
 from resolver.index.client import Client
-from resolver.survey import update_shipped
+from resolver.net.cache import Cache
+from resolver.net.settings import Addresses
 
 
 def main() -> int:

@@ -11,8 +11,8 @@ from hypothesis import HealthCheck, settings
 from loopback import Index
 
 from resolver.cli import main
-from resolver.compat.data import DATA, load
-from resolver.index.workers import THREAD_NAME
+from resolver.matrix.loading import DATA, load
+from resolver.net.workers import THREAD_NAME
 
 ROOT = Path(__file__).parents[1]
 

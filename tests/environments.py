@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from loopback import source_tree
 
-from resolver.prefix import Prefix
+from resolver.machine.prefix import Prefix
 
 PYTHON = "{}.{}".format(*sys.version_info)
 ANY = "py3-none-manylinux_2_17_x86_64"

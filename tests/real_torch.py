@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from resolver.prefix import Prefix
+from resolver.machine.prefix import Prefix
 
 SETTING = "ENVRESOLVE_TEST_TORCH"
 

@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from resolver.index import http
+from resolver.net import http
 
 LOGIN = b"<html><form>Sign in</form></html>"
 

@@ -17,7 +17,7 @@ from environments import ANY, folder
 from loopback import Index, Upload, source_tree
 from uv import find_uv_bin
 
-from resolver.compat.images import image_data
+from resolver.matrix.images import image_data
 
 pytestmark = [
     pytest.mark.image,

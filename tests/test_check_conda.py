@@ -2,15 +2,12 @@
 
 import pytest
 from checking import table
-from hypothesis import given
-from hypothesis import strategies as st
 from packaging.version import Version
 from rattler import BuildString, MatchSpec, PackageRecord
 
-from resolver.check.ranges import allows
-from resolver.findings import InvalidInput
-from resolver.readers import matchspec, yaml_nodes
-from resolver.readers.declared import Place
+from resolver.findings import Place
+from resolver.ranges import allows
+from resolver.readers import matchspec
 
 CUDA = "pytorch=2.1.0=py3.10_cuda12.1_cudnn8.9.2_0"
 HOME = "https://example.org/pytorch/linux-64"
@@ -165,50 +162,6 @@ def test_match_specs_mean_what_they_do_to_rattler(rest):
     for version in ("2.0.1", "2.1", "2.1.0", "2.1.2", "2.10.0", "2.2.0"):
         record = PackageRecord("pytorch", version, BuildString("b"), 0, "linux-64")
         assert allows(wanted.versions, Version(version)) == spec.matches(record), version
-
-
-VALUES = [
-    "a",
-    "a=1 # c",
-    "a#b",
-    "'a: b'",
-    '"x"',
-    "-r a.txt",
-    "--a b",
-    "a: b",
-    "a::b",
-    "[]",
-    "[a]",
-    "",
-    "# c",
-    "a :",
-    "~",
-    "- a",
-    "{}",
-    "a  b",
-]
-LINES = st.tuples(
-    st.sampled_from(["", "", "  ", "    ", " "]),
-    st.sampled_from(["", "- ", "-   "]),
-    st.sampled_from(["", "k: ", "j:"]),
-    st.sampled_from(VALUES),
-)
-
-
-@given(st.lists(LINES, max_size=4))
-def test_the_quick_yaml_reader_agrees_with_ruamel_wherever_it_answers(lines):
-    def shape(node):
-        if isinstance(node.value, str):
-            return node.value, node.value and node.line
-        return [*map(shape, node.items)], {key: shape(each) for key, each in node.entries.items()}
-
-    rows = ["root:", *map("".join, lines)]
-    for text in ("\n".join(rows[:count]) for count in range(1, len(rows) + 1)):
-        if quick := yaml_nodes.plain(text):
-            try:
-                assert shape(quick) == shape(yaml_nodes.general("", text))
-            except InvalidInput:
-                pytest.fail(f"only the quick reader takes {text!r}")
 
 
 LISTED = "channels: [pytorch, nvidia]\ndependencies:\n- mkl<2024\n"

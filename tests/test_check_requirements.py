@@ -2,9 +2,9 @@
 
 from checking import table, told, write
 
-from resolver.check.facts import facts
-from resolver.check.scene import Scene
-from resolver.compat import extensions
+from resolver.matrix import extensions
+from resolver.matrix.check_data import facts
+from resolver.simulation.scenario import Scene
 
 FLASH = "https://example.org/flash_attn-2.7.4.post1%2Bcu12torch2.5cxx11abiFALSE-cp311-cp311-linux_x86_64.whl"
 TORCH = "WHL/cu118/torch-2.3.0%2Bcu118-cp310-cp310-linux_x86_64.whl"

@@ -9,7 +9,7 @@ from channel import Channel
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from resolver.compat.build_strings import python_of, variant_of
+from resolver.matrix.build_strings import python_of, variant_of
 
 
 @pytest.fixture

@@ -12,8 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
-from resolver.formats import env
 from resolver.lock import read_lock
+from resolver.writers import env
 
 needs_micromamba = pytest.mark.skipif(not shutil.which("micromamba"), reason="micromamba is not on the PATH")
 

@@ -10,7 +10,7 @@ from environments import commit, folder
 from hypothesis import given
 from hypothesis import strategies as st
 
-from resolver.dockerfile.syntax import run_with_file
+from resolver.writers.dockerfile.syntax import run_with_file
 
 BINARY = "py3-none-manylinux_2_17_x86_64"
 

@@ -7,8 +7,8 @@ import pytest
 from packaging.version import Version
 
 from resolver.build import Build, Source
-from resolver.compat import extensions
-from resolver.compat.toolchain import arch_settings
+from resolver.matrix import extensions
+from resolver.matrix.toolchain import arch_settings
 from resolver.target import Gpu, Platform, Target
 from resolver.versions import Capability
 

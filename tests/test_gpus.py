@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from resolver.compat.data import DATA, parse
 from resolver.findings import BadValue
+from resolver.matrix.loading import DATA, parse
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,9 @@ from types import SimpleNamespace
 import pytest
 from conftest import ROOT, Result
 
-from resolver import host
 from resolver.findings import Refusal
-from resolver.host import nvidia
+from resolver.machine import host
+from resolver.machine.host import nvidia
 
 pytest_plugins = ["stand_ins"]
 
@@ -53,7 +53,7 @@ def test_nvml_comes_first(nvml, smi, monkeypatch):
     smi("echo 'NVIDIA H100, 580.65.06, 9.0'")
     assert explain_auto().json["chosen"]["variant"] == "cu118"
     told = "i = inventory(); print(i.ceiling, *(f'{g.capability} {g.driver} {g.uuid} {g.instances}' for g in i.gpus))"
-    assert python("-c", f"from resolver.host.nvidia import inventory; {told}").out == (
+    assert python("-c", f"from resolver.machine.host.nvidia import inventory; {told}").out == (
         "11.2 6.1 460.32.03 GPU-aaaa1111 () 8.0 460.32.03 GPU-aaaa2222 ('MIG-cccc3333',)\n"
     )
     monkeypatch.setenv("NVML_FAULT", "9")
@@ -68,7 +68,9 @@ def test_nvml_says_why_there_is_no_gpu(nvml, monkeypatch, fault, told):
 
 def test_nvml_that_hangs_is_given_up(nvml, monkeypatch):
     monkeypatch.setenv("NVML_FAULT", "hang")
-    assert "NVML did not answer within 0.2 s" in python("-c", "from resolver.host import nvml; nvml.ask(0.2)").err
+    assert (
+        "NVML did not answer within 0.2 s" in python("-c", "from resolver.machine.host import nvml; nvml.ask(0.2)").err
+    )
 
 
 THREE_GPUS = """case $1 in
@@ -129,7 +131,7 @@ def test_warns_where_this_host_has_the_gpu_and_an_older_driver(basic, lock, smi)
 
 
 def test_warns_a_windows_host_of_a_linux_lock(run, monkeypatch):
-    monkeypatch.setattr("resolver.host.is_windows", lambda: True)
+    monkeypatch.setattr("resolver.machine.host.is_windows", lambda: True)
     assert "platform: win-64" in run("explain", "--gpu", "T4", "--json").finding("host-platform")
     assert "host-platform" not in run("explain", "--gpu", "T4", "--platform", "linux-64", "--json").codes
 

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from resolver.compat.images import Reference, against_driver, describe
+from resolver.compat.images import against_driver
+from resolver.matrix.images import Reference, describe
 from resolver.target import Gpu, Platform, Target
 from resolver.versions import Driver
 

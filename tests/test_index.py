@@ -13,7 +13,7 @@ import pytest
 import trustme
 from loopback import Index
 
-from resolver.index.addresses import Addresses
+from resolver.net.settings import Addresses
 
 
 def test_a_sidecar_spares_the_wheel_and_is_never_taken_for_its_hash(index, lock):

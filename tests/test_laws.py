@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from packaging.specifiers import SpecifierSet
 
 from resolver.compat.choice import Wish, best, options
-from resolver.compat.data import DATA, load
 from resolver.compat.refusal import refusal
 from resolver.compat.rules import Fit, judge
+from resolver.matrix.loading import DATA, load
 from resolver.spec.reader import read_spec
 from resolver.target import DEFAULT_GLIBC, Platform, Target
 from resolver.versions import Driver

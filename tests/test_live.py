@@ -12,7 +12,7 @@ import pytest
 from conftest import ROOT
 from environments import evaluate
 
-from resolver.compat.data import DATA, load, read_data
+from resolver.matrix.loading import DATA, load, read_data
 
 EXAMPLE = ROOT / "examples/h100/spec.yaml"
 TRAINING = "transformers datasets accelerate peft lightning wandb scikit-learn pandas matplotlib"
@@ -133,7 +133,7 @@ def test_latest_locks_alike_with_a_matrix_that_is_two_releases_old(lock, monkeyp
         rows[:] = [row for row in rows if row["released"] < day]
     folder = Path(shutil.copytree(DATA, tmp_path / "data"))
     (folder / "compat_matrix.yaml").write_text(json.dumps(document))
-    monkeypatch.setattr("resolver.compat.data.DATA", folder)
+    monkeypatch.setattr("resolver.matrix.loading.DATA", folder)
     found = lock(**keys).json
     assert found["build"]["torch"] not in map(str, load().matrix.releases)
     assert (found["build"], found["packages"]) == (expected["build"], expected["packages"])

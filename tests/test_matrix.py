@@ -16,9 +16,9 @@ from packaging.version import Version
 from ruamel.yaml import YAML
 
 from resolver.build import Source
-from resolver.compat.data import DATA, load
 from resolver.findings import InvalidInput
 from resolver.index.pages import parse_page
+from resolver.matrix.loading import DATA, load
 from resolver.target import Platform
 
 

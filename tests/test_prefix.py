@@ -9,9 +9,9 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from resolver.prefix import Kind, Prefix, default_prefix
-from resolver.sync import records
-from resolver.sync.ledger import Ledger
+from resolver.commands.sync import records
+from resolver.commands.sync.ledger import Ledger
+from resolver.machine.prefix import Kind, Prefix, default_prefix
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 from environments import ANY, PYTHON, installed, installs_here
 from loopback import Index
 
-from resolver.solve import pip
+from resolver.solvers.pip import solving
 
 
 @pytest.fixture
@@ -142,7 +142,7 @@ def test_an_override_replaces_or_removes_a_need(basic, lock):
 
 
 def test_a_search_that_cannot_finish_names_the_packages_to_pin(basic, lock, monkeypatch):
-    monkeypatch.setattr(pip, "_ROUNDS", 12)
+    monkeypatch.setattr(solving, "_ROUNDS", 12)
     for number in range(1, 12):
         basic.add("a", str(number), f"c=={number}")
         basic.add("b", str(number), f"c=={number + 20}")

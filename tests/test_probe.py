@@ -14,9 +14,9 @@ from conftest import ROOT, Result
 from reports import having
 from stand_ins import shared_library
 
-from resolver import host
 from resolver.findings import Refusal
 from resolver.lock import read_lock
+from resolver.machine import host
 from resolver.probe import bundle
 from resolver.probe.judge import TOLERANCE
 from resolver.probe.runner import Runner

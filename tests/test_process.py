@@ -21,7 +21,7 @@ def test_a_built_wheel_locks_outside_the_checkout(basic, tmp_path):
     with zipfile.ZipFile(next(tmp_path.glob("torch_envresolve-*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
     Path("spec.yaml").write_text(SPEC)
-    code = "import resolver.compat.data as d, resolver.cli as c; print(d.DATA); c.entry()"
+    code = "import resolver.matrix.loading as d, resolver.cli as c; print(d.DATA); c.entry()"
     environment = {**os.environ, "PYTHONPATH": str(tmp_path / "site")}
     out = subprocess.check_output([sys.executable, "-c", code, "lock", "spec.yaml"], env=environment, text=True)
     assert out.startswith(str(tmp_path / "site/resolver/data"))

@@ -16,7 +16,7 @@ from conftest import ROOT
 from environments import ANY, PYTHON, evaluate, installed, installs_here, lend_pip, put, reasons, site, tree
 from loopback import Index, make_wheel
 
-from resolver.prefix import Prefix
+from resolver.machine.prefix import Prefix
 
 pytestmark = installs_here
 LOCKED = {"torch": "2.8.0+cu128", "jinja2": "3.1.6"}

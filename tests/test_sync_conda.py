@@ -10,7 +10,7 @@ from channel import make_archive
 from environments import ANY, PYTHON, evaluate, installed, installs_here, put, reasons, site, tree
 from loopback import make_wheel
 
-from resolver.prefix import Kind, Prefix
+from resolver.machine.prefix import Kind, Prefix
 
 pytestmark = installs_here
 SITE = f"lib/python{PYTHON}/site-packages"

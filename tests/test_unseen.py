@@ -6,10 +6,10 @@ import pytest
 from described import add_companion, add_described
 from loopback import LINUX
 
-from resolver.discover.listing import on_whole_index
-from resolver.index.addresses import Addresses
-from resolver.index.cache import Cache
+from resolver.discovery.listing import on_whole_index
 from resolver.index.client import Client
+from resolver.net.cache import Cache
+from resolver.net.settings import Addresses
 from resolver.target import Platform
 
 OLD, NEW = "sm_50 sm_60 sm_70 sm_75 sm_80", "sm_80 sm_90 sm_100 sm_120"

@@ -13,9 +13,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from resolver import folders
-from resolver.compat import places
-from resolver.compat.data import DATA, load
-from resolver.survey import MARK
+from resolver.commands.matrix.update import MARK
+from resolver.matrix import user_files
+from resolver.matrix.loading import DATA, load
 from resolver.target import Platform
 
 TEAM = re.findall(r"```yml\n(.*?)```", (ROOT / "docs/matrix.md").read_text(), re.DOTALL)[0]
@@ -46,7 +46,7 @@ def test_update_prints_the_difference_and_offline_commands_then_know_it(released
         "+ torch 9.0.0+rocm7.2 (linux-64, pytorch): Python 3.11; gfx942",
         "+ torchcodec 7.0.0: its torch is unknown",
         "+ torchvision 7.0.0: for torch==9.0.0",
-        f"Wrote {places.updated_matrix()}: the matrix is now of 2031-05-06.",
+        f"Wrote {user_files.updated_matrix()}: the matrix is now of 2031-05-06.",
     ]
     assert "note[unknown-cuda]" in result.err
     assert "warning[unpaired] torchcodec 7.0.0" in result.err
@@ -69,11 +69,11 @@ def test_a_release_known_from_pypi_alone_is_still_taken_from_the_index(released,
 
 def test_a_failed_update_leaves_the_good_file(released, run):
     assert run("matrix", "update").code == 0
-    good = places.updated_matrix().read_bytes()
+    good = user_files.updated_matrix().read_bytes()
     add_described(released, "9.1.0+cu126", "sm_60")
     add_described(released, "9.2.0+cu126", "sm_60").content = b"no zip" * 99
     assert run("matrix", "update").code == 3
-    assert places.updated_matrix().read_bytes() == good
+    assert user_files.updated_matrix().read_bytes() == good
 
 
 def test_an_unreachable_torch_index_leaves_pypis_rows(released, run, closed_port):
@@ -92,10 +92,10 @@ def test_an_index_without_torch_is_not_taken_for_one_without_news(index, run):
 def test_a_damaged_file_is_named_and_update_mends_it(released, run, damage):
     assert run("matrix", "update").code == 0
     assert run("explain", "--gpu", "T4").code == 0
-    places.updated_matrix().write_bytes(damage)
+    user_files.updated_matrix().write_bytes(damage)
     result = run("explain", "--gpu", "T4")
     assert result.code == 2
-    assert str(places.updated_matrix()) in result.err
+    assert str(user_files.updated_matrix()) in result.err
     assert "envresolve matrix update" in result.err
     assert "bad-data" in run("matrix", "update", "--json").codes
     assert chosen(run, "--gpu", "V100") == "9.0.0+cu126"
@@ -105,7 +105,7 @@ def test_a_damaged_file_is_named_and_update_mends_it(released, run, damage):
 def test_the_later_of_the_shipped_and_the_updated_rows_count(run, date, archs):
     wheels = "{linux-64: {variant: cu128, python: 3.11, sm: 90}}"
     folders.data_folder().mkdir()
-    places.updated_matrix().write_text(
+    user_files.updated_matrix().write_text(
         f"format: 1\ndate: {date}\npypi_builds: [{{torch: 2.8.0, evidence: wheel, wheels: {wheels}}}]"
     )
     assert run("explain", "--json", "--gpu", "H100", "--torch", "2.8.0").json["chosen"]["archs"][0] == archs
@@ -125,7 +125,7 @@ def test_the_script_adds_rows_below_the_mark_and_changes_nothing_else(released, 
 
 
 def test_a_teams_file_adds_a_build_a_gpu_and_an_issue(index, lock, run):
-    Path(places.TEAM_FILE).write_text(TEAM)
+    Path(user_files.TEAM_FILE).write_text(TEAM)
     index.add("torch", "2.8.0+cu128", folder="acme/cu128", tag="cp311-cp311-linux_x86_64")
     result = lock(gpu="lab-box")
     assert "/whl/acme/cu128/" in result.json["packages"][0]["url"]
@@ -134,14 +134,14 @@ def test_a_teams_file_adds_a_build_a_gpu_and_an_issue(index, lock, run):
 
 
 def test_pypis_wheel_never_stands_in_for_a_teams_build(index, lock, closed_port):
-    Path(places.TEAM_FILE).write_text(TEAM)
+    Path(user_files.TEAM_FILE).write_text(TEAM)
     index.add_torch("2.8.0")
     assert lock("--torch-index-url", closed_port).code == 3
 
 
 def test_a_teams_row_comes_before_pypis_wheel(run):
     row = "{variants: [cu128], sm: 80, evidence: documented, source: [us]}"
-    Path(places.TEAM_FILE).write_text(f"format: 1\nsources: {{us: Our build}}\nindex_archs: [{row}]")
+    Path(user_files.TEAM_FILE).write_text(f"format: 1\nsources: {{us: Our build}}\nindex_archs: [{row}]")
     assert run("explain", "--gpu", "H100", "--torch", "2.8.0+cu128", "--wheels", "pytorch").code == 1
 
 
@@ -149,7 +149,7 @@ def test_where_a_teams_file_is_found(run, monkeypatch, tmp_path):
     def knows():
         return run("explain", "--gpu", "lab-box").code == 0
 
-    (tmp_path / places.TEAM_FILE).write_text(TEAM)
+    (tmp_path / user_files.TEAM_FILE).write_text(TEAM)
     assert not knows()
     (tmp_path / ".git").mkdir()
     assert knows()
@@ -183,23 +183,23 @@ def test_where_a_teams_file_is_found(run, monkeypatch, tmp_path):
     ],
 )
 def test_a_teams_damaged_file_is_refused_even_after_a_good_one(run, old, new, phrase):
-    Path(places.TEAM_FILE).write_text(TEAM)
+    Path(user_files.TEAM_FILE).write_text(TEAM)
     assert run("explain", "--gpu", "T4").code == 0
-    Path(places.TEAM_FILE).write_text(TEAM.replace(old, new))
+    Path(user_files.TEAM_FILE).write_text(TEAM.replace(old, new))
     result = run("explain", "--gpu", "T4")
-    assert (result.code, places.TEAM_FILE in result.err, phrase in result.err) == (2, True, True)
+    assert (result.code, user_files.TEAM_FILE in result.err, phrase in result.err) == (2, True, True)
 
 
 def test_layers_are_parsed_once(released, run):
-    Path(places.TEAM_FILE).write_text(TEAM)
+    Path(user_files.TEAM_FILE).write_text(TEAM)
     assert run("matrix", "update").code == run("explain", "--gpu", "lab-box").code == 0
-    code = "import sys; from resolver.compat.data import load; load(); print(*sys.modules)"
+    code = "import sys; from resolver.matrix.loading import load; load(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert {"pydantic", "ruamel.yaml", "platformdirs"}.isdisjoint(loaded)
+    assert {"pydantic", "ruamel.yaml"}.isdisjoint(loaded)
 
 
 def test_an_issues_package_is_matched_however_it_is_spelt(run):
-    Path(places.TEAM_FILE).write_text(TEAM.replace("capabilities: [9.0]", "package: Flash_Attn"))
+    Path(user_files.TEAM_FILE).write_text(TEAM.replace("capabilities: [9.0]", "package: Flash_Attn"))
     Path("spec.yaml").write_text("torch: 2.9.1+cu130\ngpu: H100\npackages: [flash-attn]")
     assert "ACME-12" in run("explain", "spec.yaml").err
 
@@ -209,9 +209,9 @@ def test_no_edit_of_a_teams_file_ends_in_a_traceback(run, data):
     words = re.split(r"([\s,:\[\]{}]+)", TEAM)
     odd = st.sampled_from(["", "0", "9", "1.2.3.4", "[]", "{}", "*a", "&a", "!x", "?", '"\\ud800"', *words])
     words[data.draw(st.integers(0, len(words) - 1))] = data.draw(odd)
-    Path(places.TEAM_FILE).write_text("".join(words))
+    Path(user_files.TEAM_FILE).write_text("".join(words))
     result = run("explain", "--gpu", "H100", "--torch", "2.8.0")
-    assert result.code in (0, 1) or f"{places.TEAM_FILE}" in result.err
+    assert result.code in (0, 1) or f"{user_files.TEAM_FILE}" in result.err
 
 
 def test_a_matrix_without_the_later_tables_opens_and_is_updated(released, tmp_path):

@@ -9,9 +9,9 @@ from xml.etree import ElementTree
 import pytest
 from reports import H100, L4, PASCAL, Machine, having
 
-from resolver.compat.data import DATA, read_data
+from resolver.matrix.loading import DATA, read_data
 from resolver.probe import job
-from resolver.probe.trial import KERNELS
+from resolver.probe.local_run import KERNELS
 
 pytest_plugins = ["stand_ins"]
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in for Python is a script")

@@ -8,7 +8,7 @@ import shutil
 from pathlib import Path
 
 from resolver.cli.console import Console
-from resolver.index.cache import Cache
+from resolver.net.cache import Cache
 
 # The cache folder is the user's to name, so it may hold other things. Only these are ours.
 _OURS = r"v[0-9]+-[0-9]+|conda-channels|conda-packages|installers"

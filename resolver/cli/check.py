@@ -6,12 +6,13 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from resolver.check import Checked, Checker, aim
-from resolver.check.problem import Problem
 from resolver.cli.arguments import add_spec_flags, spec_flags
 from resolver.cli.console import Console
-from resolver.compat.data import load
+from resolver.commands.check import Checked, Checker
 from resolver.findings import Finding, InvalidInput, Refusal, Severity, note
+from resolver.matrix.loading import load
+from resolver.project import partial_target
+from resolver.simulation.problem import Problem
 
 #: One edit can bring another to light, as a corrected label does its missing index.
 _ROUNDS = 5
@@ -21,7 +22,7 @@ _UNKNOWN = ("not-checked", "not-followed", "nightly", "unknown-release")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="+", metavar="FILE", help="requirements, conda, Docker, pyproject, pixi or lock files, or specs")
-    add_spec_flags(parser, aim.KEYS)
+    add_spec_flags(parser, partial_target.KEYS)
     add("--spec", type=Path, metavar="SPEC", help="take the target from this spec; flags replace its keys")
     add("--fix", action="store_true", help="make the unambiguous edits")
     add("--strict", action="store_true", help="exit 1 on warnings too")
@@ -33,8 +34,8 @@ def run(args: argparse.Namespace, console: Console) -> int:
     console.as_json = console.as_json or args.format == "json"
     console.skeleton = {"files": []}
     known = load()
-    given = aim.of_texts(spec_flags(args), known)
-    given = given.over(aim.of_spec_file(args.spec, known)) if args.spec else given
+    given = partial_target.of_texts(spec_flags(args), known)
+    given = given.over(partial_target.of_spec_file(args.spec, known)) if args.spec else given
     checker = Checker(known, given._replace(is_for_file=bool(given.gpus) and not args.skip_others), args.skip_others)
     files = list(dict.fromkeys(args.files))
     results = [checker.check(file) for file in files]
@@ -53,7 +54,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
         console.report(findings, as_result=True)
         console.say(*_summary(results, problems))
     else:
-        from resolver.check.annotations import github, sarif
+        from resolver.commands.check.annotations import github, sarif
 
         console.verbatim((github if args.format == "github" else sarif)(findings))
     if any(result.is_invalid for result in results):
@@ -68,9 +69,9 @@ def _problems(results: Sequence[Checked]) -> list[Problem]:
 
 
 def _fix(problems: Sequence[Problem]) -> list[Finding]:
-    from resolver.check.fix import apply
+    from resolver.commands.check.fix import apply_edits
 
-    made = apply([problem.edit for problem in problems if problem.edit])
+    made = apply_edits([problem.edit for problem in problems if problem.edit])
     mended = [each.finding for each in problems if each.edit in made]
     return [note("fixed", each.message, each.hint).at(each.file, each.line) for each in mended]
 

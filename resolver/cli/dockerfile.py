@@ -7,11 +7,11 @@ import shlex
 from pathlib import Path
 
 from resolver.cli.console import Console
-from resolver.compat.data import load
-from resolver.compat.images import Reference
-from resolver.dockerfile import Images, build_command, dockerfile
-from resolver.locked import open_lock, write_derived
-from resolver.workspace import Workspace
+from resolver.matrix.images import Reference
+from resolver.matrix.loading import load
+from resolver.project.locked import open_lock, write_derived
+from resolver.project.workspace import Workspace
+from resolver.writers.dockerfile import Images, build_command, dockerfile
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -44,7 +44,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
 
 
 def _pinned(reference: Reference, platform: str) -> Reference:
-    from resolver.index.addresses import Addresses
     from resolver.index.registry import pinned
+    from resolver.net.settings import Addresses
 
-    return pinned(reference, platform, Addresses.find().ca_bundle)
+    return pinned(reference, platform, Addresses.find().certificates)

@@ -9,10 +9,10 @@ from pathlib import Path
 from resolver.cli.arguments import SPEC_FLAGS, add_spec_flags, spec_flags
 from resolver.cli.console import Console
 from resolver.cli.summary import build_fields
+from resolver.commands.explain import explain
 from resolver.compat.choice import Option
-from resolver.compat.data import load
-from resolver.explain import explain
 from resolver.findings import Refusal, errors
+from resolver.matrix.loading import load
 from resolver.spec.reader import read_spec
 
 
@@ -28,7 +28,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
     spec = read_spec(args.spec, known, spec_flags(args))
     previous = None
     if args.spec:
-        from resolver.workspace import Workspace
+        from resolver.project.workspace import Workspace
 
         previous = Workspace(args.spec).read()
     found = explain(spec, known, previous)

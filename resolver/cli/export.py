@@ -6,8 +6,8 @@ import argparse
 from pathlib import Path
 
 from resolver.cli.console import Console
-from resolver.export import FORMATS, export
-from resolver.workspace import Workspace
+from resolver.commands.export import FORMATS, export
+from resolver.project.workspace import Workspace
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from resolver.cli.arguments import spec_flags
 from resolver.cli.console import Console
+from resolver.commands.matrix.grid import Grid, chief_finding, make_grid, word
 from resolver.compat import reasons
 from resolver.compat.choice import Option, Wish, options
-from resolver.compat.data import Knowledge
 from resolver.compat.refusal import refusal
 from resolver.files import write_all
 from resolver.findings import Severity, listed
-from resolver.grid import Grid, chief_finding, make_grid, word
-from resolver.request import make_request
+from resolver.matrix.loading import Knowledge
+from resolver.project.request import make_request
 from resolver.spec.reader import read_spec
 
 
@@ -47,7 +47,7 @@ def show_grid(args: argparse.Namespace, console: Console, known: Knowledge) -> N
 
 
 def write_page(args: argparse.Namespace, console: Console, known: Knowledge) -> None:
-    from resolver.grid.page import render
+    from resolver.commands.matrix.grid.page import render
 
     start = _wish(args, known).target if args.gpu else None
     with console.progress("Judging the builds") as progress:

@@ -5,23 +5,24 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
+from packaging.utils import canonicalize_name
+
 from resolver import readers
 from resolver.build import Source
-from resolver.check import aim
-from resolver.check.problem import Problem, masked
-from resolver.check.specs import judge_spec
-from resolver.check.verdict import Outcome, outcomes_of
 from resolver.cli.arguments import add_spec_flags, spec_flags
 from resolver.cli.console import Console
-from resolver.compat.data import Knowledge, load
+from resolver.commands.init import Draft, add_host
+from resolver.commands.init.intent import Reading, carry_over
 from resolver.files import write_all
 from resolver.findings import Finding, InvalidInput, did_you_mean, error, errors, note
-from resolver.init import Draft, add_host
-from resolver.init.intent import Reading, carry_over
 from resolver.lock import read_lock
+from resolver.matrix.loading import Knowledge, load
+from resolver.plan.check_spec import judge_spec
+from resolver.project import partial_target
 from resolver.readers import kinds
-from resolver.readers.declared import canonical
-from resolver.readers.text import read_text
+from resolver.readers.text import read_source
+from resolver.simulation.alternatives import Outcome, outcomes_of
+from resolver.simulation.problem import Problem, masked
 from resolver.spec.reader import read_spec
 
 _FLAGS = ("gpu", "driver", "platform", "python")
@@ -38,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, console: Console) -> int:
     known, output, flags = load(), Path(args.output), spec_flags(args)
-    given = aim.of_texts(flags, known)
+    given = partial_target.of_texts(flags, known)
     is_file = args.output != "-"
     if (
         is_file
@@ -74,14 +75,14 @@ def run(args: argparse.Namespace, console: Console) -> int:
 def _foreseen(file: str, known: Knowledge) -> list[Finding]:
     """A file's faults carry over with its intent, and are better heard of now than from `lock`."""
     try:
-        problems = judge_spec(file, aim.Aim(), known)[0]
+        problems = judge_spec(file, partial_target.Aim(), known)[0]
     except InvalidInput as failure:
         problems = [*map(Problem, failure.findings)]
     return [problem.softened().finding for problem in problems if problem.is_error]
 
 
-def _read(file: str, part: str | None, given: aim.Aim, draft: Draft, folder: Path) -> None:
-    text, known = read_text(file), draft.known
+def _read(file: str, part: str | None, given: partial_target.Aim, draft: Draft, folder: Path) -> None:
+    text, known = read_source(file), draft.known
     kind = kinds.kind_of(file, text)
     draft.origin = Path(file).name
     if kind is None:
@@ -119,11 +120,13 @@ def _read(file: str, part: str | None, given: aim.Aim, draft: Draft, folder: Pat
         draft.leave_out(title, "a spec is one environment; `--part` takes another")
 
 
-def _chosen(outcomes: list[Outcome], part: str | None, given: aim.Aim, file: str) -> Outcome:
+def _chosen(outcomes: list[Outcome], part: str | None, given: partial_target.Aim, file: str) -> Outcome:
     """Unless one is named: the one with torch that fits, is for a GPU, and is the file's own default."""
     if part is not None:
-        names = [canonical(each.scene.environment.title.partition(" on ")[0].rpartition(" ")[2]) for each in outcomes]
-        outcomes = [each for each, name in zip(outcomes, names, strict=True) if name == canonical(part)]
+        names = [
+            canonicalize_name(each.scene.environment.title.partition(" on ")[0].rpartition(" ")[2]) for each in outcomes
+        ]
+        outcomes = [each for each, name in zip(outcomes, names, strict=True) if name == canonicalize_name(part)]
         if not outcomes:
             hint = did_you_mean(part, filter(None, names)) if any(names) else "It has only one environment."
             raise InvalidInput(error("bad-value", f"has no part named `{part}`", hint).at(file))

@@ -8,14 +8,11 @@ from typing import TYPE_CHECKING
 
 from resolver.cli.arguments import add_index_flags
 from resolver.cli.console import Console
-from resolver.cli.receipts import Receipts
-from resolver.files import current_text
-from resolver.findings import Finding, InvalidInput, Refusal, Severity, error
+from resolver.findings import InvalidInput, Refusal, error
 
 if TYPE_CHECKING:
-    from resolver.cli.lock_summary import Summary
     from resolver.plan.locking import Outcome
-    from resolver.workspace import Workspace
+    from resolver.project.workspace import Workspace
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -49,53 +46,46 @@ def run(args: argparse.Namespace, console: Console) -> int:
 
         return lock_check.run(args, console)
 
-    spec: Path = args.specs[0]
-    receipts = Receipts(args)
-    is_plain = not (args.upgrade or args.upgrade_package or args.verify)
-    if is_plain and (summary := receipts.find("lock", spec)):
-        _show(summary, console)
-        return 0
-
     from resolver import api
-    from resolver.cli import lock_check
-    from resolver.cli.lock_summary import summarise
-    from resolver.workspace import Workspace
+    from resolver.cli.lock_summary import show_next_steps, show_summary, summary_to_json
+    from resolver.project.workspace import Workspace
 
-    workspace, text = Workspace(spec, args.out), current_text(spec)
-    names = ("out", "upgrade", "offline", "allow_build", "force", "index_url", "torch_index_url", "cache_dir")
+    workspace = Workspace(args.specs[0], args.out)
     with console.progress("Choosing a build") as progress:
-        given = {name: getattr(args, name) for name in names}
-        outcome = api.lock(spec, upgrade_packages=args.upgrade_package, progress=progress, **given)
-    summary = summarise(outcome, workspace)
-    texts = lock_check.keep(outcome.lock, workspace, text, receipts)
-    if texts and is_plain and not outcome.written:
-        receipts.keep("lock", spec, texts, summary)
+        outcome = api.lock(
+            workspace.spec,
+            out=args.out,
+            upgrade=args.upgrade,
+            upgrade_packages=args.upgrade_package,
+            offline=args.offline,
+            allow_build=args.allow_build,
+            force=args.force,
+            index_url=args.index_url,
+            torch_index_url=args.torch_index_url,
+            cache_dir=args.cache_dir,
+            progress=progress,
+        )
     if args.verify:
-        return _verify(outcome, summary, workspace, args, console)
-    _show(summary, console)
+        return _sync_and_verify(outcome, workspace, args, console)
+    console.report(outcome.findings, summary_to_json(outcome, workspace))
+    show_summary(outcome, console)
+    show_next_steps(outcome.lock, workspace, console)
     return 0
 
 
-def _show(summary: Summary, console: Console) -> None:
-    findings = [Finding(**{**row, "severity": Severity(row["severity"])}) for row in summary["findings"]]
-    console.report(findings, summary["result"])
-    console.say(summary["headline"])
-    console.fields(summary["fields"])
-    console.say(*summary["next"])
-
-
-def _verify(
-    outcome: Outcome, summary: Summary, workspace: Workspace, args: argparse.Namespace, console: Console
-) -> int:
+def _sync_and_verify(outcome: Outcome, workspace: Workspace, args: argparse.Namespace, console: Console) -> int:
     from resolver.cli import sync, verify
-    from resolver.prefix import default_prefix
-    from resolver.probe.brief import Options
-    from resolver.verify.subject import subject_at
+    from resolver.cli.lock_summary import show_summary, summary_to_json
+    from resolver.commands.verify.selection import subject_at
+    from resolver.machine.prefix import default_prefix
+    from resolver.probe.expectations import Options
 
     if not console.as_json:
-        _show({**summary, "next": []}, console)
+        console.report(outcome.findings)
+        show_summary(outcome, console)
     # The one JSON object holds all three steps, and the lock even where a later one fails.
-    console.skeleton, console.earlier = {**summary["result"], "sync": None, "verify": None}, outcome.findings
+    console.skeleton = {**summary_to_json(outcome, workspace), "sync": None, "verify": None}
+    console.earlier = outcome.findings
     prefix = args.prefix or default_prefix(workspace.lock)
     synced = sync.install(outcome.lock, prefix, sync.settings_for(workspace.spec, args), console)
     sync.show(synced, console)

@@ -7,65 +7,59 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, TypedDict
 
+from resolver.cli.console import Console
 from resolver.cli.summary import build_fields
-from resolver.findings import listed
-from resolver.formats import requirements
-from resolver.formats.env import channels, create_command, environment_name
+from resolver.findings import count_of, listed
 from resolver.lock import Lock
 from resolver.lock.conda import CondaPin
 from resolver.lock.pip import PipPin
 from resolver.lock.steps import steps, unreproducible
 from resolver.plan.locking import Outcome
-from resolver.workspace import Workspace
+from resolver.project.workspace import Workspace
+from resolver.writers import requirements
+from resolver.writers.env import channels, create_command, environment_name
 
 
-class Summary(TypedDict):
-    """Plain values, so that a receipt can hold it."""
-
-    findings: list[dict[str, Any]]
-    result: dict[str, object]
-    headline: str
-    fields: list[tuple[str, str]]
-    next: list[str]
-
-
-def summarise(outcome: Outcome, workspace: Workspace) -> Summary:
-    lock, pins, install = outcome.lock, _pins(outcome.lock), _install(outcome.lock, workspace)
-    count = f"{len(pins)} package{'s' * (len(pins) != 1)}"
-    where = "on the target" if lock.conda else f"in a Python {lock.target.python} environment on the target"
+def summary_to_json(outcome: Outcome, workspace: Workspace) -> dict[str, object]:
+    lock, document = outcome.lock, outcome.lock.to_json()
     return {
-        "findings": [finding._asdict() for finding in outcome.findings],
-        "result": {
-            **{key: value for key, value in lock.to_json().items() if key in ("build", "target", "packages")},
-            "why": outcome.why,
-            "lock": str(workspace.lock),
-            "output": str(workspace.output(lock.spec)),
-            "written": list(outcome.written),
-            "changes": [asdict(change) for change in outcome.changes],
-            "download_size": sum(pin.size or 0 for pin in pins),
-            "next": " && ".join(install),
-            "not_reproducible": unreproducible(lock),
-        },
-        "headline": f"Locked {count}." if outcome.written else f"The lock of {count} is up to date.",
-        "fields": [
-            *build_fields(lock.build, outcome.why, lock.target, outcome.python_origin),
-            *_managers(lock),
-            *(
-                ("" if index else "Sources", f"{name} is not bit-reproducible: {why}")
-                for index, (name, why) in enumerate(unreproducible(lock).items())
-            ),
-            ("Download", _download(pins)),
-            *([("Wrote", ", ".join(outcome.written))] if outcome.written else []),
-            *(("" if index else "Changes", str(change)) for index, change in enumerate(outcome.changes)),
-        ],
-        "next": [
-            f"Next, {where}:",
-            *(f"  {command}" for command in install),
-            f"Or, to make an environment of it: {_sync(workspace)}",
-        ],
+        "target": document["target"],
+        "build": document["build"],
+        "packages": document["packages"],
+        "why": outcome.why,
+        "lock": str(workspace.lock),
+        "output": str(workspace.output(lock.spec)),
+        "written": list(outcome.written),
+        "changes": [asdict(change) for change in outcome.changes],
+        "download_size": sum(pin.size or 0 for pin in _pins(lock)),
+        "next": " && ".join(_install(lock, workspace)),
+        "not_reproducible": unreproducible(lock),
     }
+
+
+def show_summary(outcome: Outcome, console: Console) -> None:
+    lock, pins = outcome.lock, _pins(outcome.lock)
+    count = count_of(len(pins), "package")
+    console.say(f"Locked {count}." if outcome.written else f"The lock of {count} is up to date.")
+    console.fields(build_fields(lock.build, outcome.why, lock.target, outcome.python_origin))
+    console.fields(_managers(lock))
+    sources = [f"{name} is not bit-reproducible: {why}" for name, why in unreproducible(lock).items()]
+    console.fields(_label_first("Sources", sources))
+    console.fields([("Download", _download(pins))])
+    if outcome.written:
+        console.fields([("Wrote", ", ".join(outcome.written))])
+    console.fields(_label_first("Changes", [str(change) for change in outcome.changes]))
+
+
+def show_next_steps(lock: Lock, workspace: Workspace, console: Console) -> None:
+    where = "on the target" if lock.conda else f"in a Python {lock.target.python} environment on the target"
+    console.say(f"Next, {where}:", *(f"  {command}" for command in _install(lock, workspace)))
+    console.say(f"Or, to make an environment of it: {_sync(workspace)}")
+
+
+def _label_first(label: str, lines: Sequence[str]) -> list[tuple[str, str]]:
+    return [(label if number == 0 else "", line) for number, line in enumerate(lines)]
 
 
 def _sync(workspace: Workspace) -> str:

@@ -8,9 +8,9 @@ from typing import Any
 from resolver.build import Build
 from resolver.cli.arguments import add_index_flags, add_spec_flags, spec_flags
 from resolver.cli.console import Console
-from resolver.compat.data import Knowledge, load
-from resolver.compat.facts import compress_pythons
 from resolver.findings import BadValue, InvalidInput, error
+from resolver.matrix.loading import Knowledge, load
+from resolver.matrix.rows import compress_pythons
 from resolver.spec.keys import KEYS
 from resolver.target import Platform
 
@@ -99,11 +99,11 @@ def _refuse_misuse(args: argparse.Namespace) -> None:
 
 
 def _update(args: argparse.Namespace, console: Console) -> int:
-    from resolver.discover.reading import Reader
-    from resolver.index.addresses import Addresses
-    from resolver.index.cache import Cache
+    from resolver.commands.matrix.update import update_user
+    from resolver.discovery.wheel_reader import Reader
     from resolver.index.client import Client
-    from resolver.survey import update_user
+    from resolver.net.cache import Cache
+    from resolver.net.settings import Addresses
 
     cache, addresses = Cache.locate(args.cache_dir), Addresses.find(args.index_url, args.torch_index_url)
     with console.progress("Looking for new releases") as progress:

@@ -13,14 +13,14 @@ from packaging.utils import canonicalize_name
 
 from resolver.cli.arguments import add_index_flags
 from resolver.cli.console import Console
-from resolver.index.addresses import Addresses
-from resolver.index.cache import Cache
+from resolver.commands.sync import Outcome, sync
+from resolver.commands.sync.settings import Settings
 from resolver.lock import Lock
-from resolver.locked import open_lock
-from resolver.prefix import default_prefix
-from resolver.sync import Outcome, sync
-from resolver.sync.settings import Settings
-from resolver.workspace import Workspace
+from resolver.machine.prefix import default_prefix
+from resolver.net.cache import Cache
+from resolver.net.settings import Addresses
+from resolver.project.locked import open_lock
+from resolver.project.workspace import Workspace
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

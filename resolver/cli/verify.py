@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from resolver.cli.console import Console
-from resolver.compat.data import load
+from resolver.commands.verify import verify
+from resolver.commands.verify.selection import Subject, find_subject
 from resolver.files import write_all
 from resolver.findings import Finding, Outage, Refusal, Severity
-from resolver.probe.brief import Options, add_options
+from resolver.matrix.loading import load
+from resolver.probe.expectations import Options, add_options
 from resolver.probe.report import COLUMNS, Report
-from resolver.verify import verify
-from resolver.verify.subject import Subject, find_subject
-from resolver.workspace import Workspace
+from resolver.project.workspace import Workspace
 
 SKELETON: dict[str, object] = {"ok": False, "gpu_verified": False, "installed": None, "devices": [], "stages": []}
 

@@ -8,14 +8,14 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from packaging.specifiers import SpecifierSet
+from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from resolver.build import Build, Source
-from resolver.compat import issues
-from resolver.compat.conda_names import canonical
-from resolver.compat.matrix import Matrix
+from resolver.compat import known_issues
 from resolver.compat.rules import Fit, Verdict, judge
 from resolver.findings import Finding, Severity, error, errors, listed, warning
+from resolver.matrix.builds import Matrix
 from resolver.target import Target
 from resolver.versions import Cuda, Python, Rocm
 
@@ -119,7 +119,7 @@ def _by_variant(builds: list[Build], wish: Wish, matrix: Matrix) -> Iterator[Opt
 
 def judged(build: Build, wish: Wish, matrix: Matrix) -> Option:
     target = replace(wish.target, python=wish.target.python or _python_for(build.pythons, wish.pythons))
-    names = {canonical(requirement.name) for requirement in wish.packages}
+    names = {canonicalize_name(requirement.name) for requirement in wish.packages}
     verdict = judge(build, target, matrix, wish.allow, names)
     findings = [*verdict.findings]
     if build.accelerator is target.accelerator:
@@ -163,7 +163,7 @@ def too_new(release: Version, wish: Wish, matrix: Matrix) -> str | None:
 def _against_packages(build: Build, wish: Wish, target: Target) -> Iterator[Finding]:
     """What `packages` says of torch and its companions can be judged without an index."""
     for requirement in wish.packages:
-        name = canonical(requirement.name)
+        name = canonicalize_name(requirement.name)
         versions = (build.torch,) if name == "torch" else build.companions.get(name)
         if versions is None or (requirement.marker and not requirement.marker.evaluate(target.markers())):
             continue
@@ -188,7 +188,7 @@ def _rank(build: Build, verdict: Verdict, target: Target, matrix: Matrix) -> tup
     return (
         (verdict.fit is Fit.UNKNOWN,),
         (verdict.uses_ptx,),
-        (sum(each.code == issues.CODE and each.severity is Severity.WARNING for each in verdict.findings),),
+        (sum(each.code == known_issues.CODE and each.severity is Severity.WARNING for each in verdict.findings),),
         (build.variant != matrix.pypi_variant(build.torch),),
         (-cuda[0], -cuda[1]) if supported else (0, 0),
         cuda,

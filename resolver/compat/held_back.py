@@ -8,12 +8,12 @@ from dataclasses import replace
 
 from packaging.specifiers import SpecifierSet
 
-from resolver.compat import ways_out
+from resolver.compat import suggestions
 from resolver.compat.choice import Option, Wish, options
-from resolver.compat.matrix import Matrix
 from resolver.compat.reasons import of_its_kind
 from resolver.compat.refusal import obstacles
 from resolver.findings import Finding, listed, warning
+from resolver.matrix.builds import Matrix
 
 
 def held_back(chosen: Option, wish: Wish, considered: Sequence[Option], matrix: Matrix) -> Iterator[Finding]:
@@ -35,7 +35,7 @@ def held_back(chosen: Option, wish: Wish, considered: Sequence[Option], matrix: 
         yield warning(
             "held-back",
             "\n".join([f"torch {chosen.build.torch} is chosen, though {newer[-1]} is the newest allowed:", *reasons]),
-            "\n".join(ways_out.changes(replace(wish, torch=unfit), matrix)),
+            "\n".join(suggestions.changes(replace(wish, torch=unfit), matrix)),
         )
 
 

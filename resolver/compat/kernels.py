@@ -6,7 +6,7 @@ from enum import Enum
 from functools import cache
 
 from resolver.build import Build
-from resolver.compat.hardware import Generation
+from resolver.matrix.hardware import Generation
 from resolver.versions import Capability
 
 

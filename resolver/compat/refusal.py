@@ -7,11 +7,12 @@ from dataclasses import replace
 
 from packaging.version import Version
 
-from resolver.compat import unseen, ways_out
+from resolver.compat import suggestions
 from resolver.compat.choice import Option, Wish
-from resolver.compat.matrix import Matrix
 from resolver.compat.rules import JETPACK, gpus_against_driver
 from resolver.findings import Finding, error, errors, listed
+from resolver.matrix import unknown_releases
+from resolver.matrix.builds import Matrix
 
 
 def refusal(wish: Wish, considered: Sequence[Option], matrix: Matrix) -> list[Finding]:
@@ -20,18 +21,24 @@ def refusal(wish: Wish, considered: Sequence[Option], matrix: Matrix) -> list[Fi
     allowed = [release for release in matrix.releases if wish.torch.contains(release)]
     if not allowed:
         message = f"torch{wish.torch} is newer than the matrix of {matrix.date}, which ends at {matrix.releases[-1]}"
-        return [error(unseen.CODE, message, f"`envresolve lock` looks for it on the indexes. {unseen.UPDATE}")]
+        return [
+            error(
+                unknown_releases.CODE,
+                message,
+                f"`envresolve lock` looks for it on the indexes. {unknown_releases.UPDATE}",
+            )
+        ]
 
     kinds = [replace(wish, wheels="none")] * (wish.conda is not None) + [wish] * (wish.wheels != "none")
     reasons = list(gpus_against_driver(target, matrix.hardware)) or [
         finding for kind in kinds for finding in obstacles(allowed[-1], kind, considered)
     ]
-    ways = [*ways_out.other_releases(wish, allowed, matrix), *ways_out.changes(wish, matrix)]
+    ways = [*suggestions.other_releases(wish, allowed, matrix), *suggestions.changes(wish, matrix)]
     generations = matrix.hardware.of(target).values()
     if any(generation.jetson for generation in generations):
         ways.append(JETPACK)
     elif not ways:
-        ways = list(ways_out.last_resort(wish, matrix))
+        ways = list(suggestions.last_resort(wish, matrix))
     torch = f"torch {allowed[0]}" if len(allowed) == 1 else f"torch{wish.torch}"
     driver = f" with driver {target.driver}" if target.driver else ""
     headline = f"no build of {torch} fits {listed(target.gpus)}{driver} on {target.platform}:"

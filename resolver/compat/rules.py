@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from enum import Enum
 
 from resolver.build import Build
-from resolver.compat import issues
-from resolver.compat.facts import compress_pythons
-from resolver.compat.hardware import Generation, Hardware
+from resolver.compat import known_issues
 from resolver.compat.kernels import Reach, reach, reach_gfx
-from resolver.compat.matrix import Matrix
 from resolver.findings import Finding, error, errors, listed, note, warning
+from resolver.matrix.builds import Matrix
+from resolver.matrix.hardware import Generation, Hardware
+from resolver.matrix.rows import compress_pythons
 from resolver.target import Accelerator, Gpu, Target
 from resolver.versions import Capability, Cuda, Driver
 
@@ -71,8 +71,8 @@ def judge(
             reaches.append(reach_gfx(build, gpu.gfx or gpu.name))
             findings += _amd_gpu(build, gpu, reaches[-1])
 
-    for issue in issues.applying(build, target, matrix, packages):
-        if finding := issues.tell(issue, build, issue["id"] in allow):
+    for issue in known_issues.applying(build, target, matrix, packages):
+        if finding := known_issues.tell(issue, build, issue["id"] in allow):
             findings.append(finding)
     fit = Fit.NO if errors(findings) else Fit.UNKNOWN if unknown_driver or Reach.UNKNOWN in reaches else Fit.YES
     return Verdict(fit, tuple(findings), Reach.PTX in reaches, min_driver)

@@ -12,9 +12,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from resolver.findings import Refusal, error
-from resolver.index.addresses import Addresses
 from resolver.index.git import git_environment
 from resolver.index.metadata import Metadata
+from resolver.net.settings import Addresses
 
 _PATIENCE = 1800
 _SHOWN_LINES = 15
@@ -56,7 +56,7 @@ def _environment(addresses: Addresses) -> dict[str, str]:
     settings = {
         "PIP_CONFIG_FILE": os.devnull,
         "PIP_INDEX_URL": addresses.with_login(addresses.main),
-        "PIP_CERT": addresses.ca_bundle and str(Path(addresses.ca_bundle).absolute()),
+        **addresses.certificates.to_installer_variables(),
         "PIP_PROXY": addresses.proxy,
     }
     return {name: value for name, value in {**kept, **settings}.items() if value is not None}

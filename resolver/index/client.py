@@ -7,14 +7,14 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from resolver.findings import Finding, Outage, error, warning
-from resolver.index.addresses import Addresses
-from resolver.index.cache import Cache
-from resolver.index.http import CONNECTIONS, Http, Response, body, chunks, shown, unexpected
 from resolver.index.metadata import Metadata, parse_metadata
 from resolver.index.pages import ACCEPT, File, Page, parse_page
-from resolver.index.remote_file import NoRanges, RemoteFile
 from resolver.index.remote_zip import MEMBER_LIMIT, metadata_member, opened, remote_metadata
-from resolver.index.workers import Once, Workers
+from resolver.net.cache import Cache
+from resolver.net.http import CONNECTIONS, Http, Response, body, chunks, shown, unexpected
+from resolver.net.remote_file import NoRanges, RemoteFile
+from resolver.net.settings import Addresses
+from resolver.net.workers import Once, Workers
 
 #: PyTorch's index is a storage bucket, which answers 403 for what it lacks.
 ABSENT_FROM_BUCKET = (403, 404)

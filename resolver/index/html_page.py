@@ -6,7 +6,7 @@ import re
 from html.parser import HTMLParser
 from urllib.parse import unquote, urljoin
 
-from resolver.index.addresses import public
+from resolver.net.settings import public
 
 
 def read_links(url: str, text: str) -> tuple[str, list[dict[str, object]]]:

@@ -16,7 +16,7 @@ import msgspec
 from packaging.version import Version
 
 from resolver.findings import Outage, error
-from resolver.index.addresses import public
+from resolver.net.settings import public
 
 if TYPE_CHECKING:
     from resolver.spec.links import Link

@@ -11,12 +11,12 @@ from typing import NamedTuple
 from resolver.findings import InvalidInput, Outage, Refusal, error
 from resolver.index.archives import ARCHIVE_LIMIT, project_files
 from resolver.index.client import Client, wrong_hash
-from resolver.index.http import Response, body, unexpected
 from resolver.index.metadata import Metadata, parse_metadata
 from resolver.index.pages import File
 from resolver.index.remote_zip import metadata_member, opened
 from resolver.index.source_tree import Tree, read_tree
-from resolver.index.workers import Once
+from resolver.net.http import Response, body, unexpected
+from resolver.net.workers import Once
 from resolver.spec.links import Link
 
 #: What any build without isolation finds beside it.

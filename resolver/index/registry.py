@@ -9,11 +9,11 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
 
-from resolver.compat.images import Reference
 from resolver.findings import Outage, Refusal, error
-from resolver.index.addresses import Addresses, origin
-from resolver.index.http import Http, Response, body, shown, unexpected
-from resolver.index.registry_logins import HUB, login_for
+from resolver.matrix.images import Reference
+from resolver.net.http import Http, Response, body, shown, unexpected
+from resolver.net.registry_logins import HUB, login_for
+from resolver.net.settings import Addresses, Certificates, origin
 
 _HUB_API = "registry-1.docker.io"
 _MANIFESTS = (
@@ -27,7 +27,7 @@ _LIMIT = 4 << 20
 _Authority = tuple[str, str] | str | None
 
 
-def pinned(reference: Reference, platform: str, ca_bundle: str | None) -> Reference:
+def pinned(reference: Reference, platform: str, certificates: Certificates) -> Reference:
     """With the digest that its registry has for it now. A list of images must have `platform`."""
     registry = reference.registry or HUB
     repository = f"library/{reference.repository}" if registry == HUB and "/" not in reference.repository else None
@@ -36,9 +36,9 @@ def pinned(reference: Reference, platform: str, ca_bundle: str | None) -> Refere
     root = f"{scheme}://{_HUB_API if registry == HUB else registry}/v2/{repository or reference.repository}"
     url = f"{root}/manifests/{reference.digest or reference.tag or 'latest'}"
 
-    response, manifest = _get(url, None, ca_bundle)
+    response, manifest = _get(url, None, certificates)
     if response.status_code == 401:
-        response, manifest = _get(url, _authority(response, login_for(registry), ca_bundle), ca_bundle)
+        response, manifest = _get(url, _authority(response, login_for(registry), certificates), certificates)
     if response.status_code == 404:
         raise Refusal(error("no-image", f"{registry} has no image {reference}", "Name another with `--base`."))
     if response.status_code in (401, 403):
@@ -57,16 +57,16 @@ def pinned(reference: Reference, platform: str, ca_bundle: str | None) -> Refere
     return replace(reference, digest=digest)
 
 
-def _get(url: str, authority: _Authority, ca_bundle: str | None) -> tuple[Response, bytes]:
+def _get(url: str, authority: _Authority, certificates: Certificates) -> tuple[Response, bytes]:
     """`authority` goes to this host alone, whatever the redirects."""
     logins = {origin(url): authority} if isinstance(authority, tuple) else {}
     tokens = {origin(url): authority} if isinstance(authority, str) else {}
-    http = Http(Addresses(ca_bundle=ca_bundle, logins=logins), tokens=tokens)
+    http = Http(Addresses(certificates=certificates, logins=logins), tokens=tokens)
     accept = {"Accept": ", ".join((*_MANIFESTS, "application/json"))}
     return http.request(url, lambda response: (response, body(response, _LIMIT)), accept)
 
 
-def _authority(challenge: Response, login: tuple[str, str] | None, ca_bundle: str | None) -> _Authority:
+def _authority(challenge: Response, login: tuple[str, str] | None, certificates: Certificates) -> _Authority:
     kind, _, rest = challenge.headers.get("WWW-Authenticate", "").partition(" ")
     if kind.lower() != "bearer":
         return login
@@ -75,7 +75,7 @@ def _authority(challenge: Response, login: tuple[str, str] | None, ca_bundle: st
     if not realm.startswith(("https://", challenge.url.partition("//")[0] + "//")):
         raise _garbled(challenge.url, "no safe address to get a token from")
     query = urlencode({key: fields[key] for key in ("service", "scope") if key in fields})
-    response, answer = _get(f"{realm}{'&' if '?' in realm else '?'}{query}", login, ca_bundle)
+    response, answer = _get(f"{realm}{'&' if '?' in realm else '?'}{query}", login, certificates)
     if response.status_code in (401, 403):
         return None
     document = _document(realm, answer)

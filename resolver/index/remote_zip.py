@@ -13,8 +13,8 @@ from contextlib import contextmanager
 from typing import IO
 
 from resolver.findings import Outage, error
-from resolver.index.http import shown
-from resolver.index.remote_file import TAIL, RemoteFile
+from resolver.net.http import shown
+from resolver.net.remote_file import TAIL, RemoteFile
 
 MEMBER_LIMIT = 16 << 20
 # A zip's directory entry and a member's own header, with only the fields that are used.

@@ -86,7 +86,7 @@ def seen_from(output: str | None, spec_file: str) -> str:
 def read_lock(path: Path) -> Lock:
     from resolver.lock.coherence import incoherences
     from resolver.lock.schema import LockFile
-    from resolver.shapes import conform
+    from resolver.validation import conform
 
     hint = "Restore it from version control, or replace it with `envresolve lock --force`."
     try:

@@ -11,9 +11,9 @@ from packaging.utils import parse_wheel_filename
 from packaging.version import InvalidVersion, Version
 
 from resolver.build import Source, accelerator_of
-from resolver.compat import extensions
-from resolver.compat.toolchain import ARCH_SETTINGS
 from resolver.lock import Lock
+from resolver.matrix import extensions
+from resolver.matrix.toolchain import ARCH_SETTINGS
 from resolver.target import Accelerator
 
 

@@ -13,8 +13,8 @@ from pydantic import AfterValidator, ConfigDict, Field
 from typing_extensions import TypedDict
 
 from resolver.build import WHEEL_VARIANT
-from resolver.shapes import PlatformName, parsed_by
 from resolver.target import GFX
+from resolver.validation import PlatformName, parsed_by
 
 
 def _bare(url: str) -> None:

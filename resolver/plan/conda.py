@@ -8,26 +8,26 @@ from dataclasses import replace
 
 from packaging.requirements import Requirement
 
-from resolver.compat import issues
+from resolver.compat import known_issues
 from resolver.compat.choice import Option, judged
-from resolver.compat.conda_names import canonical
-from resolver.compat.matrix import Matrix
-from resolver.conda.asks import Ask, match_spec
-from resolver.conda.channels import locate
-from resolver.conda.flavours import Flavours
-from resolver.conda.repository import Repository
-from resolver.conda.routing import Fits, Router, Routes
-from resolver.conda.solving import Environment, Solver
 from resolver.findings import Conflict, Finding, Refusal, error, errors, listed, note, warning
 from resolver.lock import Lock
 from resolver.lock.conda import CondaPin
+from resolver.matrix.builds import Matrix
+from resolver.matrix.conda_names import to_spec_name
 from resolver.plan import conda_extensions
 from resolver.plan.attempt import Absent, Found
 from resolver.plan.settings import Settings
 from resolver.plan.wheels import WheelAttempts
-from resolver.request import Request
-from resolver.solve.graph import Need
-from resolver.solve.provided import Provided
+from resolver.project.request import Request
+from resolver.solvers.conda.channels import locate
+from resolver.solvers.conda.flavours import Flavours
+from resolver.solvers.conda.repository import Repository
+from resolver.solvers.conda.requirements import Ask, match_spec
+from resolver.solvers.conda.routing import Fits, Router, Routes
+from resolver.solvers.conda.solving import Environment, Solver
+from resolver.solvers.pip.graph import Need
+from resolver.solvers.pip.provided import Provided
 
 # How many of pip's needs conda is solved again for.
 _MOST_MISSES = 20
@@ -54,7 +54,7 @@ class CondaAttempts:
         self._kept = {
             pin.name: pin
             for pin in pins
-            if pin.name not in self._first and upgrades.isdisjoint({canonical(pin.name), *pin.provides})
+            if pin.name not in self._first and upgrades.isdisjoint({to_spec_name(pin.name), *pin.provides})
         }
 
     def solve(self, option: Option) -> Found:
@@ -131,7 +131,7 @@ class CondaAttempts:
         """What the known issues and `pip` ask of a package, should conda bring it."""
         limits = [(each, f"`pip` asks for {each}") for each in _applicable(self._spec.pip, option)]
         for issue in self._wheels.constraining(option):
-            why = f"{issue['symptom']} ({issues.cite(issue)})"
+            why = f"{issue['symptom']} ({known_issues.cite(issue)})"
             limits += [(Requirement(text), f"{text} is needed: {why}") for text in issue.get("constraints", ())]
         for requirement, why in limits:
             package = self._router.package(requirement.name)
@@ -164,7 +164,7 @@ class CondaAttempts:
             yield note("from-conda", f"{name} is under `pip`, but conda's packages need it, and pip never replaces one")
 
     def _twice(self, found: Found, environment: Environment) -> Iterator[Finding]:
-        names = {canonical(pin.name) for pin in environment.pins}
+        names = {to_spec_name(pin.name) for pin in environment.pins}
         for pin in found.pins:
             # conda's `graphviz` and PyPI's are known to be two things.
             if pin.name in names and not self._matrix.conda.names.packages(pin.name):

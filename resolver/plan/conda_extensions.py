@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from resolver.compat import extensions
 from resolver.compat.choice import Option
 from resolver.findings import Conflict, Finding, Refusal, error, listed, warning
 from resolver.lock.conda import CondaPin
+from resolver.matrix import extensions
 from resolver.spec.model import Spec
 
 

@@ -6,24 +6,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from resolver.build import Source
-from resolver.compat import issues, reasons
+from resolver.compat import known_issues, reasons
 from resolver.compat.choice import Option, options
-from resolver.compat.conda_names import canonical
-from resolver.compat.data import Knowledge
 from resolver.compat.held_back import held_back
 from resolver.files import current_text, write_all
 from resolver.findings import Finding, InvalidInput, did_you_mean, error, listed, note, warning
-from resolver.formats.header import owner
-from resolver.formats.output import render_output
 from resolver.lock import Lock, seen_from
-from resolver.plan import later_files
+from resolver.matrix.conda_names import to_spec_name
+from resolver.matrix.loading import Knowledge
 from resolver.plan.changes import Change, changes
 from resolver.plan.order import order
 from resolver.plan.settings import Settings
-from resolver.request import Request, make_request, with_locked
-from resolver.request.surprises import host_findings
+from resolver.project import outputs
+from resolver.project.host_defaults import host_findings
+from resolver.project.request import Request, make_request, with_locked
+from resolver.project.workspace import Workspace, claim
 from resolver.spec.model import Spec
-from resolver.workspace import Workspace, claim
+from resolver.writers.header import owner
+from resolver.writers.output import render_output
 
 
 @dataclass(frozen=True)
@@ -83,15 +83,15 @@ def lock(spec: Spec, workspace: Workspace, known: Knowledge, settings: Settings)
         )
     else:
         findings[:0] = held_back(chosen, request.wish, considered, matrix)
-    findings += [each for each in chosen.findings if each.code != issues.RISK]
+    findings += [each for each in chosen.findings if each.code != known_issues.RISK]
     findings += host_findings(request, chosen, known)
     findings += _displaced(workspace, previous, new)
 
     texts = {workspace.lock: new.dumps(), output: render_output(new)}
-    texts |= later_files.claimed(new, output, owners, settings.force)
+    texts |= outputs.claimed(new, output, owners, settings.force)
     stale = {path: text.encode() for path, text in texts.items() if current_text(path) != text}
     write_all(stale)
-    later_files.remove_spent(previous, new, output)
+    outputs.remove_spent(previous, new, output)
     origin = request.python_origin(new.target.interpreter)
     return Outcome(new, why, origin, tuple(findings), changes(previous, new), tuple(map(str, stale)))
 
@@ -100,7 +100,7 @@ def _check_upgrades(settings: Settings, request: Request, previous: Lock | None)
     if previous is None:
         return
     names = {*(pin.name for pin in previous.packages), *(each.name for each in request.wish.packages)}
-    names |= {name for pin in previous.conda for name in (canonical(pin.name), *pin.provides)}
+    names |= {name for pin in previous.conda for name in (to_spec_name(pin.name), *pin.provides)}
     names |= {each.name for each in request.spec.packages}
     for name in sorted(settings.upgrade_packages - names):
         message = f"--upgrade-package: `{name}` is in neither the lock nor the spec"

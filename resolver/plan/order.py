@@ -8,12 +8,12 @@ from packaging.version import Version
 
 from resolver.build import Source
 from resolver.compat.choice import Option
-from resolver.compat.matrix import Matrix
 from resolver.compat.refusal import refusal
 from resolver.findings import Refusal
 from resolver.lock import Lock
+from resolver.matrix.builds import Matrix
 from resolver.plan.settings import Settings
-from resolver.request import Request
+from resolver.project.request import Request
 
 # While these keys stand, the locked variant stays, even where a newer matrix would rank another first.
 _CHOOSING_KEYS = {

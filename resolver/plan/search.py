@@ -9,7 +9,7 @@ from dataclasses import replace
 from resolver.compat.choice import Option
 from resolver.findings import Conflict, Finding, Refusal, listed, note, warning
 from resolver.plan.attempt import Absent, Attempts, Found
-from resolver.solve.foreseen import OtherTorch
+from resolver.solvers.pip.precheck import OtherTorch
 from resolver.target import Target
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from resolver.index.addresses import Addresses
-from resolver.index.cache import Cache
+from resolver.net.cache import Cache
+from resolver.net.settings import Addresses
 
 
 @dataclass(frozen=True)

@@ -6,23 +6,23 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from resolver.compat.choice import Option
-from resolver.compat.data import Knowledge
-from resolver.compat.matrix import Matrix
-from resolver.discover.reading import Reader
+from resolver.discovery.wheel_reader import Reader
 from resolver.findings import Refusal
 from resolver.index.client import Client
 from resolver.lock import Lock
+from resolver.matrix.builds import Matrix
+from resolver.matrix.loading import Knowledge
 from resolver.plan.attempt import Attempts, Found
-from resolver.plan.last_word import LastWord
+from resolver.plan.new_releases import Unseen
 from resolver.plan.order import order
 from resolver.plan.search import search
 from resolver.plan.settings import Settings
-from resolver.plan.unseen import Unseen
+from resolver.plan.wheel_inspector import LastWord
 from resolver.plan.wheels import WheelAttempts
-from resolver.request import Request, make_request
+from resolver.project.request import Request, make_request
 
 if TYPE_CHECKING:
-    from resolver.conda.flavours import Flavours
+    from resolver.solvers.conda.flavours import Flavours
 
 
 @dataclass(frozen=True)

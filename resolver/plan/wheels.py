@@ -10,29 +10,29 @@ from typing import TYPE_CHECKING
 from packaging.requirements import Requirement
 
 from resolver.build import Build, Source
-from resolver.compat import issues
+from resolver.compat import known_issues
 from resolver.compat.choice import Option
-from resolver.compat.matrix import Matrix
 from resolver.findings import Conflict, Finding, Outage, error, note, warning
 from resolver.index.client import Client
-from resolver.index.http import Unreachable
 from resolver.index.pages import File
 from resolver.lock import Lock
 from resolver.lock.pip import PipPin
+from resolver.matrix.builds import Matrix
+from resolver.net.http import Unreachable
 from resolver.plan.attempt import Absent, Found
 from resolver.plan.settings import Settings
-from resolver.request import Request
-from resolver.solve import pip
-from resolver.solve.foreseen import refuse_foreseen
-from resolver.solve.offers import Indexes, Offer
-from resolver.solve.provided import Provided
-from resolver.solve.reading import Reader
-from resolver.solve.sources import Sources
-from resolver.solve.wheels import Unusable
+from resolver.project.request import Request
+from resolver.solvers.pip import solving
+from resolver.solvers.pip.precheck import refuse_foreseen
+from resolver.solvers.pip.provided import Provided
+from resolver.solvers.pip.reading import Reader
+from resolver.solvers.pip.releases import Indexes, Offer
+from resolver.solvers.pip.sources import Sources
+from resolver.solvers.pip.wheels import Unusable
 from resolver.target import Target
 
 if TYPE_CHECKING:
-    from resolver.compat.schema.compat_matrix import IssueRow
+    from resolver.matrix.schema.compat_matrix import IssueRow
 
 
 class WheelAttempts:
@@ -56,11 +56,11 @@ class WheelAttempts:
         constraining = self.constraining(option)
         if not self._prefetched:
             self._prefetched = True
-            pip.prefetch(self._sources(self._copies(option)[0], option, provided), packages, constraining)
+            solving.prefetch(self._sources(self._copies(option)[0], option, provided), packages, constraining)
         refuse_foreseen(self._sources(option.build, option), packages)
         build, findings = (option.build, []) if option.build.source.is_conda else self._serving(option)
         sources = self._sources(build, option, provided)
-        solution = pip.solve(sources, packages, constraining, self._settings.upgrade_packages)
+        solution = solving.solve(sources, packages, constraining, self._settings.upgrade_packages)
         self._refuse_changed_files(solution.pins)
         chosen = replace(option, build=replace(build, min_driver=option.build.min_driver))
         found = Found(chosen, solution.pins, (*findings, *solution.findings))
@@ -68,17 +68,17 @@ class WheelAttempts:
 
     def conflict_without_torch(self, option: Option, packages: Sequence[Requirement] | None = None) -> Conflict | None:
         sources = self._sources(option.build, option, any_build=True)
-        return pip.conflict_without_torch(sources, self._wish.packages if packages is None else packages)
+        return solving.conflict_without_torch(sources, self._wish.packages if packages is None else packages)
 
     def constraining(self, option: Option) -> list[IssueRow]:
         """The known issues that limit a solve for this build."""
         names = {each.name for each in self._wish.packages}
-        applying = issues.applying(option.build, option.target, self._matrix, names)
+        applying = known_issues.applying(option.build, option.target, self._matrix, names)
         return [issue for issue in applying if issue["effect"] == "constrain" and issue["id"] not in self._wish.allow]
 
-    def _has_wheels(self, solution: pip.Solution, option: Option) -> bool:
+    def _has_wheels(self, solution: solving.Solution, option: Option) -> bool:
         sources, constraining = self._sources(option.build, option), self.constraining(option)
-        return any(pip.has_wheel(sources, needs, constraining) for needs in solution.compiled.values())
+        return any(solving.has_wheel(sources, needs, constraining) for needs in solution.compiled.values())
 
     def _sources(
         self, build: Build, option: Option, provided: Provided | None = None, any_build: bool = False
@@ -92,7 +92,7 @@ class WheelAttempts:
     def _linked(self, indexes: Indexes) -> Mapping[str, Offer]:
         if not self._spec.linked:
             return {}
-        from resolver.solve.linked import linked_offers
+        from resolver.solvers.pip.linked import linked_offers
 
         return linked_offers(indexes, self._reader)
 

@@ -10,11 +10,12 @@ from pathlib import Path
 from packaging.version import Version
 
 from resolver.build import Build, Source
-from resolver.compat import extensions, issues
-from resolver.compat.data import DATA, Knowledge, load, read_data
+from resolver.compat import known_issues
 from resolver.lock import Lock
-from resolver.probe.brief import Brief
+from resolver.matrix import extensions
+from resolver.matrix.loading import DATA, Knowledge, load, read_data
 from resolver.probe.causes import Cause
+from resolver.probe.expectations import Brief
 from resolver.target import Accelerator
 
 _MAIN = """\
@@ -32,7 +33,7 @@ def files(lock: Lock) -> dict[str, str]:
     known = load()
     facts, target = lock.build, lock.target
     build = Build(Version(facts["torch"]), facts["variant"], target.platform, Source(facts["source"]), ())
-    applying = [issue["id"] for issue in issues.applying(build, target, known.matrix)]
+    applying = [issue["id"] for issue in known_issues.applying(build, target, known.matrix)]
     told = {"brief": asdict(brief_for(known, lock)), "causes": [asdict(cause) for cause in causes(known, applying)]}
     sources = sorted(path for path in Path(__file__).parent.glob("*.py") if path.name != Path(__file__).name)
     return {
@@ -75,7 +76,7 @@ def causes(known: Knowledge, applying: Collection[str]) -> list[Cause]:
     data = read_data(DATA / "causes.yaml")
     by_id = {issue["id"]: issue for issue in known.matrix.issues}
     rows = [
-        (f"Likely cause: {issue['symptom']} ({issues.cite(issue)}). {issue['way_out']}", row)
+        (f"Likely cause: {issue['symptom']} ({known_issues.cite(issue)}). {issue['way_out']}", row)
         for row in data["known_issues"]
         if (issue := by_id.get(row["issue"])) and (row.get("anywhere") or row["issue"] in applying)
     ]

@@ -9,10 +9,10 @@ from typing import Any, Callable, Hashable, Iterable, Iterator
 
 from resolver.probe import judge
 from resolver.probe.launch import Launch
+from resolver.probe.local_run import MAIN, Trial, timed
 from resolver.probe.probe import BEAT_SECONDS, MISSED_BEATS, Facts
 from resolver.probe.results import FAILED, Stage, error, judged, skipped
 from resolver.probe.runner import Fault, Lost
-from resolver.probe.trial import MAIN, Trial, timed
 
 _LINK = "link"
 #: Each rank's stages have their own limits, and its death is noticed, so the wait for them needs none.

@@ -6,7 +6,7 @@ import re
 from pathlib import PurePath
 from typing import Iterable, Iterator
 
-from resolver.probe.brief import Brief
+from resolver.probe.expectations import Brief
 from resolver.probe.probe import Facts
 from resolver.probe.results import Problem, Stage, error, judged, skipped, warning
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from xml.etree import ElementTree
 
 from resolver.probe import judge
+from resolver.probe.local_run import Trial
 from resolver.probe.probe import Facts
 from resolver.probe.results import FAILED, PASSED, SKIPPED, Problem, Stage
-from resolver.probe.trial import Trial
 
 COLUMNS = ("Stage", "Device", "Result", "Detail")
 _DETAIL_WIDTH = 110

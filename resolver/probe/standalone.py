@@ -10,13 +10,13 @@ from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 
-from resolver.probe.brief import Brief, Options, add_options
 from resolver.probe.causes import Cause, explained
+from resolver.probe.expectations import Brief, Options, add_options
 from resolver.probe.job import all_stages
 from resolver.probe.launch import read_launch
+from resolver.probe.local_run import Trial
 from resolver.probe.report import COLUMNS, Report, escaped
 from resolver.probe.runner import Runner
-from resolver.probe.trial import Trial
 
 
 def main(brief_file: Path) -> int:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from resolver.findings import BadValue, Finding, error, warning
+from resolver.findings import BadValue, Finding, Place, error, warning
 from resolver.readers import matchspec
-from resolver.readers.declared import NEVER, Channel, Declared, Environment, Place, Step, Wanted
+from resolver.readers.declared import NEVER, Channel, Declared, Environment, Step, Wanted
 from resolver.readers.generated import as_generated
 from resolver.readers.pip_options import Word
 from resolver.readers.requirements import PipRun

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from packaging.utils import canonicalize_name
+
+from resolver.findings import Place
 from resolver.readers import matchspec, pep508
-from resolver.readers.declared import Channel, Declared, Environment, Place, Step, Wanted, canonical
+from resolver.readers.declared import Channel, Declared, Environment, Step, Wanted
 from resolver.readers.yaml_nodes import compose
 
 
@@ -15,7 +18,7 @@ def read(file: str, text: str) -> Declared:
         name, version, url = (row.get(key).text for key in ("name", "version", "url"))
         place = Place(file, row.line)
         if row.get("manager").text == "pip":
-            pip.append(pep508.located(Wanted(canonical(name), f"{name}=={version}", place), url))
+            pip.append(pep508.located(Wanted(canonicalize_name(name), f"{name}=={version}", place), url))
         elif locked := matchspec.of_file(url, place):
             conda.append(locked._replace(text=f"{name}={version}"))
     listed = root.get("metadata").get("channels").items

@@ -9,7 +9,7 @@ import re
 from enum import Enum
 from typing import NamedTuple
 
-from resolver.findings import BadValue, Finding
+from resolver.findings import BadValue, Finding, Place
 from resolver.target import Platform
 
 #: Stands in a text for a part that cannot be known, such as a build argument with no default.
@@ -19,11 +19,6 @@ PYPI = "/simple"
 #: Markers that hold everywhere, and nowhere.
 ALWAYS, NEVER = "os_name != ''", "os_name == ''"
 _LONGEST = 4000
-
-
-class Place(NamedTuple):
-    file: str
-    line: int
 
 
 class Role(Enum):
@@ -175,10 +170,6 @@ def shown(text: str) -> str:
         text = re.sub(r"(?<=://)(?:[^/\s]*|[^/\s:]*:(?![0-9]+/)[^\s@]*)@", "", text)
         text = re.sub(r"://[^\s`]+", lambda url: re.sub(r"/t/[^/]+|\?[^#]*", "", url[0]), text)
     return text.replace(UNKNOWN, "...")
-
-
-def canonical(name: str) -> str:
-    return re.sub(r"[-_.]+", "-", name).lower()
 
 
 def channel_name(address: str) -> str:

@@ -11,7 +11,7 @@ from pathlib import Path
 from resolver.findings import InvalidInput
 from resolver.readers.declared import UNKNOWN
 from resolver.readers.pip_options import Word
-from resolver.readers.text import lines_of, read_text
+from resolver.readers.text import lines_of, read_source
 
 
 class Files:
@@ -40,7 +40,7 @@ class Files:
     def lines(self, path: str) -> Sequence[Word] | None:
         found = self.find(path)
         try:
-            return lines_of(found, read_text(found)) if isinstance(found, str) else found
+            return lines_of(found, read_source(found)) if isinstance(found, str) else found
         except InvalidInput:
             return None
 

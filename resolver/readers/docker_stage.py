@@ -8,13 +8,13 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from typing import NamedTuple
 
-from resolver.findings import Finding, error, note
+from resolver.findings import Finding, Place, error, note
 from resolver.readers import installers
-from resolver.readers.declared import UNKNOWN, Base, Channel, Declared, Environment, Place, Step
+from resolver.readers.declared import UNKNOWN, Base, Channel, Declared, Environment, Step
 from resolver.readers.docker_files import Files
 from resolver.readers.pip_options import Word
 from resolver.readers.shell import Command, Unsplittable, commands
-from resolver.readers.shell_arms import Arms, Taken
+from resolver.readers.shell_branches import Arms, Taken
 from resolver.readers.shell_wrappers import module_run, without_wrappers
 
 _CONDA = {"conda", "mamba", "micromamba"}
@@ -23,6 +23,20 @@ _TOOLKIT = re.compile(
 )
 _TORCH = r"(py)?torch($|[=<>~@])"
 _SETTINGS = re.compile(r"pip\.conf|uv\.toml|condarc")
+
+
+#: What word processors and web pages put in place of the shell's own characters.
+_TYPOGRAPHIC = {
+    "\xa0": ("the shell does not part words at a no-break space", "Use a plain space."),
+    "[\u2018\u2019\u201c\u201d\u201e]": ("the shell does not take curly quotes for quotes", "Use straight quotes."),
+    "^[\u2013\u2014]": ("an option starts with a long dash", "Use two hyphens."),
+}
+
+
+def _find_typographic_characters(words: Sequence[Word]) -> Iterator[Finding]:
+    for pattern, (message, hint) in _TYPOGRAPHIC.items():
+        if word := next((word for word in words if re.search(pattern, word.text)), None):
+            yield error("syntax", message, hint).at(*word.place)
 
 
 class _Install(NamedTuple):
@@ -122,12 +136,8 @@ class Stage:
     ) -> None:
         program = words[0].text.rpartition("/")[2]
         texts = [word.text for word in words]
-        if (
-            re.match(r"(pip|python|uv|conda|mamba).*\xa0", line := " ".join([program, *texts[1:]]))
-            and "install" in line
-        ):
-            finding = error("syntax", "the shell does not part words at a no-break space", "Use a plain space.")
-            self.findings.append(finding.at(*words[0].place))
+        if re.match(r"pip|python|uv|conda|mamba|micromamba", program) and "install" in " ".join(texts):
+            self.findings += _find_typographic_characters(words)
         if any(map(_TOOLKIT.search, texts)):
             self.base = self.base._replace(keeps_toolkit=False)
         if program in _CONDA or re.search(

@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from resolver.findings import InvalidInput, error
-from resolver.readers.declared import Place
+from resolver.findings import InvalidInput, Place, error
 from resolver.readers.pip_options import Word
 from resolver.readers.shell import JOINT
 from resolver.readers.text import lines_of

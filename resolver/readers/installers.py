@@ -6,13 +6,15 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from packaging.utils import canonicalize_name
+
 from resolver.findings import BadValue, Finding, InvalidInput, note
-from resolver.readers import conda_env, conda_list, matchspec, pyproject
-from resolver.readers.declared import UNKNOWN, Channel, Declared, Environment, Index, Role, Step, Wanted, canonical
+from resolver.readers import conda_list, matchspec
+from resolver.readers.declared import UNKNOWN, Channel, Declared, Environment, Index, Role, Step, Wanted
 from resolver.readers.docker_files import Files
 from resolver.readers.pip_options import Word, split
 from resolver.readers.requirements import PipRun
-from resolver.readers.text import read_text
+from resolver.readers.text import read_source
 
 _PIP_VARIABLES = {"PIP_INDEX_URL": Role.MAIN, "PIP_EXTRA_INDEX_URL": Role.EXTRA, "PIP_FIND_LINKS": Role.LINKS}
 _UV_VARIABLES = {
@@ -55,7 +57,7 @@ def pip_install(words: Sequence[Word], setting: Setting, uv: bool) -> Declared:
     findings = [
         note(each.code, each.message).at(each.file, each.line) if each.code == "not-followed" else each
         for each in run.findings
-        if each.code != "syntax" or (each.file, each.line) not in own or re.match(r"`torch\w*=[0-9]", each.message)
+        if each.code != "syntax" or (each.file, each.line) not in own or re.match(r"`torch\w*[=\[]", each.message)
     ]
     options = run.options
 
@@ -89,7 +91,7 @@ def pip_install(words: Sequence[Word], setting: Setting, uv: bool) -> Declared:
 
 
 def pip_uninstall(words: Sequence[Word]) -> Declared:
-    names = frozenset(canonical(word.text) for word in words if not word.text.startswith("-"))
+    names = frozenset(canonicalize_name(word.text) for word in words if not word.text.startswith("-"))
     return Declared((Environment((Step((), removes=names),)),))
 
 
@@ -100,8 +102,10 @@ def uv_sync(words: Sequence[Word], setting: Setting) -> Declared:
     selected = [word.text for name, word in options if name in ("--extra", "--group")]
     if not isinstance(found, str) or unsure & {name for name, _ in options} or UNKNOWN in "".join(selected):
         return _not_followed(Word("pyproject.toml", words[0].place))
+    from resolver.readers import pyproject
+
     try:
-        return pyproject.read(found, read_text(found), selected)
+        return pyproject.read(found, read_source(found), selected)
     except InvalidInput as failure:
         return Declared((), failure.findings)
 
@@ -147,6 +151,8 @@ def _conda_file(path: Word, files: Files) -> Declared:
         return _not_followed(path)
     if not path.text.endswith((".yml", ".yaml")):
         return conda_list.read_lines(lines)
+    from resolver.readers import conda_env
+
     try:
         file, line = lines[0].place
         return conda_env.read(file, "\n" * (line - 1) + "\n".join(each.text for each in lines))

@@ -8,8 +8,8 @@ from __future__ import annotations
 import re
 from urllib.parse import unquote
 
-from resolver.findings import BadValue
-from resolver.readers.declared import UNKNOWN, Place, Wanted, channel_name, within_limits
+from resolver.findings import BadValue, Place
+from resolver.readers.declared import UNKNOWN, Wanted, channel_name, within_limits
 
 _SPEC = re.compile(r"(?:(\S+)::)?(\w[\w.+-]*)\s*([^\[]*?)\s*(?:\[(.*)\])?")
 _FILE = r"(?:(.*)/)?([^/]+)-([^/-]+)-([^/-]+)\.(?:conda|tar\.bz2)(?:#.*)?"

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from resolver.findings import Place
 from resolver.lock import read_lock
 from resolver.readers import matchspec, pep508
-from resolver.readers.declared import Declared, Environment, Place, Step, Wanted
+from resolver.readers.declared import Declared, Environment, Step, Wanted
 
 
 def read(file: str, text: str) -> Declared:

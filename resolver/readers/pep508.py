@@ -1,6 +1,6 @@
 """One requirement as pip reads it: a name with versions, a URL or a path.
 
-packaging checks the ranges. Its parser of whole requirements would take a fifth of a run to import.
+packaging parses it. This module adds what pip takes beyond PEP 508: bare paths, URLs and variables.
 """
 
 from __future__ import annotations
@@ -9,16 +9,15 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.specifiers import InvalidSpecifier
+from packaging.utils import canonicalize_name
 from packaging.version import InvalidVersion, Version
 
-from resolver.findings import BadValue
-from resolver.readers.declared import UNKNOWN, Place, Wanted, canonical, within_limits
+from resolver.findings import BadValue, Place
+from resolver.readers.declared import UNKNOWN, Wanted, within_limits
 
 _NAME = r"[^\W_][\w.-]*"
-_NAMED = re.compile(rf"({_NAME})\s*(\[[\w\s,.-]*\])?\s*(.*)", re.DOTALL | re.ASCII)
-_NUMBER = r"[0-9]+(?:\.[0-9]+)*"
-#: Nearly every range is made of such clauses, which need no second look.
-_PLAIN = re.compile(r"[<>=!]=[0-9]+(\.[0-9]+)*|[<>][0-9]+(\.[0-9]+)*|==[0-9]+(\.[0-9]+)*\+[a-z0-9]+|")
 _LOCATION = r"[a-z][a-z0-9+]*://|file:|[./~\\$]|[A-Za-z]:[\\/]|[\w.+-]+[/\\]|[^\s@=]+\.(whl|zip|tar\.gz|tgz)$"
 _LEGACY = r"((?:[<>]=?|~=)\s*[0-9][\w.]*?)(?:\.\*|\+[\w.]+)(?=\s*(?:,|\)|$))"
 
@@ -37,7 +36,7 @@ def wheel_name(location: str) -> WheelName | None:
     match = re.fullmatch(r"([\w.]+)-([0-9][\w.!]*)(?:\+([\w.]+))?(?:-[0-9]\w*)?-([\w.]+)-([\w.]+)-([\w.]+)\.whl", file)
     if match is None or not is_version(match[2]):
         return None
-    return WheelName(canonical(match[1]), match[2], match[3] and match[3].lower(), match[4], match[5], match[6])
+    return WheelName(canonicalize_name(match[1]), match[2], match[3] and match[3].lower(), match[4], match[5], match[6])
 
 
 def is_version(text: str) -> bool:
@@ -49,25 +48,46 @@ def is_version(text: str) -> bool:
 
 
 def parse(text: str, place: Place) -> Wanted:
-    """Raises BadValue."""
+    """Parse one requirement, or raise BadValue."""
     text = within_limits(text.strip())
-    is_url = "://" in text.partition(";")[0]
-    body, *marker = re.split(r"\s;|;\s", text, maxsplit=1) if is_url else text.split(";", 1)
-    body = body.strip()
-    wanted = Wanted("", text, place, marker=marker[0].strip() or None if marker else None)
-    if body.startswith(UNKNOWN) or (not body.partition("==")[0].isalnum() and re.match(_LOCATION, body)):
+    # In a URL a semicolon is an ordinary character, unless a space stands beside it.
+    separator = r"\s;|;\s" if "://" in text.partition(";")[0] else ";"
+    body, *marker = (part.strip() for part in re.split(separator, text, maxsplit=1))
+    wanted = Wanted("", text, place, marker=marker[0] if marker and marker[0] else None)
+    if body.startswith(UNKNOWN) or re.match(_LOCATION, body):
         return located(wanted, body)
-    match = _NAMED.fullmatch(body)
-    if match is None:
-        raise BadValue(f"`{text}` is not a requirement: it does not start with a package's name", code="syntax")
-    wanted = wanted._replace(name=canonical(match[1]), extras=match[2] or "")
-    rest = match[3]
-    if rest.startswith("@"):
-        return located(wanted, rest[1:].strip())
-    if UNKNOWN in rest or "${" in rest:
-        return wanted._replace(opaque=True)
-    is_plain = all(map(_PLAIN.fullmatch, rest.split(",")))
-    return with_versions(wanted, rest if is_plain else _validated(text, match[1], rest))
+    # pip takes spaces in the path after `@`, and variables anywhere. packaging is given the rest.
+    head, at_sign, location = body.partition("@")
+    if at_sign:
+        return located(_parse_name(wanted, head), location.strip())
+    if UNKNOWN in body or "${" in body:
+        return _parse_name(wanted, re.split(r"[\0$<>=!~]", body)[0].rstrip("-_."))._replace(opaque=True)
+
+    versioned = re.sub(_LEGACY, r"\1", body)
+    requirement = _parse_with_packaging(text, f"{versioned};{marker[0]}" if marker else versioned)
+    wanted = _with_name(wanted, requirement)
+    if any(clause.operator == "===" and not is_version(clause.version) for clause in requirement.specifier):
+        raise BadValue(f"`{text}` is not a requirement: `===` is not followed by a version", code="syntax")
+    as_typed = sorted(map(str, requirement.specifier), key=body.replace(" ", "").find)
+    return with_versions(wanted, ",".join(as_typed))
+
+
+def _parse_name(wanted: Wanted, name_and_extras: str) -> Wanted:
+    return _with_name(wanted, _parse_with_packaging(wanted.text, name_and_extras))
+
+
+def _with_name(wanted: Wanted, requirement: Requirement) -> Wanted:
+    extras = f"[{','.join(sorted(requirement.extras))}]" if requirement.extras else ""
+    return wanted._replace(name=canonicalize_name(requirement.name), extras=extras)
+
+
+def _parse_with_packaging(typed: str, text: str) -> Requirement:
+    try:
+        return Requirement(text)
+    except (InvalidRequirement, InvalidSpecifier) as cause:
+        guess = re.fullmatch(r"([\w.-]+)\s*[= ]\s*([0-9][\w.+]*)", text)
+        hint = f"Did you mean `{guess[1]}=={guess[2]}`?" if guess else ""
+        raise BadValue(f"`{typed}` is not a requirement: {str(cause).splitlines()[0]}", hint, "syntax") from None
 
 
 def is_legacy(text: str) -> bool:
@@ -79,7 +99,7 @@ def located(wanted: Wanted, location: str) -> Wanted:
     if wheel := wheel_name(location):
         return wanted._replace(name=wheel.name, versions=f"=={wheel.version}", label=wheel.label, wheels=(location,))
     egg = re.search(rf"[#&]egg=({_NAME})", location)
-    return wanted._replace(name=wanted.name or (canonical(egg[1]) if egg else ""), opaque=True)
+    return wanted._replace(name=wanted.name or (canonicalize_name(egg[1]) if egg else ""), opaque=True)
 
 
 def with_versions(wanted: Wanted, versions: str) -> Wanted:
@@ -90,17 +110,3 @@ def with_versions(wanted: Wanted, versions: str) -> Wanted:
     # `!=2.8.0+cpu` rules out one build, and not the release.
     public = ",".join(public for public, plus, _ in clauses if not (plus and public.startswith("!=")))
     return wanted._replace(versions=public, label=label and label.lower())
-
-
-def _validated(text: str, name: str, rest: str) -> str:
-    from packaging.specifiers import InvalidSpecifier, SpecifierSet
-
-    versions = re.sub(_LEGACY, r"\1", rest[1:-1] if rest.startswith("(") and rest.endswith(")") else rest)
-    try:
-        # `===` takes any text, and only a version can be judged.
-        SpecifierSet(versions.replace("===", "== "))
-    except InvalidSpecifier:
-        guess = re.fullmatch(r"=?\s*([0-9][\w.+]*)", rest)
-        hint = f"Did you mean `{name}=={guess[1]}`?" if guess else ""
-        raise BadValue(f"`{text}` is not a requirement: `{rest}` is not a range of versions", hint, "syntax") from None
-    return versions

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from resolver.readers.declared import Place, Role
+from resolver.findings import Place
+from resolver.readers.declared import Role
 
 ROLES = {
     "--index-url": Role.MAIN,

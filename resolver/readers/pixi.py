@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from packaging.utils import canonicalize_name
+
 from resolver.readers import matchspec, pep508, poetry
-from resolver.readers.declared import Channel, Declared, Environment, Index, Role, Step, Wanted, canonical, channel_name
+from resolver.readers.declared import Channel, Declared, Environment, Index, Role, Step, Wanted, channel_name
 from resolver.readers.toml_tables import Value, load
 from resolver.readers.uv import flat_indexes
 
@@ -23,7 +25,7 @@ def environments(root: Value, project: Mapping[str, Sequence[Wanted]], python: s
         features = [item.text for item in (value.get("features") if isinstance(value.value, dict) else value).items()]
         features += [] if value.get("no-default-feature") else [""]
         tables = [root.get("feature", feature) if feature else root for feature in features]
-        listed = [each for feature in features for each in project.get(canonical(feature), ())]
+        listed = [each for feature in features for each in project.get(canonicalize_name(feature), ())]
         limits = [_platforms(table) for table in (*tables, _workspace(root)) if table.get("platforms")]
         for platform in [each for each in limits[0] if all(each in limit for limit in limits)] if limits else [None]:
             steps = _steps(root, tables, listed, platform)
@@ -91,7 +93,7 @@ def _conda(name: str, value: Value) -> Wanted:
 
 def _pip(name: str, value: Value) -> Wanted:
     typed = value.text or value.get("version").text
-    wanted = Wanted(canonical(name), f"{name} {typed}".strip(), value.place)
+    wanted = Wanted(canonicalize_name(name), f"{name} {typed}".strip(), value.place)
     if location := value.get("url").text or value.get("path").text or value.get("git").text:
         return pep508.located(wanted._replace(text=f"{name} @ {location}"), location)
     if index := value.get("index"):

@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
+from packaging.utils import canonicalize_name
 
 from resolver.readers import pep508
-from resolver.readers.declared import ALWAYS, PYPI, UNKNOWN, Index, Role, Wanted, all_of, canonical
+from resolver.readers.declared import ALWAYS, PYPI, UNKNOWN, Index, Role, Wanted, all_of
 from resolver.readers.toml_tables import Value
 
 
@@ -27,9 +28,12 @@ def add_to(parts: dict[str, list[Wanted]], table: Value) -> None:
     """Add Poetry's dependencies to those of `[project]`, which are listed by extra or group."""
     sources = {source.get("name").text.lower(): source.get("url") for source in table.get("source").items()}
     in_project = {each.name for wanted in parts.values() for each in wanted}
-    groups = {canonical(name): group.get("dependencies") for name, group in table.get("group").entries()}
+    groups: dict[str, Value] = {
+        canonicalize_name(name): group.get("dependencies") for name, group in table.get("group").entries()
+    }
     extras = {
-        canonical(name): {canonical(item.text) for item in each.items()} for name, each in table.get("extras").entries()
+        canonicalize_name(name): {canonicalize_name(item.text) for item in each.items()}
+        for name, each in table.get("extras").entries()
     }
     for group, listed in {"": table.get("dependencies"), "dev": table.get("dev-dependencies"), **groups}.items():
         for name, value in listed.entries():
@@ -39,7 +43,9 @@ def add_to(parts: dict[str, list[Wanted]], table: Value) -> None:
                     _enrich(parts, wanted)
                     continue
                 # Of the rows for one package, a marker may give each to its own extra.
-                named = set(map(canonical, re.findall(r"""extra\s*==\s*["']([\w.-]+)""", wanted.marker or "")))
+                named: set[str] = set(
+                    map(canonicalize_name, re.findall(r"""extra\s*==\s*["']([\w.-]+)""", wanted.marker or ""))
+                )
                 holding = [extra for extra, names in extras.items() if wanted.name in names]
                 if "extra" in (wanted.marker or ""):
                     wanted = wanted._replace(marker=_without_extras(wanted.marker or ""))
@@ -84,7 +90,7 @@ def _wanted(name: str, row: Value, sources: dict[str, Value]) -> Wanted:
     marker = all_of(row.get("markers").text, platform and f"sys_platform == '{platform}'", pythons)
     extras = ",".join(item.text for item in row.get("extras").items())
     wanted = Wanted(
-        canonical(name), f"{name} {typed}".strip(), row.place, marker=marker, extras=extras and f"[{extras}]"
+        canonicalize_name(name), f"{name} {typed}".strip(), row.place, marker=marker, extras=extras and f"[{extras}]"
     )
     if location := row.get("url").text or row.get("path").text or row.get("git").text:
         return pep508.located(wanted._replace(text=f"{name} @ {location}"), location)
@@ -98,7 +104,7 @@ def _wanted(name: str, row: Value, sources: dict[str, Value]) -> Wanted:
 
 def _enrich(parts: dict[str, list[Wanted]], row: Wanted) -> None:
     """Poetry 2 takes only the source from here, for a package that `[project]` lists."""
-    named = set(map(canonical, re.findall(r"""extra\s*==\s*["']([\w.-]+)""", row.marker or "")))
+    named = set(map(canonicalize_name, re.findall(r"""extra\s*==\s*["']([\w.-]+)""", row.marker or "")))
     routes = tuple((_without_extras(row.marker or ""), index) for _, index in row.routes)
     for part, listed in parts.items():
         if not named or part in named:

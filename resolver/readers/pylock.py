@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 
+from packaging.utils import canonicalize_name
+
 from resolver.readers import pep508, poetry
-from resolver.readers.declared import ALWAYS, NEVER, Declared, Environment, Step, Wanted, canonical
+from resolver.readers.declared import ALWAYS, NEVER, Declared, Environment, Step, Wanted
 from resolver.readers.generated import as_generated
 from resolver.readers.toml_tables import Value, load
 
@@ -42,7 +44,7 @@ def _chosen(wanted: Wanted, parts: set[str]) -> Wanted:
 
 def _wanted(row: Value) -> Wanted:
     name, version = row.get("name").text, row.get("version").text
-    wanted = Wanted(canonical(name), f"{name}=={version}", row.place, marker=row.get("marker").text or None)
+    wanted = Wanted(canonicalize_name(name), f"{name}=={version}", row.place, marker=row.get("marker").text or None)
     files = [*row.get("wheels").items(), row.get("archive")]
     locations = [str(file.value.get("url") or file.value.get("path")) for file in files if isinstance(file.value, dict)]
     wheels = tuple(filter(pep508.wheel_name, locations))

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 
+from packaging.utils import canonicalize_name
+
 from resolver.findings import error
 from resolver.readers import pixi, poetry, uv
-from resolver.readers.declared import Declared, Environment, Index, Role, Wanted, canonical
+from resolver.readers.declared import Declared, Environment, Index, Role, Wanted
 from resolver.readers.pip_options import Word
 from resolver.readers.requirements import PipRun
 from resolver.readers.toml_tables import Value, load
@@ -18,17 +20,15 @@ def read(file: str, text: str, selected: Collection[str] | None = None) -> Decla
     project, tool = root.get("project"), root.get("tool")
     name = project.get("name").text or tool.get("poetry", "name").text
     run = PipRun()
-    lists = {
-        "": project.get("dependencies"),
-        **{canonical(key): value for key, value in root.get("dependency-groups").entries()},
-        **{canonical(key): value for key, value in project.get("optional-dependencies").entries()},
-    }
+    lists = {"": project.get("dependencies")}
+    for table in (root.get("dependency-groups"), project.get("optional-dependencies")):
+        lists |= {canonicalize_name(key): value for key, value in table.entries()}
     run.findings += [
         error("syntax", "the requirements are one text, and not a list").at(*each.place)
         for each in lists.values()
         if each.text
     ]
-    parts = {part: list(_listed(part, lists, canonical(name), run, set())) for part in lists}
+    parts = {part: list(_listed(part, lists, canonicalize_name(name), run, set())) for part in lists}
     python = poetry.python(tool.get("poetry")) or poetry.constraint(project.get("requires-python").text) or ""
     if tool.get("pixi"):
         return Declared(pixi.environments(tool.get("pixi"), parts, python), tuple(run.findings), name or None)
@@ -41,7 +41,7 @@ def read(file: str, text: str, selected: Collection[str] | None = None) -> Decla
         title = "".join(f"extra or group {part}" for part in chosen)
         return Environment((step._replace(indexes=step.indexes + others),), title, python)
 
-    choices = [[part] if part else [] for part in parts] if selected is None else [[*map(canonical, selected)]]
+    choices = [[part] if part else [] for part in parts] if selected is None else [[*map(canonicalize_name, selected)]]
     return Declared(tuple(map(environment, choices)), tuple(dict.fromkeys(run.findings)), name or None)
 
 
@@ -52,13 +52,13 @@ def _listed(part: str, lists: dict[str, Value], project: str, run: PipRun, seen:
     seen.add(part)
     for item in lists[part].items():
         if group := item.get("include-group").text:
-            yield from _listed(canonical(group), lists, project, run, seen)
+            yield from _listed(canonicalize_name(group), lists, project, run, seen)
         for wanted in run.parsed(Word(item.text, item.place)) if item.text and "{root:" not in item.text else ():
             if not project or wanted.name != project:
                 yield wanted
             elif not wanted.marker:
                 for extra in wanted.extras.strip("[]").split(","):
-                    yield from _listed(canonical(extra.strip()), lists, project, run, seen)
+                    yield from _listed(canonicalize_name(extra.strip()), lists, project, run, seen)
 
 
 def _pdm_indexes(table: Value) -> Iterator[Index]:

@@ -6,12 +6,12 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from resolver.findings import BadValue, Finding, InvalidInput, error, warning
+from resolver.findings import BadValue, Finding, InvalidInput, Place, error, warning
 from resolver.readers import pep508
-from resolver.readers.declared import UNKNOWN, Declared, Environment, Index, Place, Role, Step, Wanted
+from resolver.readers.declared import UNKNOWN, Declared, Environment, Index, Role, Step, Wanted
 from resolver.readers.generated import as_generated
 from resolver.readers.pip_options import ROLES, Word, split
-from resolver.readers.text import lines_of, read_text
+from resolver.readers.text import lines_of, read_source
 
 #: From a file's name, as given at a place, to its lines; None where it cannot be found.
 Opener = Callable[[Word], Sequence[Word] | None]
@@ -19,14 +19,22 @@ Opener = Callable[[Word], Sequence[Word] | None]
 _DEPTH = 50
 _COMMENT = re.compile(r"(^|\s)#.*")
 _OPTIONS = re.compile(r"(?:^|\s)(?=-)")
+#: The options that pip takes in a file, without a value and with one.
 _FLAGS = frozenset(("--pre", "--no-index", "--prefer-binary", "--require-hashes"))
+_VALUE_OPTIONS = frozenset((
+    "--index-url", "--extra-index-url", "--find-links", "--requirement", "--constraint", "--editable", "--no-binary",
+    "--only-binary", "--trusted-host", "--use-feature", "--all-releases", "--only-final", "--hash", "--config-settings",
+))  # fmt: skip
+#: Old versions of pip took these too.
+_REMOVED_OPTIONS = ("--install-option", "--global-option")
+_HASH = re.compile(r"sha(256|384|512):.*")
 
 
 def beside(name: Word) -> Sequence[Word] | None:
     """An include is relative to the file that names it."""
     path = os.path.normpath(os.path.join(os.path.dirname(name.place.file), name.text.removeprefix("file:")))  # noqa: PTH118, PTH120
     try:
-        return lines_of(path, read_text(path))
+        return lines_of(path, read_source(path))
     except (InvalidInput, ValueError):
         return None
 
@@ -56,13 +64,14 @@ class PipRun:
         for parts in _logical(lines):
             text, place = "".join(part.text for part in parts).strip(), parts[0].place
             if text.startswith("-"):
-                self._add_options(parts, constraint)
-            elif text:
-                found = self.parsed(Word(_OPTIONS.split(text, 1)[0], place))
-                self.wanted += [each._replace(constraint=constraint, own_line=True) for each in found]
-                if " -" in text and (misplaced := re.search(r"\s(-[if]|--(?:extra-)?index-url|--find-links)\b", text)):
-                    message = f"pip ignores `{misplaced[1]}` after a requirement"
-                    self.findings.append(warning("ignored-option", message, "Give it a line of its own.").at(*place))
+                for name, value in self._read_options(parts):
+                    self.add_option(name, value, constraint=constraint)
+                continue
+            requirement, *options = _OPTIONS.split(text, maxsplit=1)
+            found = self.parsed(Word(requirement, place))
+            self.wanted += [each._replace(constraint=constraint, own_line=True) for each in found]
+            if found and options:
+                self._check_trailing_options(Word(options[0], place))
 
     def parsed(self, word: Word) -> list[Wanted]:
         """The requirement, or none, with a finding, if it cannot be read."""
@@ -90,20 +99,26 @@ class PipRun:
         else:
             self.options[name] = value.text
 
-    def _add_options(self, parts: list[Word], constraint: bool) -> None:
+    def _check_trailing_options(self, options: Word) -> None:
+        misplaced = [name for name, _ in self._read_options([options]) if name in ROLES]
+        if misplaced:
+            message = f"pip ignores `{misplaced[0]}` after a requirement"
+            self.findings.append(warning("ignored-option", message, "Give it a line of its own.").at(*options.place))
+
+    def _read_options(self, parts: list[Word]) -> Iterator[tuple[str, Word]]:
+        """Yield each option that pip accepts in a file, with its value. Every other one gets a finding."""
         words = [
             Word(text.replace('"', "").replace("'", ""), part.place)
             for part in parts
             for text in re.findall(r"""(?:"[^"]*"|'[^']*'|\S)+""", part.text)
         ]
         for name, value in split(words):
-            if name and value.text == name and name not in _FLAGS:
-                message = f"`{name}` is not an option of a requirements file"
-                self.findings.append(error("syntax", message, "Pass it to pip itself.").at(*value.place))
-            elif not value.text:
-                self.findings.append(error("syntax", f"`{name}` has no value").at(*value.place))
-            elif name:
-                self.add_option(name, value, constraint=constraint)
+            if not name:
+                continue
+            if finding := _judge_option(name, value.text):
+                self.findings.append(finding.at(*value.place))
+            else:
+                yield name, value
 
     def _include(self, name: Word, opener: Opener, constraint: bool) -> None:
         lines = opener(name)
@@ -118,6 +133,20 @@ class PipRun:
             self._depth += 1
             self.add_lines(lines, constraint)
             self._depth -= 1
+
+
+def _judge_option(name: str, value: str) -> Finding | None:
+    """Return the reason for which pip rejects this option in a requirements file, or None if it accepts it."""
+    if name in _REMOVED_OPTIONS:
+        return warning("legacy-option", f"current versions of pip reject `{name}`", "Use `--config-settings`.")
+    # pip takes the start of an option's name for the whole.
+    if not any(known.startswith(name) for known in _FLAGS | _VALUE_OPTIONS):
+        return error("syntax", f"`{name}` is not an option of a requirements file", "Pass it to pip itself.")
+    if not value:
+        return error("syntax", f"`{name}` has no value")
+    if name == "--hash" and not _HASH.fullmatch(value):
+        return error("syntax", f"`{value}` is not a hash that pip takes", "Write it as `--hash=sha256:DIGEST`.")
+    return None
 
 
 def _logical(lines: Iterable[Word]) -> Iterator[list[Word]]:

@@ -9,7 +9,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from resolver.readers.declared import UNKNOWN, Place
+from resolver.findings import Place
+from resolver.readers.declared import UNKNOWN
 from resolver.readers.pip_options import Word
 
 #: Stands where a continuation was taken out: a new line of the file, and nothing to the shell.

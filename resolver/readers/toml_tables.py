@@ -10,8 +10,7 @@ from typing import Any
 # Unlike tomllib before Python 3.15, it reads TOML 1.1, which pixi and uv accept.
 import tomli
 
-from resolver.findings import InvalidInput, error
-from resolver.readers.declared import Place
+from resolver.findings import InvalidInput, Place, error
 
 
 class Value:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 
+from packaging.utils import canonicalize_name
+
 from resolver.readers import pep508
-from resolver.readers.declared import UNKNOWN, Index, Role, Step, Wanted, all_of, canonical
+from resolver.readers.declared import UNKNOWN, Index, Role, Step, Wanted, all_of
 from resolver.readers.pip_options import Word
 from resolver.readers.requirements import PipRun
 from resolver.readers.toml_tables import Value
@@ -27,7 +29,9 @@ class Settings:
 
         self._overrides = requirements("override-dependencies")
         self._constraints = [each._replace(constraint=True) for each in requirements("constraint-dependencies")]
-        self._sources = {canonical(name): value for name, value in table.get("sources").entries()}
+        self._sources: dict[str, Value] = {
+            canonicalize_name(name): value for name, value in table.get("sources").entries()
+        }
         self._named: dict[str, Index] = {}
         self._indexes = [*flat_indexes(table), *flat_indexes(table.get("pip"))]
         for row in table.get("index").items():
@@ -54,7 +58,7 @@ class Settings:
         routes, files = [], []
         for source in self._sources[wanted.name].items() if wanted.name in self._sources else ():
             part = source.get("extra").text or source.get("group").text
-            if part and canonical(part) not in chosen:
+            if part and canonicalize_name(part) not in chosen:
                 continue
             marker = source.get("marker").text or None
             if name := source.get("index").text:

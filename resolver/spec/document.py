@@ -111,8 +111,7 @@ def _pairs(key: str, node: Any, line: int) -> tuple[Entry, list[Finding]]:
 
 
 def _compose(text: str, file: str) -> Any:
-    from ruamel.yaml import YAML
-    from ruamel.yaml.error import YAMLError
+    from resolver.yaml_text import YamlSyntaxError, compose_yaml
 
     too_deep = InvalidInput(error("bad-yaml", "the spec is nested too deeply").at(file))
     # The parser's time grows with the square of this depth.
@@ -120,21 +119,20 @@ def _compose(text: str, file: str) -> Any:
     if max(depths, default=0) > _MOST_BRACKETS:
         raise too_deep
     try:
-        return YAML(typ="base", pure=True).compose(text)
+        return compose_yaml(text)
     except RecursionError:
         raise too_deep from None
-    except (YAMLError, ValueError, OverflowError, AssertionError) as cause:
-        mark = getattr(cause, "problem_mark", None)
-        line = mark.line + 1 if mark else text.count("\n", 0, getattr(cause, "position", 0)) + 1
+    except YamlSyntaxError as cause:
         lines = text.split("\n")
-        if (opened := getattr(cause, "context_mark", None)) and re.search("flow|quoted|simple key", str(cause)):
-            line = opened.line + 1
-        source = lines[min(line, len(lines)) - 1]
-        if "\t" in source:
-            hint = "YAML takes spaces, not tabs."
-        elif re.search(r"(:|-|,|\[)\s*[>|*@]", source):
-            hint = 'Put a value that starts with a sign in quotes: ">=2.4".'
-        else:
-            hint = "Each line reads `key: value`; check its brackets, quotes and indentation."
-        problem = getattr(cause, "problem", None) or str(cause).partition("\n")[0]
-        raise InvalidInput(error("bad-yaml", f"the spec is not valid YAML: {problem}", hint).at(file, line)) from cause
+        hint = _suggest_syntax_fix(lines[min(cause.line, len(lines)) - 1])
+        raise InvalidInput(
+            error("bad-yaml", f"the spec is not valid YAML: {cause}", hint).at(file, cause.line)
+        ) from cause
+
+
+def _suggest_syntax_fix(line: str) -> str:
+    if "\t" in line:
+        return "YAML takes spaces, not tabs."
+    if re.search(r"(:|-|,|\[)\s*[>|*@]", line):
+        return 'Put a value that starts with a sign in quotes: ">=2.4".'
+    return "Each line reads `key: value`; check its brackets, quotes and indentation."

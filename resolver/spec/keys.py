@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from resolver.compat.data import Knowledge
+from resolver.matrix.loading import Knowledge
 from resolver.spec import requirements, values
 from resolver.target import Platform
 

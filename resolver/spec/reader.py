@@ -11,8 +11,8 @@ from typing import Any
 from packaging.specifiers import SpecifierSet
 
 from resolver.build import accelerator_of
-from resolver.compat.data import Knowledge
 from resolver.findings import BadValue, Finding, InvalidInput, error, listed
+from resolver.matrix.loading import Knowledge
 from resolver.spec.document import Entry, read_entries
 from resolver.spec.keys import KEYS
 from resolver.spec.model import Spec

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from resolver.compat.data import Knowledge
+from packaging.markers import UndefinedComparison, UndefinedEnvironmentName
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
+
 from resolver.findings import BadValue
-
-if TYPE_CHECKING:
-    from packaging.requirements import Requirement
+from resolver.matrix.loading import Knowledge
 
 _BARE_LINK = re.compile(r"[./~]|[A-Za-z]:[/\\]|[a-z+]+://|file:|[\w./+-]+\.(whl|tar\.gz|zip)$")
 
@@ -49,9 +50,6 @@ def named(text: str, home: Path) -> str:
 
 
 def requirement(text: str, known: Knowledge) -> Requirement:
-    from packaging.markers import UndefinedComparison, UndefinedEnvironmentName
-    from packaging.requirements import InvalidRequirement, Requirement
-    from packaging.utils import canonicalize_name
 
     try:
         parsed = Requirement(text)
@@ -88,7 +86,7 @@ def constraint(text: str, known: Knowledge) -> Requirement:
 def project(text: str, known: Knowledge) -> str:
     if not re.fullmatch(r"[A-Za-z0-9]([\w.-]*[A-Za-z0-9])?", text, re.ASCII):
         raise BadValue("it takes the names of packages, with no version or address", "Put those in `packages`.")
-    return re.sub(r"[-_.]+", "-", text).lower()
+    return canonicalize_name(text)
 
 
 def binding(text: str, known: Knowledge) -> Binding:
@@ -98,4 +96,4 @@ def binding(text: str, known: Knowledge) -> Binding:
     if not re.fullmatch(r"\**[A-Za-z0-9][\w.*-]*", pattern, re.ASCII):
         hint = "Write `name: address` or `prefix-*: address`. ENVRESOLVE_INDEX_URL replaces the main index."
         raise BadValue("each key must be a package's name", hint)
-    return Binding(re.sub(r"[-_.]+", "-", pattern).lower(), page_address(url))
+    return Binding(canonicalize_name(pattern), page_address(url))

@@ -10,9 +10,9 @@ from pathlib import PurePosixPath, PureWindowsPath
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.version import Version
 
-from resolver.compat import unseen
-from resolver.compat.data import Knowledge
 from resolver.findings import BadValue, did_you_mean, listed
+from resolver.matrix import unknown_releases
+from resolver.matrix.loading import Knowledge
 from resolver.target import Gpu, Platform
 from resolver.versions import Cuda, Driver, Glibc, Python, Rocm
 
@@ -43,7 +43,7 @@ def torch(text: str, known: Knowledge) -> tuple[SpecifierSet, str | None]:
             hint = f'Write `latest`, a release such as {releases[-1]}, or a quoted range such as ">=2.4,<2.9".'
             raise BadValue(f"`{text}` is not a torch version or range", hint)
     if not any(allowed.contains(release) for release in releases):
-        if not unseen.allows_newer(allowed, known.matrix):
+        if not unknown_releases.allows_newer(allowed, known.matrix):
             _refuse(text, allowed, releases)
         if Cuda.of_variant(local) or Rocm.of_variant(local):
             return allowed, local
@@ -95,7 +95,7 @@ def cuda(text: str, known: Knowledge) -> Cuda:
     if wanted is None:
         hint = "For the CPU build write `gpu: cpu`." if lower == "cpu" else "Write it as `12.6` or `cu126`."
         raise BadValue(f"`{text}` is not a CUDA version", hint)
-    if wanted not in built and not unseen.may_be_built(wanted, known.matrix):
+    if wanted not in built and not unknown_releases.may_be_built(wanted, known.matrix):
         nearest = min(built, key=lambda each: _distance(each, wanted))
         hint = f"Did you mean `{nearest}`? If {wanted} is what nvidia-smi shows, write `driver: CUDA {wanted}` instead."
         raise BadValue(f"no torch was built for CUDA {wanted}", hint)
@@ -107,7 +107,7 @@ def rocm(text: str, known: Knowledge) -> Rocm:
     if wanted is None:
         raise BadValue(f"`{text}` is not a ROCm version", "Write it as `6.4` or `rocm6.4`.")
     built = sorted(filter(None, map(Rocm.of_variant, known.matrix.variants)))
-    if wanted not in built and not unseen.may_be_built(wanted, known.matrix):
+    if wanted not in built and not unknown_releases.may_be_built(wanted, known.matrix):
         nearest = max((each for each in built if each <= wanted), default=built[0])
         raise BadValue(f"no torch was built for ROCm {wanted}", f"Did you mean `{nearest}`?")
     return wanted

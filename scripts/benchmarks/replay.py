@@ -22,7 +22,7 @@ import requests
 
 from benchmarks import generated
 from resolver.files import write_all
-from resolver.index.addresses import Addresses
+from resolver.net.settings import Addresses
 
 DELAY = 0.05
 _JSON = "application/vnd.pypi.simple.v1+json"

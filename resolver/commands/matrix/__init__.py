@@ -1,0 +1,1 @@
+"""`envresolve matrix` shows the grid of builds, and updates the matrix."""

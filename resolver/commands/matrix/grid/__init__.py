@@ -1,0 +1,79 @@
+"""Torch's releases against its variants, each build judged for one target."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import groupby
+
+from packaging.version import Version
+
+from resolver.build import place_of
+from resolver.compat import known_issues
+from resolver.compat.choice import Option, Wish, of_release
+from resolver.compat.rules import Fit
+from resolver.findings import Finding, Severity, errors
+from resolver.matrix.builds import Matrix
+
+#: How many of the newest series are shown unless all are asked for.
+RECENT_SERIES = 8
+FITS, WARNS, UNSURE = "fits", "warns", "unsure"
+# A cell is too narrow for most codes.
+_WORDS = {
+    "gpu-arch": "kernels",
+    "gpu-cuda": "CUDA",
+    "cudnn-arch": "cuDNN",
+    "driver-gpu": "driver",
+    "python": "Python",
+    known_issues.CODE: "issue",
+}
+
+
+@dataclass(frozen=True)
+class Grid:
+    #: Newest release first, and within one the best.
+    options: tuple[Option, ...]
+
+    @property
+    def chosen(self) -> Option | None:
+        return next((option for option in self.options if option.usable), None)
+
+    @property
+    def rows(self) -> dict[Version, list[Option]]:
+        return {release: list(found) for release, found in groupby(self.options, lambda option: option.build.torch)}
+
+    @property
+    def variants(self) -> list[str]:
+        """Newest toolkit first, as the newest release is."""
+        return sorted({option.build.variant for option in self.options}, key=place_of, reverse=True)
+
+    def recent(self) -> Grid:
+        """The newest series, and as many more as it takes to show a build that fits."""
+        series = list(dict.fromkeys(option.build.torch.release[:2] for option in self.options))
+        oldest = series[:RECENT_SERIES][-1:] + ([self.chosen.build.torch.release[:2]] if self.chosen else [])
+        return Grid(tuple(option for option in self.options if option.build.torch.release[:2] >= min(oldest)))
+
+
+def make_grid(wish: Wish, matrix: Matrix) -> Grid:
+    releases = filter(wish.torch.contains, reversed(matrix.releases))
+    return Grid(tuple(option for release in releases for option in make_row(release, wish, matrix)))
+
+
+def make_row(release: Version, wish: Wish, matrix: Matrix) -> list[Option]:
+    """The release's wheel builds for the target's kind of accelerator, the best first."""
+    builds = matrix.builds_of(release, wish.target.platform)
+    return of_release([build for build in builds if build.accelerator is wish.target.accelerator], wish, matrix)
+
+
+def chief_finding(option: Option) -> Finding | None:
+    """The one that gives the cell its word."""
+    warnings = [finding for finding in option.findings if finding.severity is Severity.WARNING]
+    return next(iter(errors(option.findings) or warnings), None)
+
+
+def word(option: Option) -> str:
+    chief = chief_finding(option)
+    if chief is None:
+        return FITS
+    if option.usable:
+        return UNSURE if option.fit is Fit.UNKNOWN else WARNS
+    return _WORDS.get(chief.code, chief.code)

@@ -1,0 +1,140 @@
+"""Running uv or pip on an environment, with hashes enforced and nothing resolved."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import ssl
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from importlib.util import find_spec
+from pathlib import Path
+
+from resolver.commands.sync.failures import failed
+from resolver.commands.sync.indexes import reachable
+from resolver.commands.sync.settings import Settings
+from resolver.findings import Outage, Refusal, error
+from resolver.index.git import git_environment
+from resolver.lock import Lock
+from resolver.lock.pip import PipPin
+from resolver.lock.steps import steps
+from resolver.lock.subset import exact_flags, plain_http_hosts, subset
+from resolver.machine.prefix import Prefix
+from resolver.writers import requirements
+
+# The installers' other settings could send files elsewhere (PIP_TARGET), or change which ones (UV_OVERRIDE).
+_HARMLESS = re.compile(
+    r"PIP_(CACHE_DIR|NO_CACHE_DIR|CLIENT_CERT|(DEFAULT_)?TIMEOUT|RETRIES|PROXY|TRUSTED_HOST|FIND_LINKS|NO_INDEX)"
+    r"|UV_(CACHE_DIR|NO_CACHE|LINK_MODE|HTTP_\w+|CONCURRENT_\w+|NATIVE_TLS|SYSTEM_CERTS|INSECURE_HOST|FIND_LINKS"
+    r"|OFFLINE|COMPILE_BYTECODE)"
+)
+
+
+class Installer:
+    def __init__(self, prefix: Prefix, settings: Settings, scratch: Path) -> None:
+        self._prefix, self._settings, self._scratch = prefix, settings, scratch
+
+    def install(self, lock: Lock, pins: Sequence[PipPin], cached: bool) -> None:
+        """The pins are all of one step."""
+        if not pins:
+            return
+        part = reachable(subset(lock, pins), self._settings.addresses)
+        step = steps(part)[-1]
+        # Credentials travel in this file, in a private folder: any user can read a command line.
+        file = self._scratch / "requirements.txt"
+        file.write_text(requirements.render(part, step), encoding="utf-8")
+        words = ["install", *exact_flags(step), "-r", str(file)]
+        if not cached:
+            words.append("--no-cache-dir")
+        elif cache := self._settings.cache:
+            words.append(f"--cache-dir={cache.absolute() / 'installers' / ('uv' if self._uv else 'pip')}")
+        if self._uv:
+            present = {each.name for each in self._prefix.distributions()}
+            words += [f"--reinstall-package={pin.name}" for pin in pins if pin.name in present]
+        else:
+            words += ["--force-reinstall", "--no-warn-script-location", "--progress-bar=off"]
+            words += [f"--trusted-host={name}" for name in plain_http_hosts(part)]
+        needs = f"This build needs the GPU toolkit of torch {lock.torch}, with its compiler." if step.nvcc else ""
+        self._run(words, step.env, needs)
+
+    def uninstall(self, names: Sequence[str]) -> None:
+        if names:
+            self._run(["uninstall", *([] if self._uv else ["--yes"]), "--", *names])
+
+    @cached_property
+    def _uv(self) -> list[str] | None:
+        if self._settings.installer == "pip":
+            return None
+        if program := shutil.which("uv"):
+            return [str(Path(program).absolute())]
+        if find_spec("uv"):
+            return [sys.executable, "-P", "-m", "uv"]
+        if self._settings.installer == "uv":
+            raise Refusal(error("no-installer", "uv is not on the PATH", "Install it, or give `--installer pip`."))
+        return None
+
+    @cached_property
+    def _command(self) -> list[str]:
+        if self._prefix.executable is None:
+            raise Outage(error("install-failed", "it has no Python to install wheels for").at(str(self._prefix.path)))
+        python = str(self._prefix.executable)
+        if self._uv:
+            return [*self._uv, "--no-config", "--no-python-downloads", "--no-progress", "--color=never", "pip"]
+        pip = [python, "-I", "-m", "pip", "--disable-pip-version-check", "--no-input"]
+        if self._output([*pip, "--version"])[0] and self._output([python, "-I", "-m", "ensurepip"])[0]:
+            hint = "Install uv, or the system's package that holds ensurepip, such as Debian's python3-venv."
+            raise Refusal(error("no-installer", f"{python} has no pip, and cannot get one from ensurepip", hint))
+        return pip
+
+    def _run(self, words: Sequence[str], env: Mapping[str, str] | None = None, needs: str = "") -> None:
+        status, lines = self._output([*self._command, *words], env)
+        if status:
+            raise failed("uv" if self._uv else "pip", lines or [f"exit status {status}"], needs)
+
+    def _output(self, command: Sequence[str], env: Mapping[str, str] | None = None) -> tuple[int, list[str]]:
+        lines = []
+        with subprocess.Popen(
+            command,
+            cwd=self._settings.root,
+            env={**self._environment, **(env or {})},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
+        ) as process:
+            try:
+                for line in filter(str.strip, process.stdout or ()):
+                    lines.append(re.sub(r"//[^/\s]*@", "//", line.strip()))
+                    self._settings.progress(lines[-1])
+            except BaseException:
+                process.terminate()
+                process.wait()
+                raise
+        return process.returncode, lines
+
+    @cached_property
+    def _environment(self) -> dict[str, str]:
+        kept = {
+            name: value
+            for name, value in git_environment().items()
+            if _HARMLESS.fullmatch(name) or not name.startswith(("PIP_", "UV_", "PYTHON"))
+        }
+        kept |= {"PIP_CONFIG_FILE": os.devnull, "UV_PYTHON": str(self._prefix.executable)}
+        if python := self._prefix.executable:
+            # Builds look for the locked ninja and the like on the PATH.
+            kept["PATH"] = os.pathsep.join([str(python.parent), *os.get_exec_path()])
+        if proxy := self._settings.addresses.proxy:
+            kept |= dict.fromkeys(("HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"), proxy)
+        if _has_system_certificates() and kept.keys().isdisjoint(("UV_NATIVE_TLS", "UV_SYSTEM_CERTS")):
+            # pip uses them unasked, and uv does not. Older versions of uv know only the second name.
+            kept |= {"UV_SYSTEM_CERTS": "1", "UV_NATIVE_TLS": "1"}
+        return kept | self._settings.addresses.certificates.to_installer_variables()
+
+
+def _has_system_certificates() -> bool:
+    """Windows and macOS always have a store. A slim Linux image may have none, and then uv needs its own."""
+    return sys.platform != "linux" or ssl.get_default_verify_paths().cafile is not None

@@ -1,0 +1,113 @@
+"""What sync remembers in an environment: the file that each package came from, and which entries are its own."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from resolver.commands.sync import records
+from resolver.commands.sync.source_ids import identity
+from resolver.files import write_all
+from resolver.lock import Lock
+from resolver.machine.prefix import UNFINISHED, CondaPackage, Distribution, Prefix
+from resolver.machine.prefix.drift import pip_distributions
+
+if TYPE_CHECKING:
+    from resolver.commands.sync.plan import Change
+
+_FOLDER = ".envresolve-sync"
+
+
+class Ledger:
+    """A ledger that cannot be read counts as an empty one, which costs a reinstall."""
+
+    def __init__(self, prefix: Prefix) -> None:
+        self._prefix = prefix
+        self._path = prefix.path / _FOLDER / "ledger.json"
+        #: By `manager:name`, the identity of the source and the fingerprint of what it installed.
+        self._receipts: dict[str, tuple[str, str]] = {}
+        self._entries: set[str] = set()
+        self._place: str | None = None
+        with contextlib.suppress(OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
+            stored = json.loads(self._path.read_bytes())
+            self._receipts = {key: (sha256, state) for key, (sha256, state) in stored["receipts"].items()}
+            self._entries = set(map(str, stored["entries"]))
+            self._place = os.fspath(stored["place"])
+
+    @classmethod
+    @contextlib.contextmanager
+    def held(cls, prefix: Prefix, progress: Callable[[str], None]) -> Iterator[Ledger]:
+        """One sync of a prefix at a time."""
+        from filelock import FileLock
+
+        (prefix.path / _FOLDER).mkdir(parents=True, exist_ok=True)
+        progress(f"Waiting for another sync of {prefix.path}")
+        with FileLock(prefix.path / _FOLDER / "lock"):
+            progress(f"Syncing {prefix.path}")
+            yield cls(prefix)
+
+    @property
+    def exists(self) -> bool:
+        return self._path.parent.is_dir()
+
+    @property
+    def moved_from(self) -> str | None:
+        """Where the environment lay at the last sync, if that is another folder."""
+        with contextlib.suppress(OSError, ValueError):
+            if self._place and self._prefix.path.samefile(self._place):
+                return None
+        return self._place
+
+    def receipt(self, manager: str, name: str) -> tuple[str, str] | None:
+        return self._receipts.get(f"{manager}:{name}")
+
+    def is_bare(self) -> bool:
+        """Whether the folder holds no file but the ledger's, git's and uv's, as when a sync has only just begun."""
+        entries = (self._prefix.path / name for name in self._listing() - {".gitignore", ".lock"})
+        return all(path.is_dir() and all(each.is_dir() for each in path.rglob("*")) for path in entries)
+
+    def foreign_entries(self) -> list[str]:
+        """The folder's entries that are not known to be sync's work."""
+        return sorted(self._listing() - self._entries)
+
+    @contextlib.contextmanager
+    def changing(self, clear: bool) -> Iterator[None]:
+        """Marks the prefix as unfinished until the block succeeds. `clear` first deletes what sync made."""
+        root, foreign = self._prefix.path, set(self.foreign_entries())
+        (root / UNFINISHED).touch()
+        if clear:
+            self._receipts = {}
+            # What marks it as an environment goes last, so that an interrupted run still leaves one.
+            for name in sorted(self._listing() - foreign, key=("pyvenv.cfg", "conda-meta").__contains__):
+                records.discard(root / name)
+        if not self._listing():
+            (root / ".gitignore").write_text("*\n")
+        try:
+            yield
+        finally:
+            self._entries = self._listing() - foreign
+            stored = {"receipts": self._receipts, "entries": sorted(self._entries), "place": str(root.absolute())}
+            write_all({self._path: json.dumps(stored, indent=1, sort_keys=True).encode()})
+        (root / UNFINISHED).unlink()
+
+    def record(self, lock: Lock, root: Path, only: Sequence[Change] | None = None) -> None:
+        """Note that the lock's packages, or those among `only` that lack no file, have just been installed."""
+        hashes = {f"pip:{pin.name}": identity(pin, lock, root) for pin in lock.packages}
+        hashes |= {f"conda:{pin.name}": pin.sha256 for pin in lock.conda}
+        installed: dict[str, Distribution | CondaPackage] = {
+            **{f"pip:{each.name}": each for each in pip_distributions(self._prefix)},
+            **{f"conda:{each.name}": each for each in self._prefix.conda_packages()},
+        }
+        keys = hashes.keys() if only is None else {f"{each.manager}:{each.name}" for each in only}
+        self._receipts = {key: receipt for key, receipt in self._receipts.items() if key in hashes}
+        for key in keys & hashes.keys() & installed.keys():
+            self._receipts[key] = (hashes[key], records.fingerprint(self._prefix, installed[key]))
+            if only and None in records.sizes(records.files_of(self._prefix, installed[key])):
+                del self._receipts[key]
+
+    def _listing(self) -> set[str]:
+        return {path.name for path in self._prefix.path.iterdir()} - {_FOLDER, UNFINISHED}

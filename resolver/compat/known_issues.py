@@ -1,0 +1,61 @@
+"""Known issues: which apply to a build on a target, and how they are told."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from resolver.build import Build
+from resolver.findings import Finding, error, note, warning
+from resolver.matrix.builds import Matrix
+from resolver.ranges import within
+from resolver.target import Target
+from resolver.versions import Driver
+
+if TYPE_CHECKING:
+    from resolver.matrix.schema.compat_matrix import IssueRow, When
+
+CODE = "known-issue"
+#: An issue that needs a circumstance which no spec shows.
+RISK = "known-risk"
+
+
+def applying(build: Build, target: Target, matrix: Matrix, packages: Collection[str] = ()) -> list[IssueRow]:
+    return [issue for issue in matrix.issues_of(build) if _holds(issue["when"], target, matrix, packages)]
+
+
+def cite(issue: IssueRow) -> str:
+    reference = issue["references"][0]
+    return f"known issue {issue['id']}, {'pytorch/pytorch' * reference.startswith('#')}{reference}"
+
+
+def tell(issue: IssueRow, build: Build, allowed: bool) -> Finding | None:
+    """The issue as a finding, or None where the solver sees to it."""
+    if issue["effect"] == "solver" or "one_of" in issue:
+        return None
+    message = f"torch {build}: {issue['symptom']} ({cite(issue)})"
+    if allowed:
+        return note(CODE, f"{message}; accepted by `allow`")
+    if "only_if" in issue:
+        return note(RISK, f"torch {build}: if {issue['only_if']}, {issue['symptom']} ({cite(issue)})", issue["way_out"])
+    if issue["effect"] == "constrain":
+        return note(CODE, f"{message}; held to {', '.join(issue.get('constraints', ()))}", issue["way_out"])
+    if issue["effect"] == "exclude":
+        return error(CODE, message, issue["way_out"])
+    return warning(CODE, message, f"{issue['way_out']} `allow: [{issue['id']}]` accepts it.")
+
+
+def _holds(when: When, target: Target, matrix: Matrix, packages: Collection[str]) -> bool:
+    if "glibc" in when and (target.glibc is None or not within(str(target.glibc), when["glibc"])):
+        return False
+    if "capabilities" in when and not any(str(gpu.capability) in when["capabilities"] for gpu in target.gpus):
+        return False
+    if "gfx" in when and not any(gpu.gfx in when["gfx"] for gpu in target.gpus):
+        return False
+    if "package" in when and when["package"] not in packages:
+        return False
+    if "driver_below" in when:
+        generations = matrix.hardware.of(target).values()
+        drivers = [target.driver] if target.driver else [generation.last_driver for generation in generations]
+        return any(driver and not driver.reaches(Driver.parse(when["driver_below"])) for driver in drivers)
+    return True

@@ -1,0 +1,1 @@
+"""These modules read this host, and the environments that are installed on it."""

@@ -1,0 +1,181 @@
+"""The compatibility matrix: its tables, joined into builds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from packaging.version import Version
+
+from resolver.build import Build, Source, place_of
+from resolver.matrix import index_builds
+from resolver.matrix.companions import Companions
+from resolver.matrix.hardware import Hardware
+from resolver.matrix.inspected_builds import as_read, is_read
+from resolver.matrix.layers import laid_over
+from resolver.matrix.rows import NamePatterns, concerns, expand_pythons
+from resolver.target import Platform
+from resolver.versions import Python
+
+if TYPE_CHECKING:
+    from resolver.matrix.conda import CondaMatrix
+    from resolver.matrix.schema.compat_matrix import IssueRow, MatrixFile, WheelRow
+
+_Key = tuple[Version, Platform, str, Source]
+
+
+class Matrix:
+    """`read` gives another data file's document by name, so that one is read only where it is needed.
+
+    `team` holds the rows of a team's own files, which `document` has too. They count before a wheel's row.
+    """
+
+    def __init__(
+        self,
+        document: MatrixFile,
+        read: Callable[[str], Any],
+        team: Mapping[str, Any] | None = None,
+        settled: Mapping[_Key, Build] | None = None,
+    ) -> None:
+        self.document, self._read, self._team, self._settled = document, read, team or {}, settled or {}
+        self._builds: dict[tuple[Version, Platform], list[Build]] = {}
+        self._issues: dict[_Key, list[IssueRow]] = {}
+        self.on_pypi = {Version(row["torch"]): row for row in document["pypi_builds"]}
+        self.date = document["date"]
+        self.hardware = Hardware(document)
+        self.companions = Companions(document)
+        self.issues = document["issues"]
+        self.index_only = NamePatterns(document["index_only"])
+        #: A later release may have builds on PyTorch's index that the matrix lacks.
+        self.listed_to = Version(document["index_listed_to"])
+        on_index = {torch for row in document["index_builds"] for torch in row["torch"]}
+        on_index.update(row["torch"] for row in document["index_wheels"])
+        #: Every torch release, oldest first.
+        self.releases = sorted({*self.on_pypi, *map(Version, on_index), *(key[0] for key in self._settled)})
+
+    @property
+    def variants(self) -> set[str]:
+        read = {wheel["variant"] for row in self.on_pypi.values() for wheel in row["wheels"].values()}
+        read.update(row["variant"] for row in self.document["index_wheels"])
+        return read.union(*(row["variants"] for row in self.document["index_builds"]), self.conda.variants)
+
+    @property
+    def oldest_python(self) -> Python:
+        firsts = (Python.parse(expand_pythons(row["python"])[0]) for row in self.document["index_builds"])
+        return min(firsts, key=lambda python: python.minor)
+
+    def released(self, name: str, version: Version) -> str | None:
+        """The day on which PyPI got this release of torch or a companion."""
+        if name != "torch":
+            return self.companions.released(name, version)
+        return self.on_pypi[version].get("released") if version in self.on_pypi else None
+
+    @cached_property
+    def conda(self) -> CondaMatrix:
+        from resolver.matrix.conda import CondaMatrix
+
+        return CondaMatrix(self._read, self.hardware)
+
+    def builds(self, platform: Platform) -> list[Build]:
+        """Every wheel build for the platform, from both sources, newest release first."""
+        return [build for release in reversed(self.releases) for build in self.builds_of(release, platform)]
+
+    def builds_of(self, release: Version, platform: Platform) -> list[Build]:
+        """One release's wheel builds, by accelerator, and oldest toolkit first."""
+        if (release, platform) not in self._builds:
+            torch = next((each for each in self.releases if each == release), release)
+            pypi = list(self._pypi_builds(torch, platform))
+            found = {_key(build): build for build in (*self._index_builds(torch, platform, pypi), *pypi)}
+            found |= {key: each for key, each in self._settled.items() if key[:2] == (torch, platform)}
+            self._builds[release, platform] = sorted(
+                map(self._completed, found.values()), key=lambda build: place_of(build.variant)
+            )
+        return self._builds[release, platform]
+
+    def pypi_variant(self, torch: Version) -> str | None:
+        """The variant that PyPI carries on linux-64, for which extensions are compiled."""
+        row = self.on_pypi.get(torch)
+        return row["wheels"]["linux-64"]["variant"] if row and "linux-64" in row["wheels"] else None
+
+    def issues_of(self, build: Build) -> list[IssueRow]:
+        """The known issues that the build has on some target."""
+        if (key := _key(build)) not in self._issues:
+            self._issues[key] = [issue for issue in self.issues if concerns(issue["when"], build)]
+        return self._issues[key]
+
+    def extended(self, layer: Mapping[str, Any]) -> Matrix:
+        """With rows that were read from wheels."""
+        return Matrix(laid_over(self.document, layer), self._read, self._team, self._settled)
+
+    def with_build(self, build: Build) -> Matrix:
+        """With this build in place of what the tables say of it."""
+        return Matrix(self.document, self._read, self._team, {**self._settled, _key(build): build})
+
+    def _pypi_builds(self, torch: Version, platform: Platform) -> Iterator[Build]:
+        if (row := self.on_pypi.get(torch)) and (wheel := row["wheels"].get(platform.value)):
+            for variant in _variants(wheel):
+                yield as_read(Build(torch, variant, platform, Source.PYPI, ()), wheel)
+
+    def _index_builds(self, torch: Version, platform: Platform, pypi: list[Build]) -> Iterator[Build]:
+        found: dict[str, Build] = {}
+        for build in index_builds.listed(self.document, torch, platform):
+            twin = next((each for each in pypi if each.variant == build.variant), None)
+            found.setdefault(build.variant, index_builds.inheriting(build, twin, self.document) if twin else build)
+        for row in self.document["index_wheels"]:
+            if row["torch"] == str(torch) and (wheel := row["wheels"].get(platform.value)):
+                for variant in _variants(wheel):
+                    new = Build(torch, variant, platform, Source.PYTORCH, (), folder=wheel["variant"])
+                    found[variant] = as_read(found.get(variant, new), wheel)
+        if not self._team:
+            yield from found.values()
+            return
+        # A team's build is not the official one, so nothing that was read of that counts for it.
+        found |= {build.variant: build for build in reversed([*index_builds.listed(self._team, torch, platform)])}
+        for build in found.values():
+            if own := index_builds.stated(self._team, build):
+                own_build = index_builds.with_facts(build, own)
+                yield (
+                    replace(own_build, facts={**own_build.facts, "exists": "documented"})
+                    if is_read(build)
+                    else own_build
+                )
+            else:
+                yield build
+
+    def _completed(self, build: Build) -> Build:
+        """Fill in what the wheel did not say, and what follows from the CUDA and cuDNN versions."""
+        build = replace(build, companions=self._companions(build))
+        stated = index_builds.stated(self.document, build)
+        build = index_builds.with_facts(
+            build, {fact: each for fact, each in stated.items() if getattr(build, fact) is None}
+        )
+        if build.cuda is None:
+            return replace(build, archs=build.archs if build.rocm else (), pins=())
+        floor = self.hardware.floor(build.cuda, build.platform) if self.hardware.knows_family(build.cuda) else None
+        build = replace(build, pins=build.pins if build.platform.is_linux else (), min_driver=floor)
+        return (
+            self.hardware.with_cudnn(build, build.cudnn, build.facts.get("cudnn", "reported")) if build.cudnn else build
+        )
+
+    def _companions(self, build: Build) -> dict[str, tuple[Version, ...]]:
+        """Those that the tables pair with the build, and any that it is known to have already."""
+        found = {}
+        for name, versions in self.companions.beside(build.torch).items():
+            served = [
+                version
+                for version in versions
+                if build.source is not Source.PYPI
+                or self.companions.pypi_serves(name, version, build.platform, build.wheel_variant)
+            ]
+            found[name] = tuple(sorted({*served, *build.companions.get(name, ())}, reverse=True))
+        return found
+
+
+def _key(build: Build) -> _Key:
+    return build.torch, build.platform, build.variant, build.source
+
+
+def _variants(wheel: WheelRow) -> list[str]:
+    return [wheel["variant"], *["mps"] * wheel.get("mps", False)]

@@ -1,0 +1,17 @@
+"""data/check.yaml."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+from resolver.matrix.loading import DATA, read_data
+
+if TYPE_CHECKING:
+    from resolver.matrix.schema.check import CheckFile
+
+
+@cache
+def facts() -> CheckFile:
+    document: CheckFile = read_data(DATA / "check.yaml")
+    return document

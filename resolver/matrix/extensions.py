@@ -1,0 +1,183 @@
+"""Compiled extensions: which torch, CUDA, C++ ABI and GPU a release needs, and where its wheels are."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
+
+from packaging.version import Version
+
+from resolver.build import Build
+from resolver.findings import Finding, error, listed
+from resolver.matrix.labels import built_for, cuda_major
+from resolver.matrix.loading import DATA, read_data
+from resolver.ranges import within
+from resolver.target import Target
+from resolver.versions import Capability
+
+if TYPE_CHECKING:
+    from resolver.matrix.schema.extensions import CompileRow, ExtensionRow, ExtensionsFile, HostRow
+
+
+@dataclass(frozen=True)
+class Needs:
+    """What one compiled file must find beside it. None and empty values are no demand."""
+
+    #: A range.
+    torch: str | None = None
+    #: The CUDA majors that it serves; 0 is a build for the CPU alone.
+    cuda: tuple[int, ...] = ()
+    cudnn: int | None = None
+    cxx11_abi: bool | None = None
+    #: Where torch has no CUDA, a file for CUDA is only of no use, unless this says that it cannot work.
+    accelerators: tuple[str, ...] = ()
+
+    def unmet(self, build: Build) -> str | None:
+        """Completes a sentence that starts with the release."""
+        if self.torch and not within(str(build.torch), self.torch):
+            return f"is built for torch{self.torch}, not {build.torch}"
+        if self.accelerators and build.accelerator not in self.accelerators:
+            return f"is built for {listed(self.accelerators, 'or')}, and torch is {build}"
+        if self.cuda and build.cuda and build.cuda.major not in self.cuda:
+            built = f"CUDA {listed(self.cuda, 'or')}" if any(self.cuda) else "the CPU only"
+            return f"is built for {built}, and torch {build} for CUDA {build.cuda.major}"
+        if self.cudnn and build.cudnn and int(build.cudnn.partition(".")[0]) != self.cudnn:
+            return f"is built for cuDNN {self.cudnn}, and torch {build} has cuDNN {build.cudnn}"
+        if None not in (self.cxx11_abi, build.cxx11_abi) and self.cxx11_abi != build.cxx11_abi:
+            return f"is built with cxx11abi{str(self.cxx11_abi).upper()}, and torch {build} with the other C++ ABI"
+        return None
+
+
+def labelled(text: str) -> Needs | None:
+    """What a local tag, file name or page says that any package needs; None where it names no torch."""
+    if (found := built_for(text)) is None:
+        return None
+    cuda = () if found.cuda_major is None else (found.cuda_major,)
+    return Needs(f"=={found.torch}.*", cuda, None, found.cxx11_abi, ("cuda",) if found.cuda_major else ())
+
+
+class Extension:
+    def __init__(self, name: str, row: ExtensionRow) -> None:
+        self.name, self.row = name, row
+        #: Importing these loads its compiled code.
+        self.modules = tuple(row["modules"])
+        #: Whether that import needs NVIDIA's driver.
+        self.needs_driver = row.get("needs_driver", False)
+        #: How its source release is built beside the installed torch; None where that is not done.
+        self.compile: CompileRow | None = row.get("compile")
+
+    def releases(self) -> list[tuple[Version, str, bool]]:
+        """Newest first: each known release, the torch range that it loads beside, and whether its metadata says so."""
+        return [(version, *facts) for version, facts in sorted(self._by_release.items(), reverse=True)]
+
+    def torch(self, version: Version) -> str | None:
+        """The torch range of a release's official wheels, whichever host they come from."""
+        if facts := self._by_release.get(Version(version.public)):
+            return facts[0]
+        rows = (row for row in self.row.get("releases", ()) if within(version.public, row.get("version", "")))
+        return next((torch for row in rows if isinstance(torch := row.get("torch"), str)), None)
+
+    @cached_property
+    def _by_release(self) -> dict[Version, tuple[str, bool]]:
+        return {
+            Version(version): (torch, row.get("declared", False))
+            for row in self.row.get("releases", ())
+            if isinstance(table := row.get("torch"), dict)
+            for version, torch in table.items()
+        }
+
+    def on_pypi(self, version: Version) -> Needs:
+        """What PyPI's wheel of a release needs."""
+        for row in self.row.get("releases", ()):
+            if "version" in row and within(version.public, row["version"]):
+                cudnn = int(row["cudnn"]) if "cudnn" in row else None
+                cuda = tuple(map(int, row.get("cuda", ())))
+                return Needs(self.torch(version), cuda, cudnn, None, tuple(row.get("accelerators", ())))
+        return Needs(self.torch(version))
+
+    def floor(self, version: Version, wheel: bool = True) -> Capability | None:
+        """A floor that was read from the wheels says nothing of another packager's build."""
+        rows = (row for row in self.row.get("floors", ()) if within(version.public, row["version"]))
+        return next((Capability.parse(row["capability"]) for row in rows if wheel or row["evidence"] != "wheel"), None)
+
+    def unfit(self, version: Version, target: Target, wheel: bool = True) -> str | None:
+        """Why no file of this release runs on the target's GPUs, as the end of a sentence that starts with it."""
+        if (served := self.row.get("accelerators")) and target.gpus and target.accelerator not in served:
+            return f"runs only on {listed(served, 'or')}, and the target is {listed(target.gpus)}"
+        floor = self.floor(version, wheel)
+        if floor and (old := [gpu for gpu in target.gpus if gpu.capability and gpu.capability < floor]):
+            return f"needs a GPU of compute capability {floor} or later, and the target has {listed(old)}"
+        return None
+
+    def build_settings(self, cuda: bool) -> dict[str, str]:
+        """What its source's build must find in the environment."""
+        row = self.compile
+        return row.get("env", {}) | (row.get("cuda_env", {}) if cuda else {}) if row else {}
+
+    def name_for(self, build: Build) -> str:
+        """The project to install, where its name holds the CUDA major."""
+        return self.row.get("by_cuda", {}).get(str(build.cuda and build.cuda.major), self.name)
+
+
+class Extensions:
+    def __init__(self, document: ExtensionsFile) -> None:
+        self.by_name = {name: Extension(name, row) for name, row in document["extensions"].items()}
+        self.hosts: Mapping[str, HostRow] = document["hosts"]
+        #: `cupy-cuda12x` to `cupy`, and the like.
+        self.aliases = {
+            project: name for name, row in document["extensions"].items() for project in row.get("by_cuda", {}).values()
+        }
+        self._nvidia = document["nvidia"]
+        self._new_abi = document["cxx11_abi"]["torch"]
+
+    def get(self, name: str) -> Extension | None:
+        return self.by_name.get(name)
+
+    def served_by(self, url: str) -> list[str]:
+        """The extensions that have link pages on the host of this address."""
+        hosts = {key for key, host in self.hosts.items() if url.split("/")[2:3] == host["url"].split("/")[2:3]}
+        return [
+            name
+            for name, extension in self.by_name.items()
+            if any(row["host"] in hosts and "pages" in row for row in extension.row.get("wheels", ()))
+        ]
+
+    def with_abi(self, build: Build) -> Build:
+        """torch's later wheels no longer state their C++ ABI."""
+        is_implied = build.cxx11_abi is None and build.platform.is_linux and within(str(build.torch), self._new_abi)
+        return replace(build, cxx11_abi=True) if is_implied else build
+
+    def nvidia_library(self, name: str) -> tuple[str, int] | None:
+        """The library that one of NVIDIA's packages holds, and its CUDA major."""
+        match = re.fullmatch(self._nvidia["name"], name)
+        return (match[1], int(match[2] or self._nvidia["plain_cuda"])) if match else None
+
+    def needs(self, name: str, version: Version, origin: str = "", pypi: bool = False) -> Needs:
+        """What a file of any package needs. `origin` is its address or page; `pypi` says that it is PyPI's wheel."""
+        if found := labelled(version.local or "") or labelled(origin):
+            return found
+        extension = self.get(name)
+        if extension is None:
+            return Needs()
+        if (major := cuda_major(version.local or "")) is not None:
+            return Needs(extension.torch(version), (major,))
+        return extension.on_pypi(version) if pypi else Needs(extension.torch(version))
+
+    def findings(
+        self, name: str, version: Version, build: Build, target: Target, origin: str = "", pypi: bool = False
+    ) -> Iterator[Finding]:
+        """What is wrong with a release beside this build on this target."""
+        extension = self.get(name)
+        if extension and (why := extension.unfit(version, target)):
+            yield error("extension-gpu", f"{name} {version} {why}", "Remove it, or use a release that serves this GPU.")
+        if why := self.needs(name, version, origin, pypi).unmet(self.with_abi(build)):
+            hint = f"Name {name} without a version in a spec's `packages`: the lock takes the file for its torch."
+            yield error("extension-mismatch", f"{name} {version} {why}", hint)
+
+
+@cache
+def load() -> Extensions:
+    return Extensions(read_data(DATA / "extensions.yaml"))

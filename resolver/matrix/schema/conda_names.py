@@ -1,0 +1,20 @@
+"""The shape of conda_names.yaml."""
+
+from __future__ import annotations
+
+from resolver.matrix.schema.rows import Format, Row, Sourced
+
+
+class Table(Sourced):
+    names: dict[str, str]
+
+
+class NamesFile(Row):
+    format: Format
+    sources: dict[str, str]
+    cuda_only: list[str]
+    cpu_only: list[str]
+    tables: list[Table]
+
+
+SHAPE = NamesFile

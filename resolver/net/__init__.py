@@ -1,0 +1,1 @@
+"""HTTP, the cache, credentials and certificates."""

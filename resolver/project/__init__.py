@@ -1,0 +1,1 @@
+"""A project is a spec with its lock and outputs on disk."""

@@ -1,0 +1,127 @@
+"""The target that files are checked against: from flags, a spec or `[tool.envresolve]`, and never from the host."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from resolver.findings import BadValue, Finding, InvalidInput, did_you_mean, error, listed
+from resolver.matrix.loading import Knowledge
+from resolver.readers.text import read_source
+from resolver.target import Gpu, Platform
+from resolver.versions import Cuda, Driver, Glibc, Python
+
+if TYPE_CHECKING:
+    from resolver.spec.model import Spec
+
+KEYS = ("gpu", "driver", "platform", "python", "glibc", "allow")
+
+
+class Aim(NamedTuple):
+    """A target of which any part may be unsaid."""
+
+    gpus: tuple[Gpu, ...] = ()
+    driver: Driver | Cuda | None = None
+    platform: Platform | None = None
+    python: Python | None = None
+    glibc: Glibc | None = None
+    allow: tuple[str, ...] = ()
+    #: The GPUs were named for these very files, and not for whatever a repository holds.
+    is_for_file: bool = False
+
+    def over(self, other: Aim) -> Aim:
+        return Aim(*(own or theirs for own, theirs in zip(self, other, strict=True)))  # type: ignore[arg-type]
+
+    @property
+    def usual_platform(self) -> Platform:
+        return self.platform or next((gpu.platform for gpu in self.gpus if gpu.platform), Platform.LINUX)
+
+
+def of_texts(texts: Mapping[str, Sequence[str]], known: Knowledge, prefix: str = "--") -> Aim:
+    """Raises InvalidInput."""
+    if not texts:
+        return Aim()
+    from resolver.spec import values
+
+    parsed: dict[str, list[Any]] = {key: [] for key in KEYS}
+    problems: list[Finding] = []
+    for key, given in texts.items():
+        for text in given:
+            try:
+                parsed[key].append(getattr(values, "issue_id" if key == "allow" else key)(text.strip(), known))
+            except BadValue as fault:
+                problems.append(error(fault.finding.code, f"{prefix}{key}: {fault}", fault.finding.hint))
+    if None in parsed["gpu"]:
+        hint = "Name the GPU, so that the answer is the same on every machine."
+        problems.append(
+            error("bad-value", f"{prefix}gpu: `check` never asks this machine, so `auto` means nothing", hint)
+        )
+    elif len({gpu.accelerator for gpu in parsed["gpu"]}) > 1:
+        problems.append(
+            error("contradiction", f"no one build serves {listed(parsed['gpu'])}", "Check for each in turn.")
+        )
+    if problems:
+        raise InvalidInput(*problems)
+    single = {key: found[-1] for key, found in parsed.items() if found and key not in ("gpu", "allow")}
+    return Aim(tuple(parsed["gpu"]), allow=tuple(parsed["allow"]), **single)
+
+
+def of_spec(spec: Spec) -> Aim:
+    """The spec's lock, if there is one, has what `gpu: auto` found."""
+    from resolver.project.workspace import Workspace
+
+    aim = Aim(spec.gpus, spec.driver, spec.platform, spec.python, spec.glibc, spec.allow)
+    lock = Workspace(Path(spec.file)).read() if spec.file and not spec.gpus else None
+    return aim.over(Aim(lock.target.gpus, lock.target.driver, lock.target.platform)) if lock else aim
+
+
+def of_spec_file(path: Path, known: Knowledge) -> Aim:
+    from resolver.spec.reader import read_spec
+
+    return of_spec(read_spec(path, known))
+
+
+class Projects:
+    """Finds the `[tool.envresolve]` nearest above a file, within its repository."""
+
+    def __init__(self, known: Knowledge) -> None:
+        self._known = known
+        self._aims: dict[Path, Aim] = {}
+
+    def aim(self, folder: Path) -> Aim:
+        """Raises InvalidInput."""
+        if folder not in self._aims:
+            found = self._own(folder / "pyproject.toml")
+            is_top = folder == folder.parent or (folder / ".git").exists()
+            self._aims[folder] = found or (Aim() if is_top else self.aim(folder.parent))
+        return self._aims[folder]
+
+    def _own(self, path: Path) -> Aim | None:
+        file = str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+        text = read_source(file) if path.is_file() else ""
+        if not re.search(r"tool\W+envresolve", text):
+            return None
+        from resolver.readers.toml_tables import load
+
+        table = load(file, text).get("tool", "envresolve")
+        aim, from_spec = Aim(), Aim()
+        for key, value in table.entries():
+            items = value.value if isinstance(value.value, list) and key in ("gpu", "allow") else [value.value]
+            if key not in (*KEYS, "spec"):
+                fault = error(
+                    "unknown-key", f"`{key}` is not a key of [tool.envresolve]", did_you_mean(key, (*KEYS, "spec"))
+                )
+                raise InvalidInput(fault.at(*value.place))
+            if not all(type(item) in (str, int) for item in items):
+                hint = 'Put it in quotes: TOML reads 3.10 as 3.1, and "3.10" as it stands.'
+                raise InvalidInput(error("bad-value", f"`{key}` takes text", hint).at(*value.place))
+            if key == "spec":
+                from_spec = of_spec_file(path.parent / str(items[0]), self._known)
+                continue
+            try:
+                aim = aim.over(of_texts({key: [*map(str, items)]}, self._known, ""))
+            except InvalidInput as failure:
+                raise InvalidInput(*(finding.at(*value.place) for finding in failure.findings)) from failure
+        return aim.over(from_spec) if table else None

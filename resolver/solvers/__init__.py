@@ -1,0 +1,1 @@
+"""Each solver takes requirements and a target, and returns pins or a conflict."""

@@ -1,0 +1,56 @@
+"""From a chosen candidate to its entry in the lock."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from packaging.utils import parse_wheel_filename
+from packaging.version import Version
+
+from resolver.lock.pip import PipPin, Recipe
+from resolver.matrix import extensions
+from resolver.matrix.toolchain import arch_settings
+from resolver.solvers.pip.graph import Candidate, Graph, Need
+
+
+def to_pin(candidate: Candidate, dependencies: Iterable[str], asked: Sequence[Need], graph: Graph) -> PipPin:
+    """`asked` is what other packages ask of it."""
+    name, file, client = candidate.name, candidate.file, graph.client
+    project = None if file.is_served_wheel else graph.sources.reader.project(name, file)
+    version = parse_wheel_filename(file.filename)[1] if file.is_wheel else candidate.version
+    stated = Version(graph.metadata(candidate).version)
+    return PipPin(
+        name=name,
+        version=str(version),
+        filename=file.filename,
+        url=file.url.partition("?")[0],
+        sha256=(project.sha256 or "") if project else client.sha256(file),
+        size=project.size if project else client.size(file),
+        page=candidate.page,
+        dependencies=tuple(sorted(dependencies)),
+        extras=tuple(sorted({",".join(sorted(need.extras)) for need in asked if need.extras and not need.is_pin})),
+        origin=file.origin,
+        installs_as=str(stated) if stated != version else None,
+        source=None if file.is_wheel else _recipe(candidate, graph),
+    )
+
+
+def _recipe(candidate: Candidate, graph: Graph) -> Recipe:
+    name, file, sources = candidate.name, candidate.file, graph.sources
+    project, link = sources.reader.project(name, file), file.link
+    against_torch = sources.reader.is_against_torch(name, file)
+    extension = extensions.load().get(name)
+    known = extension and extension.compile
+    has_kernels = known["nvcc"] if known else project.tree.has_cuda_code
+    env = arch_settings(sources.build, graph.target, sources.matrix.hardware) if against_torch else {}
+    if extension:
+        env |= extension.build_settings(cuda=sources.build.cuda is not None)
+    return Recipe(
+        kind="git" if project.commit else "archive" if project.sha256 else "folder",
+        commit=project.commit,
+        subdirectory=link.subdirectory if link else None,
+        editable=bool(link and link.editable),
+        against_torch=against_torch,
+        nvcc=against_torch and has_kernels and sources.build.cuda is not None,
+        env=env,
+    )

@@ -1,0 +1,121 @@
+"""A Dockerfile from a lock. It needs a build context only for local paths."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from resolver.findings import BadValue, Finding, InvalidInput, Refusal, error, errors, listed, note
+from resolver.lock import Lock
+from resolver.matrix.images import Image, Reference, image_data
+from resolver.matrix.loading import Knowledge
+from resolver.spec.values import debian_package
+from resolver.target import Platform
+from resolver.writers.dockerfile import base, stages, steps, toolkit
+from resolver.writers.dockerfile.packages import DEVEL
+from resolver.writers.dockerfile.stages import Compiling
+from resolver.writers.header import header
+
+_PLATFORMS = {Platform.LINUX: "linux/amd64", Platform.LINUX_ARM: "linux/arm64"}
+
+
+@dataclass(frozen=True)
+class Images:
+    """The images that the user named."""
+
+    base: str | None = None
+    devel: str | None = None
+    #: A mirror of those that are not named.
+    registry: str | None = None
+
+
+@dataclass(frozen=True)
+class Dockerfile:
+    text: str
+    base: str
+    #: Whether the build must be given the spec's folder, for the lock's local paths.
+    needs_context: bool
+    #: The command that verifies the image, which stands as IMAGE.
+    verify: str
+    findings: tuple[Finding, ...]
+
+
+def dockerfile(
+    lock: Lock, known: Knowledge, named: Images, pin: Callable[[Reference, str], Reference] | None = None
+) -> Dockerfile:
+    """`pin` is given each image, and the platform."""
+    platform = _PLATFORMS.get(lock.target.platform)
+    if platform is None:
+        message = f"images are for Linux, and the lock is for {lock.target.platform}"
+        raise Refusal(error("not-linux", message, "Lock a second spec with `platform: linux-64` or linux-aarch64."))
+    system = _system(lock, known)
+    lock = toolkit.with_toolkit_needs(lock, named.devel is not None)
+    image, devel = _images(lock, named)
+    findings = (*base.judge(image, lock, known.matrix.hardware), *_about_sources(lock))
+    if errors(findings):
+        raise Refusal(*findings)
+
+    def start(source: Image) -> str:
+        return f"FROM --platform={platform} {pin(source.reference, platform) if pin else source}"
+
+    def stage(source: Image, is_named: bool, compiling: Compiling) -> list[str]:
+        return [*["USER root\nENTRYPOINT []"] * is_named, *stages.environment(lock, source, system, compiling)]
+
+    early = stage(devel, named.devel is not None, Compiling.FOR_THE_NEXT_STAGE) if devel else []
+    last = stage(image, named.base is not None, Compiling.DONE_BEFORE if devel else Compiling.IN_PLACE)
+    parts = [
+        f"{start(base.stock(row['image'], named.registry))} AS {name}"
+        for name, row in image_data()["tools"].items()
+        if any(steps.tool(name) in each for each in (*early, *last))
+    ]
+    if devel:
+        parts += [f"# Only for compiling {listed(toolkit.compiled(lock))}.\n{start(devel)} AS {DEVEL}", *early]
+    first = start(image)
+    parts += [first, *last, *stages.finish(lock, image, known.matrix.hardware)]
+
+    verify = _run_command(lock, known)
+    needs_context = any(each.is_relative for each in lock.packages)
+    build = build_command("<this file>", "<the spec's folder>" if needs_context else None)
+    opening = "\n".join([*header(lock), f"# Build with: {build}", f"# Verify with: {verify}"])
+    return Dockerfile("\n\n".join([opening, *parts]) + "\n", first.rpartition(" ")[2], needs_context, verify, findings)
+
+
+def build_command(file: str, context: str | None) -> str:
+    """Both are quoted already."""
+    return f"docker build -t IMAGE -f {file} {context}" if context else f"docker build -t IMAGE - < {file}"
+
+
+def _run_command(lock: Lock, known: Knowledge) -> str:
+    row = image_data()["accelerators"].get(lock.target.accelerator)
+    if row is None:
+        return "docker run --rm IMAGE"
+    is_jetson = any(generation.jetson for generation in known.matrix.hardware.of(lock.target).values())
+    return f"docker run --rm {row['jetson_run'] if is_jetson else row['run']} IMAGE"
+
+
+def _images(lock: Lock, named: Images) -> tuple[Image, Image | None]:
+    """The base, and the image to compile in, if that takes another."""
+    offered = toolkit.candidates(lock, named.registry) if named.devel is None else [base.named(named.devel)]
+    if named.base is None:
+        compiled_on = offered[0] if offered and toolkit.compiled(lock) else None
+        image = base.stock(base.default_base(lock, compiled_on), named.registry)
+    else:
+        image = base.named(named.base)
+    return image, toolkit.choose(lock, image, offered)
+
+
+def _about_sources(lock: Lock) -> Iterator[Finding]:
+    if editable := [each.name for each in lock.packages if each.source and each.source.editable]:
+        yield note("not-editable", f"the image holds an ordinary install of {listed(editable)}, without the sources")
+    if over_ssh := [each.name for each in lock.packages if each.url.startswith("git+ssh:")]:
+        hint = "Build with `--ssh default --secret id=known_hosts,src=$HOME/.ssh/known_hosts`."
+        yield note("needs-ssh", f"the build fetches {listed(over_ssh)} over ssh", hint)
+
+
+def _system(lock: Lock, known: Knowledge) -> list[str]:
+    """Checked as a spec's are, since a lock can be edited."""
+    names = lock.spec.get("system") or []
+    try:
+        return [debian_package(str(name), known) for name in (names if isinstance(names, list) else [names])]
+    except BadValue as cause:
+        raise InvalidInput(error("bad-lock", f"the lock is damaged: {cause}", "Run `envresolve lock`.")) from cause

@@ -1,0 +1,96 @@
+"""requirements.txt, from which pip and uv install the same files, and the files of the steps after it."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Sequence
+from pathlib import PurePath
+from typing import TypeVar
+from urllib.parse import quote
+
+from resolver.lock import Lock
+from resolver.lock.pip import PipPin
+from resolver.lock.steps import Step, steps
+from resolver.target import Platform
+from resolver.writers.header import header
+
+P = TypeVar("P", bound=PurePath)
+
+
+def render(lock: Lock, step: Step | None = None) -> str:
+    """The file of one step; by default the first."""
+    step = step or steps(lock)[0]
+    options = index_options(lock, step.pins)
+    needed_by: dict[str, list[str]] = {}
+    for pin in lock.packages:
+        for name in pin.dependencies:
+            needed_by.setdefault(name, []).append(pin.name)
+
+    when = " after the steps before it" if step.name else " after conda's packages" if lock.conda else ""
+    where = ", from the spec's folder," * any(pin.is_relative for pin in step.pins)
+    lines = [
+        *header(lock),
+        f"# Install{when}{where} with: {command(lock, step, '<this file>')}",
+        *([] if step.name else later_comments(lock)),
+        "",
+        *options,
+        *[""] * bool(options),
+    ]
+    for pin in step.pins:
+        for requirement in pinned(pin):
+            lines += [f"{requirement} \\", f"    --hash=sha256:{pin.sha256}"] if pin.sha256 else [requirement]
+        if pin.name in needed_by:
+            lines.append(f"    # via {', '.join(needed_by[pin.name])}")
+    return "\n".join(lines) + "\n"
+
+
+def step_path(output: P, step: Step) -> P:
+    """Beside requirements.txt lies requirements.compile.txt; beside env.yml, env.compile.txt."""
+    return output.with_name(f"{output.stem}.{step.name}.txt") if step.name else output
+
+
+def command(lock: Lock, step: Step, file: str) -> str:
+    """For the target's shell. `file` is quoted already."""
+    if lock.target.platform is Platform.WINDOWS:
+        settings = [f'set "{name}={value}" &&' for name, value in step.env.items()]
+    else:
+        settings = [f"{name}={shlex.quote(value)}" for name, value in step.env.items()]
+    return " ".join([*settings, "pip install", *step.flags, "-r", file])
+
+
+def later_comments(lock: Lock) -> list[str]:
+    """For the first file, which alone does not make the whole environment."""
+    output = PurePath(lock.spec.get("output") or ("env.yml" if lock.conda else "requirements.txt"))
+    return [
+        f"# Then install {quote(step_path(output, step).name)}, which holds {', '.join(pin.name for pin in step.pins)}."
+        for step in steps(lock)[1:]
+    ]
+
+
+def index_options(lock: Lock, pins: Sequence[PipPin] | None = None) -> list[str]:
+    """For the first step, unless `pins` are given."""
+    pins = steps(lock)[0].pins if pins is None else pins
+    # One find-links page a project, never --extra-index-url: PyTorch's index also holds stale copies
+    # of other projects, and uv would take those.
+    return [
+        *([f"--index-url {lock.index}"] if lock.index else []),
+        *(f"--find-links {pin.page}" for pin in pins if pin.page and not _needs_url(pin)),
+        # A wheel of the same release, uploaded later or fit for this machine only, would fail the hash.
+        *(f"--no-binary {pin.name}" for pin in pins if pin.source and not _needs_url(pin)),
+    ]
+
+
+def pinned(pin: PipPin) -> list[str]:
+    """The requirements that pin a package, each to be followed by its hash if it has one."""
+    if pin.source and pin.source.editable:
+        return [f"-e {pin.link}"]
+    if pin.is_relative:
+        return [pin.link]
+    version = f" @ {pin.link}" if _needs_url(pin) else f"=={pin.version}"
+    # Before 24.0, pip takes another package's need of `name[extra]` for one that is not pinned.
+    return [f"{pin.name}{extras}{version}" for extras in ("", *(f"[{each}]" for each in pin.extras))]
+
+
+def _needs_url(pin: PipPin) -> bool:
+    """With no local tag, only its address tells a file on PyTorch's index from PyPI's of the same version."""
+    return pin.origin is not None or (pin.page is not None and "+" not in pin.version)
