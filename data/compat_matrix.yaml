@@ -551,7 +551,7 @@ issues:
   - id: setuptools-distutils
     effect: constrain
     when: {torch: "<1.11"}
-    constraints: ["setuptools==59.5.0"]
+    constraints: ["setuptools<=59.5.0"]
     symptom: beside setuptools 59.6 or later, torch.utils.tensorboard fails because distutils has no `version`
     way_out: Use torch 1.11 or later for a newer setuptools.
     references: ["#69894"]

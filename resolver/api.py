@@ -68,15 +68,13 @@ def lock(
     """Write the spec's lock and output. The result has `lock`, `findings`, `changes` and `written`."""
     from packaging.utils import canonicalize_name
 
+    from resolver.commands import lock as locking
     from resolver.net.cache import Cache
     from resolver.net.settings import Addresses
-    from resolver.plan import locking
     from resolver.plan.settings import Settings
-    from resolver.spec.reader import read_spec
 
     known = load()
     workspace = Workspace(Path(spec), None if out is None else Path(out))
-    parsed = read_spec(workspace.spec, known)
     settings = Settings(
         Cache.locate(None if cache_dir is None else os.fspath(cache_dir)),
         Addresses.find(index_url, torch_index_url),
@@ -89,7 +87,7 @@ def lock(
         progress=progress,
         allow_build=allow_build,
     )
-    return locking.lock(parsed, workspace, known, settings)
+    return locking.lock(workspace, known, settings)
 
 
 def explain(spec: AnyPath | None = None, **keys: Texts) -> Explanation:

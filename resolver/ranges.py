@@ -1,4 +1,4 @@
-"""Ranges of versions, as `Wanted.versions` spells them."""
+"""Version ranges: PEP 440 specifiers, joined by `|` where any of several will do. The empty range allows all."""
 
 from __future__ import annotations
 
@@ -9,35 +9,40 @@ from functools import cache
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
-from resolver.readers.declared import Wanted
+#: Stands for the newest release of a package whose releases are not known.
+NEWEST = Version("99999")
+
+_BOUND = re.compile(r"[=<>]([0-9][\w.!]*?)(?:\.\*)?(?=[,|]|$)")
+_parse_specifiers = cache(SpecifierSet)
 
 
-def allows(versions: str, version: object) -> bool:
-    return not versions or any(within(str(version), each) for each in versions.split("|"))
+@cache
+def within(version: str, specifiers: str) -> bool:
+    """Return whether a version meets one set of specifiers."""
+    return _parse_specifiers(specifiers).contains(version)
 
 
-def all_allow(asked: Iterable[Wanted], version: object) -> bool:
-    return all(allows(each.versions, version) for each in asked)
+def allows(allowed: str, version: object) -> bool:
+    return not allowed or any(within(str(version), specifiers) for specifiers in allowed.split("|"))
 
 
 @cache
 def samples(*ranges: str) -> tuple[Version, ...]:
-    """Versions at, just above and far from every bound, so that each stretch between bounds has one."""
-    bounds = {bound for each in ranges for bound in re.findall(r"[=<>]([0-9][\w.!]*?)(?:\.\*)?(?=[,|]|$)", each)}
-    found = {Version("0"), Version("99999"), *map(Version, bounds)}
-    return tuple(sorted({*found, *(Version(f"{each.base_version}.0.0.0.1") for each in found)}))
+    """Return versions at, just above and far from every bound, so that each stretch between bounds has one."""
+    bounds = {Version("0"), NEWEST}
+    for allowed in ranges:
+        bounds.update(map(Version, _BOUND.findall(allowed)))
+    just_above = {Version(f"{bound.base_version}.0.0.0.1") for bound in bounds}
+    return tuple(sorted(bounds | just_above))
 
 
-def members(asked: Iterable[Wanted], *others: str) -> list[Version]:
-    """Samples of what all of these allow, on each side of the bounds of `others` too."""
-    asked = list(asked)
-    return [each for each in samples(*(one.versions for one in asked), *others) if all_allow(asked, each)]
+def sample_allowed(ranges: Iterable[str], *other_bounds: str) -> list[Version]:
+    """Return samples of what all `ranges` allow, oldest first, on each side of `other_bounds` too."""
+    ranges = tuple(ranges)
+    return [version for version in samples(*ranges, *other_bounds) if all(allows(each, version) for each in ranges)]
 
 
-@cache
-def within(version: str, allowed: str) -> bool:
-    """Whether a version lies in one of the matrix's ranges."""
-    return _range(allowed).contains(version)
-
-
-_range = cache(SpecifierSet)
+def split_requirement(requirement: str) -> tuple[str, str]:
+    """Split one of the matrix's requirements, such as `numpy<2`, into its name and its range."""
+    name = re.split(r"[<>=!~]", requirement)[0]
+    return name, requirement.removeprefix(name)

@@ -14,7 +14,7 @@ from resolver.compat.refusal import refusal
 from resolver.files import write_all
 from resolver.findings import Severity, listed
 from resolver.matrix.loading import Knowledge
-from resolver.project.request import make_request
+from resolver.project.host_defaults import fill_in_request
 from resolver.spec.reader import read_spec
 
 
@@ -61,7 +61,7 @@ def write_page(args: argparse.Namespace, console: Console, known: Knowledge) -> 
 
 
 def _wish(args: argparse.Namespace, known: Knowledge) -> Wish:
-    return make_request(read_spec(None, known, spec_flags(args)), known).wish
+    return fill_in_request(read_spec(None, known, spec_flags(args)), known).wish
 
 
 def _row(row: list[Option], variants: list[str]) -> list[str]:

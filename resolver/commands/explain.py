@@ -5,18 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain
 from typing import TYPE_CHECKING
 
 from resolver.compat import reasons
-from resolver.compat.choice import Option, options
+from resolver.compat.choice import Option
 from resolver.compat.held_back import held_back
-from resolver.compat.refusal import refusal
 from resolver.findings import Finding, note, warning
 from resolver.matrix import unknown_releases
 from resolver.matrix.loading import Knowledge
-from resolver.project.host_defaults import host_findings
-from resolver.project.request import Request, make_request, with_locked
+from resolver.plan.forecast import forecast
+from resolver.project.host_defaults import fill_in_request, host_findings
+from resolver.project.request import Request, with_locked
 from resolver.spec.model import Spec
 
 if TYPE_CHECKING:
@@ -55,29 +54,19 @@ class Explanation:
 
 def explain(spec: Spec, known: Knowledge, previous: Lock | None = None) -> Explanation:
     known = with_locked(known, previous)
-    request = make_request(spec, known, previous)
-    wish, matrix = request.wish, known.matrix
-    considered: list[Option] = []
-    chosen, older = None, options(wish, matrix)
-    for option in older:
-        if chosen and option.build.torch != chosen.build.torch:
-            older = chain([option], older)
-            break
-        considered.append(option)
-        chosen = chosen or (option if option.usable else None)
+    request = fill_in_request(spec, known, previous)
+    expected = forecast(request, known.matrix)
+    chosen, findings = expected.chosen, list(expected.findings)
     if chosen is None:
-        told = refusal(wish, considered, matrix)
-        if told[0].code == unknown_releases.CODE:
+        if findings[0].code == unknown_releases.CODE:
             # The answer is unknown, which is not "no".
-            told = [warning(each.code, each.message, each.hint) for each in told]
-        return Explanation(request, None, "", tuple(told), tuple(considered), older)
-    findings = [
-        *held_back(chosen, wish, considered, matrix),
-        *chosen.findings,
-        *host_findings(request, chosen, known),
-    ]
+            findings = [warning(each.code, each.message, each.hint) for each in findings]
+        return Explanation(request, None, "", tuple(findings), expected.judged, expected.older)
+
+    findings[:0] = held_back(chosen, request.wish, expected.ranked, known.matrix)
+    findings += [*chosen.findings, *host_findings(request, chosen, known)]
     if previous and previous.torch != str(chosen.build):
         message = f"the existing lock has torch {previous.torch}; `lock` keeps a pin that fits, and heeds `packages`"
         findings.append(note("locked", message, "`envresolve lock --upgrade` chooses afresh."))
-    why = reasons.why_chosen(chosen, wish, considered)
-    return Explanation(request, chosen, why, tuple(findings), tuple(considered), older)
+    why = reasons.why_chosen(chosen, request.wish, expected.ranked)
+    return Explanation(request, chosen, why, tuple(findings), expected.judged, expected.older)

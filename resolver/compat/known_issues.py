@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
 from resolver.build import Build
-from resolver.findings import Finding, error, note, warning
+from resolver.findings import Finding, Severity, error, note, warning
 from resolver.matrix.builds import Matrix
 from resolver.ranges import within
 from resolver.target import Target
@@ -33,11 +33,11 @@ def tell(issue: IssueRow, build: Build, allowed: bool) -> Finding | None:
     """The issue as a finding, or None where the solver sees to it."""
     if issue["effect"] == "solver" or "one_of" in issue:
         return None
-    message = f"torch {build}: {issue['symptom']} ({cite(issue)})"
+    message = f"torch {build}: {describe(issue)}"
     if allowed:
         return note(CODE, f"{message}; accepted by `allow`")
     if "only_if" in issue:
-        return note(RISK, f"torch {build}: if {issue['only_if']}, {issue['symptom']} ({cite(issue)})", issue["way_out"])
+        return note(RISK, f"torch {build}: if {issue['only_if']}, {describe(issue)}", issue["way_out"])
     if issue["effect"] == "constrain":
         return note(CODE, f"{message}; held to {', '.join(issue.get('constraints', ()))}", issue["way_out"])
     if issue["effect"] == "exclude":
@@ -59,3 +59,21 @@ def _holds(when: When, target: Target, matrix: Matrix, packages: Collection[str]
         drivers = [target.driver] if target.driver else [generation.last_driver for generation in generations]
         return any(driver and not driver.reaches(Driver.parse(when["driver_below"])) for driver in drivers)
     return True
+
+
+def list_constraining(
+    build: Build, target: Target, matrix: Matrix, packages: Collection[str], allow: Collection[str]
+) -> list[IssueRow]:
+    """Return the issues that limit the other packages, less those whose ids are in `allow`."""
+    issues = applying(build, target, matrix, packages)
+    return [issue for issue in issues if issue["effect"] == "constrain" and issue["id"] not in allow]
+
+
+def describe(issue: IssueRow) -> str:
+    """Return the issue's symptom, with its id and source."""
+    return f"{issue['symptom']} ({cite(issue)})"
+
+
+def drop_notes(findings: Iterable[Finding]) -> list[Finding]:
+    """Leave out the notes on known issues. A limit has a rule of its own, and a mere risk shows in no file."""
+    return [each for each in findings if each.severity is not Severity.NOTE or each.code not in (CODE, RISK)]

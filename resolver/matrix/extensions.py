@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from packaging.version import Version
 
-from resolver.build import Build
-from resolver.findings import Finding, error, listed
-from resolver.matrix.labels import built_for, cuda_major
+from resolver.build import Build, Source
+from resolver.matrix.labels import built_for
 from resolver.matrix.loading import DATA, read_data
 from resolver.ranges import within
-from resolver.target import Target
 from resolver.versions import Capability
 
 if TYPE_CHECKING:
-    from resolver.matrix.schema.extensions import CompileRow, ExtensionRow, ExtensionsFile, HostRow
+    from resolver.matrix.schema.extensions import CompileRow, ExtensionRow, ExtensionsFile, HostRow, WheelsRow
 
 
 @dataclass(frozen=True)
@@ -35,20 +33,9 @@ class Needs:
     #: Where torch has no CUDA, a file for CUDA is only of no use, unless this says that it cannot work.
     accelerators: tuple[str, ...] = ()
 
-    def unmet(self, build: Build) -> str | None:
-        """Completes a sentence that starts with the release."""
-        if self.torch and not within(str(build.torch), self.torch):
-            return f"is built for torch{self.torch}, not {build.torch}"
-        if self.accelerators and build.accelerator not in self.accelerators:
-            return f"is built for {listed(self.accelerators, 'or')}, and torch is {build}"
-        if self.cuda and build.cuda and build.cuda.major not in self.cuda:
-            built = f"CUDA {listed(self.cuda, 'or')}" if any(self.cuda) else "the CPU only"
-            return f"is built for {built}, and torch {build} for CUDA {build.cuda.major}"
-        if self.cudnn and build.cudnn and int(build.cudnn.partition(".")[0]) != self.cudnn:
-            return f"is built for cuDNN {self.cudnn}, and torch {build} has cuDNN {build.cudnn}"
-        if None not in (self.cxx11_abi, build.cxx11_abi) and self.cxx11_abi != build.cxx11_abi:
-            return f"is built with cxx11abi{str(self.cxx11_abi).upper()}, and torch {build} with the other C++ ABI"
-        return None
+    @property
+    def is_cpu_only(self) -> bool:
+        return self.cuda == (0,)
 
 
 def labelled(text: str) -> Needs | None:
@@ -103,14 +90,29 @@ class Extension:
         rows = (row for row in self.row.get("floors", ()) if within(version.public, row["version"]))
         return next((Capability.parse(row["capability"]) for row in rows if wheel or row["evidence"] != "wheel"), None)
 
-    def unfit(self, version: Version, target: Target, wheel: bool = True) -> str | None:
-        """Why no file of this release runs on the target's GPUs, as the end of a sentence that starts with it."""
-        if (served := self.row.get("accelerators")) and target.gpus and target.accelerator not in served:
-            return f"runs only on {listed(served, 'or')}, and the target is {listed(target.gpus)}"
-        floor = self.floor(version, wheel)
-        if floor and (old := [gpu for gpu in target.gpus if gpu.capability and gpu.capability < floor]):
-            return f"needs a GPU of compute capability {floor} or later, and the target has {listed(old)}"
-        return None
+    @cached_property
+    def bounds(self) -> list[str]:
+        """The version ranges of its rows. Its facts change only at their bounds."""
+        rows = (*self.row.get("releases", ()), *self.row.get("floors", ()), *self.row.get("wheels", ()))
+        return [row.get("version", "") for row in rows]
+
+    def may_have_wheel(self, version: Version) -> bool:
+        """Return False only where PyPI has just its source, and no other host has wheels of this release."""
+        if self.compile is None or "releases" in self.row:
+            return True
+        return any(within(version.public, row.get("version", "")) for row in self.row.get("wheels", ()))
+
+    def list_wheel_hosts(self, build: Build, version: Version | None = None) -> list[WheelsRow]:
+        """Return the places other than PyPI that may have its wheels for this build, and for `version` if given."""
+        return [
+            row
+            for row in self.row.get("wheels", ())
+            if within(str(build.torch), row.get("torch", ""))
+            and (version is None or within(version.public, row.get("version", "")))
+            and ("cuda" not in row or (build.cuda and within(str(build.cuda), row["cuda"])))
+            and row.get("accelerator", build.accelerator) == build.accelerator
+            and (row["host"] != "pytorch" or build.source is Source.PYTORCH)
+        ]
 
     def build_settings(self, cuda: bool) -> dict[str, str]:
         """What its source's build must find in the environment."""
@@ -154,28 +156,6 @@ class Extensions:
         """The library that one of NVIDIA's packages holds, and its CUDA major."""
         match = re.fullmatch(self._nvidia["name"], name)
         return (match[1], int(match[2] or self._nvidia["plain_cuda"])) if match else None
-
-    def needs(self, name: str, version: Version, origin: str = "", pypi: bool = False) -> Needs:
-        """What a file of any package needs. `origin` is its address or page; `pypi` says that it is PyPI's wheel."""
-        if found := labelled(version.local or "") or labelled(origin):
-            return found
-        extension = self.get(name)
-        if extension is None:
-            return Needs()
-        if (major := cuda_major(version.local or "")) is not None:
-            return Needs(extension.torch(version), (major,))
-        return extension.on_pypi(version) if pypi else Needs(extension.torch(version))
-
-    def findings(
-        self, name: str, version: Version, build: Build, target: Target, origin: str = "", pypi: bool = False
-    ) -> Iterator[Finding]:
-        """What is wrong with a release beside this build on this target."""
-        extension = self.get(name)
-        if extension and (why := extension.unfit(version, target)):
-            yield error("extension-gpu", f"{name} {version} {why}", "Remove it, or use a release that serves this GPU.")
-        if why := self.needs(name, version, origin, pypi).unmet(self.with_abi(build)):
-            hint = f"Name {name} without a version in a spec's `packages`: the lock takes the file for its torch."
-            yield error("extension-mismatch", f"{name} {version} {why}", hint)
 
 
 @cache

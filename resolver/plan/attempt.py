@@ -16,6 +16,10 @@ class Absent(Conflict):
     """The index has no wheel of a build that the matrix lists."""
 
 
+class OtherTorch(Conflict):
+    """An extension is known to need another release of torch."""
+
+
 @dataclass(frozen=True)
 class Found:
     #: Its build has the source that served it, and what the solve settled.

@@ -15,7 +15,6 @@ from resolver.lock import Lock
 from resolver.lock.conda import CondaPin
 from resolver.matrix.builds import Matrix
 from resolver.matrix.conda_names import to_spec_name
-from resolver.plan import conda_extensions
 from resolver.plan.attempt import Absent, Found
 from resolver.plan.settings import Settings
 from resolver.plan.wheels import WheelAttempts
@@ -25,7 +24,7 @@ from resolver.solvers.conda.flavours import Flavours
 from resolver.solvers.conda.repository import Repository
 from resolver.solvers.conda.requirements import Ask, match_spec
 from resolver.solvers.conda.routing import Fits, Router, Routes
-from resolver.solvers.conda.solving import Environment, Solver
+from resolver.solvers.conda.solving import CondaSolution, Solver
 from resolver.solvers.pip.graph import Need
 from resolver.solvers.pip.provided import Provided
 
@@ -82,14 +81,13 @@ class CondaAttempts:
         findings = (
             *self._origins(routes, provided),
             *environment.findings,
-            *conda_extensions.judge(environment.pins, option, self._spec),
             *found.findings,
             *self._twice(found, environment),
         )
         option = self._with_cudnn(found.option, environment.pins)
         return replace(found, option=option, findings=findings, conda=environment.pins)
 
-    def _first_solve(self, option: Option, solver: Solver) -> tuple[Routes, list[Ask], Environment]:
+    def _first_solve(self, option: Option, solver: Solver) -> tuple[Routes, list[Ask], CondaSolution]:
         is_conda, tried = option.build.source.is_conda, None
         # Whether each package installs by itself takes a solve apiece, so that is asked only once they fail together.
         for fits in (None, solver.fits):
@@ -131,14 +129,14 @@ class CondaAttempts:
         """What the known issues and `pip` ask of a package, should conda bring it."""
         limits = [(each, f"`pip` asks for {each}") for each in _applicable(self._spec.pip, option)]
         for issue in self._wheels.constraining(option):
-            why = f"{issue['symptom']} ({known_issues.cite(issue)})"
+            why = f"{known_issues.describe(issue)}"
             limits += [(Requirement(text), f"{text} is needed: {why}") for text in issue.get("constraints", ())]
         for requirement, why in limits:
             package = self._router.package(requirement.name)
             if requirement.specifier and package and package not in self.flavours.family:
                 yield Ask(match_spec(package, requirement.specifier), why, installs=False)
 
-    def _ask_for(self, need: Need, environment: Environment) -> Ask | None:
+    def _ask_for(self, need: Need, environment: CondaSolution) -> Ask | None:
         why = f"pip's packages need {need}"
         if pin := next((pin for pin in environment.pins if need.name in pin.provides), None):
             return Ask(match_spec(pin.name, need.specifier), why, installs=False)
@@ -163,7 +161,7 @@ class CondaAttempts:
         for name in sorted({each.name for each in self._spec.pip}.intersection(provided.versions)):
             yield note("from-conda", f"{name} is under `pip`, but conda's packages need it, and pip never replaces one")
 
-    def _twice(self, found: Found, environment: Environment) -> Iterator[Finding]:
+    def _twice(self, found: Found, environment: CondaSolution) -> Iterator[Finding]:
         names = {to_spec_name(pin.name) for pin in environment.pins}
         for pin in found.pins:
             # conda's `graphviz` and PyPI's are known to be two things.

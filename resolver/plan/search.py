@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from resolver.compat.choice import Option
 from resolver.findings import Conflict, Finding, Refusal, listed, note, warning
-from resolver.plan.attempt import Absent, Attempts, Found
-from resolver.solvers.pip.precheck import OtherTorch
+from resolver.plan.attempt import Absent, Attempts, Found, OtherTorch
 from resolver.target import Target
 
 
-def search(order: Sequence[Option], attempts: Attempts) -> Found:
+def search(order: Sequence[Option], attempts: Attempts, judge: Callable[[Found], list[Finding]]) -> Found:
     """The first option that solves; or, if that one must compile extensions, the first that compiles fewest."""
+
+    def attempt(option: Option) -> Found:
+        found = attempts.solve(option)
+        return replace(found, findings=(*found.findings, *judge(found)))
+
     failures: list[tuple[Option, Conflict]] = []
     # For each target that met a conflict: that of the packages among themselves, if they have one.
     alone: dict[Target, Conflict | None] = {}
@@ -22,27 +26,27 @@ def search(order: Sequence[Option], attempts: Attempts) -> Found:
         if alone.get(option.target):
             continue
         try:
-            first = attempts.solve(option)
+            first = attempt(option)
         except Conflict as failure:
             failures.append((option, failure))
             if option.target not in alone and not isinstance(failure, Absent | OtherTorch):
                 alone[option.target] = attempts.conflict_without_torch(option)
             continue
-        found = _with_wheels(first, order[number + 1 :], attempts)
-        return replace(found, findings=(*_passed_over(failures, found.option), *found.findings))
+        found = _with_wheels(first, order[number + 1 :], attempt)
+        return replace(found, findings=(*explain_passed_over(failures, found.option), *found.findings))
     if own := next(iter(alone.values()), None):
         raise own
-    raise Refusal(*_all_failed(failures))
+    raise Refusal(*explain_all_failed(failures))
 
 
-def _with_wheels(first: Found, rest: Sequence[Option], attempts: Attempts) -> Found:
+def _with_wheels(first: Found, rest: Sequence[Option], attempt: Callable[[Option], Found]) -> Found:
     best = first
     for option in rest:
         if not best.compiled:
             break
         with contextlib.suppress(Conflict):
-            if best.spares(option) and len((found := attempts.solve(option)).compiled) < len(best.compiled):
-                best = found
+            if best.spares(option):
+                best = min(best, attempt(option), key=lambda found: len(found.compiled))
     if best is first:
         return first
     names = sorted({*first.compiled} - {*best.compiled})
@@ -54,7 +58,7 @@ def _with_wheels(first: Found, rest: Sequence[Option], attempts: Attempts) -> Fo
     return replace(best, findings=(warning("held-back", message, hint), *best.findings))
 
 
-def _passed_over(failures: Sequence[tuple[Option, Conflict]], chosen: Option) -> Iterator[Finding]:
+def explain_passed_over(failures: Sequence[tuple[Option, Conflict]], chosen: Option) -> Iterator[Finding]:
     if failures:
         option, failure = failures[0]
         more = f" (the first of {len(failures)} builds that failed)" if len(failures) > 1 else ""
@@ -65,7 +69,7 @@ def _passed_over(failures: Sequence[tuple[Option, Conflict]], chosen: Option) ->
         yield warning("held-back", message)
 
 
-def _all_failed(failures: Sequence[tuple[Option, Conflict]]) -> Iterator[Finding]:
+def explain_all_failed(failures: Sequence[tuple[Option, Conflict]]) -> Iterator[Finding]:
     option, failure = min(failures, key=lambda each: (isinstance(each[1], Absent), isinstance(each[1], OtherTorch)))
     finding = failure.findings[0]
     yield finding._replace(message=f"with torch {option.build}, {finding.message}")

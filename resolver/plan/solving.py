@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from resolver.compat.choice import Option
+from resolver.compat.refusal import refusal
 from resolver.discovery.wheel_reader import Reader
-from resolver.findings import Refusal
+from resolver.findings import Finding, Refusal
 from resolver.index.client import Client
 from resolver.lock import Lock
 from resolver.matrix.builds import Matrix
 from resolver.matrix.loading import Knowledge
 from resolver.plan.attempt import Attempts, Found
 from resolver.plan.new_releases import Unseen
-from resolver.plan.order import order
+from resolver.plan.order import order_attempts
 from resolver.plan.search import search
 from resolver.plan.settings import Settings
 from resolver.plan.wheel_inspector import LastWord
 from resolver.plan.wheels import WheelAttempts
-from resolver.project.request import Request, make_request
+from resolver.project.host_defaults import fill_in_request
+from resolver.project.request import Request
+from resolver.spec.model import Spec
 
 if TYPE_CHECKING:
     from resolver.solvers.conda.flavours import Flavours
@@ -35,14 +40,21 @@ class Solved:
     found: Found
 
 
-def solve(request: Request, previous: Lock | None, known: Knowledge, settings: Settings) -> Solved:
+def solve(
+    request: Request,
+    previous: Lock | None,
+    known: Knowledge,
+    settings: Settings,
+    judge: Callable[[Spec, Matrix, Found], list[Finding]],
+) -> Solved:
+    """Return the first solution that `judge` accepts. It raises Conflict to have the next build tried."""
     client = Client(settings.addresses, settings.cache, settings.offline, settings.progress)
     reader, matrix = Reader(client, settings.cache), known.matrix
     try:
         request, attempts, flavours = _prepare(request, previous, matrix, settings, client)
         unseen = Unseen(request.wish, previous, matrix, settings)
         if (matrix := unseen.look(reader)) is not known.matrix:
-            request = make_request(request.spec, replace(known, matrix=matrix), previous)
+            request = fill_in_request(request.spec, replace(known, matrix=matrix), previous)
             request, attempts, flavours = _prepare(request, previous, matrix, settings, client)
 
         wheels = LastWord(request.wish, matrix, reader)
@@ -51,11 +63,13 @@ def solve(request: Request, previous: Lock | None, known: Knowledge, settings: S
         while found is None:
             considered = wheels.options()
             try:
-                tries = order(request, considered, previous, settings, wheels.matrix)[0]
+                tries = order_attempts(considered, request, previous, settings, wheels.matrix)
+                if not tries:
+                    raise Refusal(*refusal(request.wish, considered, wheels.matrix))
                 wheels.expect(tries[0])
-                found = wheels.confirm(search(tries, attempts))
-            except Refusal as refusal:
-                raise unseen.explained(Refusal(*refusal.findings, *wheels.objections, *wheels.findings)) from refusal
+                found = wheels.confirm(search(tries, attempts, partial(judge, request.spec, wheels.matrix)))
+            except Refusal as failure:
+                raise unseen.explained(Refusal(*failure.findings, *wheels.objections, *wheels.findings)) from failure
         findings = [*found.findings, *wheels.findings, *unseen.told(found), *client.findings]
         if flavours:
             findings += flavours.unread(request.wish.torch & f">={found.option.build.torch}")

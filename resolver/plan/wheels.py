@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from packaging.requirements import Requirement
+from packaging.version import Version
 
 from resolver.build import Build, Source
 from resolver.compat import known_issues
@@ -20,10 +21,10 @@ from resolver.lock.pip import PipPin
 from resolver.matrix.builds import Matrix
 from resolver.net.http import Unreachable
 from resolver.plan.attempt import Absent, Found
+from resolver.plan.precheck import Precheck
 from resolver.plan.settings import Settings
 from resolver.project.request import Request
 from resolver.solvers.pip import solving
-from resolver.solvers.pip.precheck import refuse_foreseen
 from resolver.solvers.pip.provided import Provided
 from resolver.solvers.pip.reading import Reader
 from resolver.solvers.pip.releases import Indexes, Offer
@@ -47,6 +48,7 @@ class WheelAttempts:
         self._kept = {pin.name: pin for pin in pins if pin.name not in settings.upgrade_packages}
         self._reader = Reader(client, request.spec, self._kept, settings.allow_build)
         self._indexes: dict[Target, tuple[Indexes, Mapping[str, Offer]]] = {}
+        self._precheck = Precheck(request.spec, request.wish, matrix)
         self._connected = self._prefetched = False
 
     def solve(
@@ -57,7 +59,7 @@ class WheelAttempts:
         if not self._prefetched:
             self._prefetched = True
             solving.prefetch(self._sources(self._copies(option)[0], option, provided), packages, constraining)
-        refuse_foreseen(self._sources(option.build, option), packages)
+        self._precheck.run(option, packages, partial(self._list_releases, option))
         build, findings = (option.build, []) if option.build.source.is_conda else self._serving(option)
         sources = self._sources(build, option, provided)
         solution = solving.solve(sources, packages, constraining, self._settings.upgrade_packages)
@@ -71,10 +73,13 @@ class WheelAttempts:
         return solving.conflict_without_torch(sources, self._wish.packages if packages is None else packages)
 
     def constraining(self, option: Option) -> list[IssueRow]:
-        """The known issues that limit a solve for this build."""
+        """Return the known issues that limit a solve for this build."""
         names = {each.name for each in self._wish.packages}
-        applying = known_issues.applying(option.build, option.target, self._matrix, names)
-        return [issue for issue in applying if issue["effect"] == "constrain" and issue["id"] not in self._wish.allow]
+        return known_issues.list_constraining(option.build, option.target, self._matrix, names, self._wish.allow)
+
+    def _list_releases(self, option: Option, name: str) -> list[tuple[Version, Callable[[], bool]]]:
+        offers = self._sources(option.build, option).main.offers(name) or ()
+        return [(offer.version, offer.has_wheel) for offer in offers]
 
     def _has_wheels(self, solution: solving.Solution, option: Option) -> bool:
         sources, constraining = self._sources(option.build, option), self.constraining(option)

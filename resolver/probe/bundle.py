@@ -76,7 +76,7 @@ def causes(known: Knowledge, applying: Collection[str]) -> list[Cause]:
     data = read_data(DATA / "causes.yaml")
     by_id = {issue["id"]: issue for issue in known.matrix.issues}
     rows = [
-        (f"Likely cause: {issue['symptom']} ({known_issues.cite(issue)}). {issue['way_out']}", row)
+        (f"Likely cause: {known_issues.describe(issue)}. {issue['way_out']}", row)
         for row in data["known_issues"]
         if (issue := by_id.get(row["issue"])) and (row.get("anywhere") or row["issue"] in applying)
     ]

@@ -1,14 +1,18 @@
-"""What this machine makes of the chosen build."""
+"""What a spec leaves to this machine, and what this machine makes of the chosen build."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from resolver.compat.choice import Option
-from resolver.findings import Finding, Refusal, warning
+from resolver.findings import BadValue, Finding, Refusal, error, warning
+from resolver.lock import Lock
 from resolver.machine import host
 from resolver.matrix.loading import Knowledge
-from resolver.project.request import Request, identify
+from resolver.project.request import Request, make_request, make_target
+from resolver.spec.model import Spec
+from resolver.target import Accelerator, Gpu, Platform, Target
 from resolver.versions import Driver
 
 
@@ -42,3 +46,62 @@ def _host_driver(chosen: Option, needed: Driver, known: Knowledge) -> Iterator[F
                 "host-driver", message, f"To run it here, add `driver: {driver}` to the spec, or upgrade the driver."
             )
             return
+
+
+def fill_in_request(spec: Spec, known: Knowledge, previous: Lock | None = None) -> Request:
+    """Return the spec's request, with its gaps filled from the earlier lock and then from this machine."""
+    pythons = () if spec.python else tuple(host.pythons(Path(spec.file).parent if spec.file else Path()))
+    return make_request(spec, _target(spec, known, previous), known.matrix, previous, pythons)
+
+
+def _target(spec: Spec, known: Knowledge, previous: Lock | None) -> Target:
+    gpus = spec.gpus
+    driver = spec.driver
+    # What an earlier lock took from its host stays, so that every machine gives the same answer.
+    changed = previous.changed_keys(spec.to_json()) if previous else []
+    kept = previous.target if previous and "gpu" not in changed else None
+    if not gpus and kept and (spec.driver or "driver" not in changed):
+        gpus, driver = kept.gpus, driver or kept.driver
+        for gpu in gpus:
+            _known(gpu, known)
+    elif not gpus:
+        found = host.gpus()
+        gpus = tuple(sorted({identify(each, known) for each in found}, key=str))
+        driver = driver or min(each.driver for each in found)
+
+    if spec.platform:
+        platform = spec.platform
+    elif not spec.gpus or gpus[0].accelerator is Accelerator.CPU:
+        platform = kept.platform if kept and "platform" not in changed else host.platform()
+    else:
+        platform = gpus[0].platform or Platform.LINUX
+    return make_target(gpus, driver, platform, spec.glibc, known.matrix)
+
+
+def _known(gpu: Gpu, known: Knowledge) -> None:
+    if gpu.accelerator is Accelerator.CUDA and gpu.capability not in known.matrix.hardware.generations:
+        raise Refusal(
+            error(
+                "unknown-gpu",
+                f"the lock's {gpu} is newer than the matrix",
+                "Upgrade envresolve, or add its generation in a team's matrix file.",
+            )
+        )
+
+
+def identify(found: host.HostGpu, known: Knowledge) -> Gpu:
+    """The driver's word on the capability wins; the catalogue gives the short name, and covers old drivers."""
+    try:
+        named = known.catalogue.find(found.name)
+    except BadValue as fault:
+        named, unknown = None, fault.finding
+    if named and found.capability in (None, named.capability):
+        return named
+    try:
+        if found.capability:
+            return known.catalogue.by_capability(found.capability)
+    except BadValue as fault:
+        unknown = fault.finding
+    raise Refusal(
+        error(unknown.code, f"`gpu: auto` found {found.name}, but {unknown.message}", "Name the GPU in the spec.")
+    )

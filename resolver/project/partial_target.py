@@ -30,6 +30,8 @@ class Aim(NamedTuple):
     allow: tuple[str, ...] = ()
     #: The GPUs were named for these very files, and not for whatever a repository holds.
     is_for_file: bool = False
+    #: The packages that a lock's spec lets in against the rules, by `overrides` or `compile`.
+    overridden: tuple[str, ...] = ()
 
     def over(self, other: Aim) -> Aim:
         return Aim(*(own or theirs for own, theirs in zip(self, other, strict=True)))  # type: ignore[arg-type]

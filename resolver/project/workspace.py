@@ -70,6 +70,14 @@ def spec_of(path: Path) -> Path:
     return Path(os.path.normpath(path.parent / name)) if name else path
 
 
+def find_source_lock(generated: Path) -> Lock | None:
+    """Return the lock that a file's header says it was generated from, if that lock is there and can be read."""
+    try:
+        return Workspace(spec_of(generated)).read()
+    except InvalidInput:
+        return None
+
+
 def _spec_file(lock: Path) -> str | None:
     try:
         return Path(json.loads(current_text(lock) or "")["spec_file"]).name

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from resolver.findings import BadValue, Finding, Place, error, warning
 from resolver.readers import matchspec
-from resolver.readers.declared import NEVER, Channel, Declared, Environment, Step, Wanted
+from resolver.readers.declared import NEVER, Channel, Declared, DeclaredEnvironment, Step, Wanted
 from resolver.readers.generated import as_generated
 from resolver.readers.pip_options import Word
 from resolver.readers.requirements import PipRun
@@ -82,7 +82,7 @@ def read(file: str, text: str) -> Declared:
     )
     platforms = [node.text for node in root.get("platforms").items] or [""]
     environments = tuple(
-        as_generated(Environment(steps, platform, platform=platform or None, complete=pip.complete), text)
+        as_generated(DeclaredEnvironment(steps, platform, platform=platform or None, complete=pip.complete), text)
         for platform in platforms
     )
     return Declared(environments, (*findings, *pip.findings), root.get("name").text or None)

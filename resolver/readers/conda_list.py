@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from resolver.findings import BadValue, Finding, warning
 from resolver.readers import matchspec, pep508
-from resolver.readers.declared import Declared, Environment, Step, Wanted, channel_name
+from resolver.readers.declared import Declared, DeclaredEnvironment, Step, Wanted, channel_name
 from resolver.readers.generated import as_generated
 from resolver.readers.pip_options import Word
 from resolver.readers.text import lines_of
@@ -51,4 +51,4 @@ def read_lines(lines: Sequence[Word]) -> Declared:
         Step(tuple(conda), conda=True, solved=all(each.build for each in conda)),
         Step(tuple(pip), solved=True, no_deps=True, unsourced=True),
     )
-    return Declared((Environment(steps, platform=platform),), tuple(findings))
+    return Declared((DeclaredEnvironment(steps, platform=platform),), tuple(findings))

@@ -6,7 +6,7 @@ from packaging.utils import canonicalize_name
 
 from resolver.findings import Place
 from resolver.readers import matchspec, pep508
-from resolver.readers.declared import Channel, Declared, Environment, Step, Wanted
+from resolver.readers.declared import Channel, Declared, DeclaredEnvironment, Step, Wanted
 from resolver.readers.yaml_nodes import compose
 
 
@@ -25,7 +25,7 @@ def read(file: str, text: str) -> Declared:
     channels = tuple(Channel(node.get("url").text, Place(file, node.line)) for node in listed)
     return Declared(
         tuple(
-            Environment(
+            DeclaredEnvironment(
                 (
                     Step(tuple(conda), conda=True, channels=channels, solved=True),
                     Step(tuple(pip), solved=True, no_deps=True),

@@ -6,10 +6,14 @@ These are named tuples because `check` starts on every commit, and a dataclass c
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from enum import Enum
 from typing import NamedTuple
 
+from packaging.version import Version
+
 from resolver.findings import BadValue, Finding, Place
+from resolver.ranges import allows, sample_allowed
 from resolver.target import Platform
 
 #: Stands in a text for a part that cannot be known, such as a build argument with no default.
@@ -80,6 +84,18 @@ class Wanted(NamedTuple):
         match = re.fullmatch(r"==([^*,|]+)", self.versions)
         return match[1] if match else None
 
+    @property
+    def is_own_build(self) -> bool:
+        """Whether its label shows a build from a checkout or from NVIDIA's containers, which no table describes."""
+        return (self.label or "").startswith(("git", "nv"))
+
+    @property
+    def title(self) -> str:
+        """The release where the line pins one, and else the line."""
+        if not self.exact:
+            return f"`{self.text}`"
+        return f"{self.name} {self.exact}+{self.label}" if self.label else f"{self.name} {self.exact}"
+
 
 class Step(NamedTuple):
     """One run of an installer."""
@@ -109,6 +125,14 @@ class Step(NamedTuple):
     #: The solver is told that there is no GPU.
     hides_gpu: bool = False
 
+    def group_by_name(self) -> dict[str, list[Wanted]]:
+        """Return the lines for each package that it installs, with the constraints on that package."""
+        grouped: dict[str, list[Wanted]] = {each.name: [] for each in self.wanted if each.name and not each.constraint}
+        for each in self.wanted:
+            if each.name in grouped:
+                grouped[each.name].append(each)
+        return grouped
+
 
 class Base(NamedTuple):
     """The image that a stage starts from."""
@@ -124,7 +148,7 @@ class Base(NamedTuple):
     keeps_driver: bool = True
 
 
-class Environment(NamedTuple):
+class DeclaredEnvironment(NamedTuple):
     """What ends up installed together. A file with several offers them as alternatives."""
 
     steps: tuple[Step, ...]
@@ -148,7 +172,7 @@ class Environment(NamedTuple):
 
 
 class Declared(NamedTuple):
-    environments: tuple[Environment, ...]
+    environments: tuple[DeclaredEnvironment, ...]
     #: What could not be read, or is wrong with the form.
     findings: tuple[Finding, ...] = ()
     name: str | None = None
@@ -180,3 +204,12 @@ def channel_name(address: str) -> str:
 
 def all_of(*markers: str | None) -> str | None:
     return " and ".join(f"({marker})" for marker in markers if marker) or None
+
+
+def all_allow(asked: Iterable[Wanted], version: object) -> bool:
+    return all(allows(each.versions, version) for each in asked)
+
+
+def members(asked: Iterable[Wanted], *other_bounds: str) -> list[Version]:
+    """Return samples of the versions that all of these lines allow, oldest first."""
+    return sample_allowed((each.versions for each in asked), *other_bounds)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from resolver.findings import Finding, Place, error, note
 from resolver.readers import installers
-from resolver.readers.declared import UNKNOWN, Base, Channel, Declared, Environment, Step
+from resolver.readers.declared import UNKNOWN, Base, Channel, Declared, DeclaredEnvironment, Step
 from resolver.readers.docker_files import Files
 from resolver.readers.pip_options import Word
 from resolver.readers.shell import Command, Unsplittable, commands
@@ -115,12 +115,12 @@ class Stage:
             self._complete = False
         self.files.folder, self._arms.open = folder, arms
 
-    def environments(self, default: bool) -> Iterator[Environment]:
+    def environments(self, default: bool) -> Iterator[DeclaredEnvironment]:
         """One for each prefix, and each way through the script."""
         for prefix in dict.fromkeys(["base", *(each.prefix for each in self._installs)]):
             installs = [each for each in self._installs if each.prefix == prefix]
             for way in range(self._arms.ways(each.arms for each in installs)):
-                yield Environment(
+                yield DeclaredEnvironment(
                     tuple(each.step for each in installs if self._arms.is_on(way, each.arms)),
                     self.title,
                     self._pythons.get(prefix, ""),

@@ -10,7 +10,7 @@ from packaging.utils import canonicalize_name
 
 from resolver.findings import BadValue, Finding, InvalidInput, note
 from resolver.readers import conda_list, matchspec
-from resolver.readers.declared import UNKNOWN, Channel, Declared, Environment, Index, Role, Step, Wanted
+from resolver.readers.declared import UNKNOWN, Channel, Declared, DeclaredEnvironment, Index, Role, Step, Wanted
 from resolver.readers.docker_files import Files
 from resolver.readers.pip_options import Word, split
 from resolver.readers.requirements import PipRun
@@ -87,12 +87,12 @@ def pip_install(words: Sequence[Word], setting: Setting, uv: bool) -> Declared:
     if "--dry-run" in options:
         return Declared(())
     complete = run.complete and not any(not each.name for each in step.wanted)
-    return Declared((Environment((step,), complete=complete),), tuple(findings))
+    return Declared((DeclaredEnvironment((step,), complete=complete),), tuple(findings))
 
 
 def pip_uninstall(words: Sequence[Word]) -> Declared:
     names = frozenset(canonicalize_name(word.text) for word in words if not word.text.startswith("-"))
-    return Declared((Environment((Step((), removes=names),)),))
+    return Declared((DeclaredEnvironment((Step((), removes=names),)),))
 
 
 def uv_sync(words: Sequence[Word], setting: Setting) -> Declared:
@@ -139,7 +139,7 @@ def conda_install(words: Sequence[Word], setting: Setting) -> Declared:
     environments = [each for part in parts for each in part.environments[:1]]
     steps = [each._replace(channels=each.channels + step.channels) for one in environments for each in one.steps]
     return Declared(
-        (Environment((*steps, step), complete=all(each.complete for each in environments)),),
+        (DeclaredEnvironment((*steps, step), complete=all(each.complete for each in environments)),),
         tuple(finding for part in parts for finding in part.findings),
         name or next((part.name for part in parts), None),
     )
@@ -163,4 +163,4 @@ def _conda_file(path: Word, files: Files) -> Declared:
 def _not_followed(path: Word) -> Declared:
     message = f"the source of `{path.text.replace(UNKNOWN, '...')}` is not plain, so this file is not fully checked"
     findings: tuple[Finding, ...] = (note("not-followed", message).at(*path.place),)
-    return Declared((Environment((), complete=False),), findings)
+    return Declared((DeclaredEnvironment((), complete=False),), findings)

@@ -7,7 +7,7 @@ from pathlib import Path
 from resolver.findings import Place
 from resolver.lock import read_lock
 from resolver.readers import matchspec, pep508
-from resolver.readers.declared import Declared, Environment, Step, Wanted
+from resolver.readers.declared import Declared, DeclaredEnvironment, Step, Wanted
 
 
 def read(file: str, text: str) -> Declared:
@@ -23,5 +23,5 @@ def read(file: str, text: str) -> Declared:
     ]
     steps = (Step(tuple(filter(None, conda)), conda=True, solved=True), Step(tuple(pip), solved=True, no_deps=True))
     python = lock.target.interpreter
-    environment = Environment(steps, python=f"=={python.major}.{python.minor}.*", platform=lock.target.platform)
+    environment = DeclaredEnvironment(steps, python=f"=={python.major}.{python.minor}.*", platform=lock.target.platform)
     return Declared((environment,), name=lock.spec.get("name"))

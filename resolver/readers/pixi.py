@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from packaging.utils import canonicalize_name
 
 from resolver.readers import matchspec, pep508, poetry
-from resolver.readers.declared import Channel, Declared, Environment, Index, Role, Step, Wanted, channel_name
+from resolver.readers.declared import Channel, Declared, DeclaredEnvironment, Index, Role, Step, Wanted, channel_name
 from resolver.readers.toml_tables import Value, load
 from resolver.readers.uv import flat_indexes
 
@@ -17,7 +17,7 @@ def read(file: str, text: str) -> Declared:
     return Declared(environments(root, {}, ""), name=_workspace(root).get("name").text or None)
 
 
-def environments(root: Value, project: Mapping[str, Sequence[Wanted]], python: str) -> tuple[Environment, ...]:
+def environments(root: Value, project: Mapping[str, Sequence[Wanted]], python: str) -> tuple[DeclaredEnvironment, ...]:
     """`project` holds a pyproject's requirements by extra or group, each of which is a feature."""
     found = []
     named = {"default": root.get("environments", "default"), **dict(root.get("environments").entries())}
@@ -30,7 +30,7 @@ def environments(root: Value, project: Mapping[str, Sequence[Wanted]], python: s
         for platform in [each for each in limits[0] if all(each in limit for limit in limits)] if limits else [None]:
             steps = _steps(root, tables, listed, platform)
             found.append(
-                Environment(steps, f"environment {name}" + f" on {platform}" * bool(platform), python, platform)
+                DeclaredEnvironment(steps, f"environment {name}" + f" on {platform}" * bool(platform), python, platform)
             )
     return tuple(found)
 

@@ -7,7 +7,7 @@ import re
 from packaging.utils import canonicalize_name
 
 from resolver.readers import pep508, poetry
-from resolver.readers.declared import ALWAYS, NEVER, Declared, Environment, Step, Wanted
+from resolver.readers.declared import ALWAYS, NEVER, Declared, DeclaredEnvironment, Step, Wanted
 from resolver.readers.generated import as_generated
 from resolver.readers.toml_tables import Value, load
 
@@ -22,7 +22,7 @@ def read(file: str, text: str) -> Declared:
     usual = {item.text for item in root.get("default-groups").items()}
     parts = dict.fromkeys(name for each in wanted for name, _ in re.findall(_PART, each.marker or ""))
     environments = (
-        Environment(
+        DeclaredEnvironment(
             (Step(tuple(_chosen(each, {*usual, part}) for each in wanted), solved=True, no_deps=True),),
             f"extra or group {part}" * bool(part),
             python,

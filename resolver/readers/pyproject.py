@@ -8,7 +8,7 @@ from packaging.utils import canonicalize_name
 
 from resolver.findings import error
 from resolver.readers import pixi, poetry, uv
-from resolver.readers.declared import Declared, Environment, Index, Role, Wanted
+from resolver.readers.declared import Declared, DeclaredEnvironment, Index, Role, Wanted
 from resolver.readers.pip_options import Word
 from resolver.readers.requirements import PipRun
 from resolver.readers.toml_tables import Value, load
@@ -36,10 +36,10 @@ def read(file: str, text: str, selected: Collection[str] | None = None) -> Decla
     settings = uv.Settings(tool.get("uv"), run)
     others = (*poetry.indexes(tool.get("poetry")), *_pdm_indexes(tool.get("pdm")))
 
-    def environment(chosen: Collection[str]) -> Environment:
+    def environment(chosen: Collection[str]) -> DeclaredEnvironment:
         step = settings.step([each for part in ("", *chosen) for each in parts.get(part, ())], chosen)
         title = "".join(f"extra or group {part}" for part in chosen)
-        return Environment((step._replace(indexes=step.indexes + others),), title, python)
+        return DeclaredEnvironment((step._replace(indexes=step.indexes + others),), title, python)
 
     choices = [[part] if part else [] for part in parts] if selected is None else [[*map(canonicalize_name, selected)]]
     return Declared(tuple(map(environment, choices)), tuple(dict.fromkeys(run.findings)), name or None)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from resolver.findings import BadValue, Finding, InvalidInput, Place, error, warning
 from resolver.readers import pep508
-from resolver.readers.declared import UNKNOWN, Declared, Environment, Index, Role, Step, Wanted
+from resolver.readers.declared import UNKNOWN, Declared, DeclaredEnvironment, Index, Role, Step, Wanted
 from resolver.readers.generated import as_generated
 from resolver.readers.pip_options import ROLES, Word, split
 from resolver.readers.text import lines_of, read_source
@@ -174,4 +174,4 @@ def read(file: str, text: str) -> Declared:
         )
         hint = "Freeze with `pip list --format=freeze` instead."
         run.findings.append(warning("local-freeze", message, hint).at(*frozen[0].place))
-    return Declared((as_generated(Environment((step,), complete=run.complete), text),), tuple(run.findings))
+    return Declared((as_generated(DeclaredEnvironment((step,), complete=run.complete), text),), tuple(run.findings))

@@ -11,7 +11,7 @@ from resolver.build import Build
 from resolver.findings import Place, Severity, error, listed, note, warning
 from resolver.matrix.builds import Matrix
 from resolver.project.partial_target import Aim
-from resolver.readers.declared import Declared, Environment, Wanted
+from resolver.readers.declared import Declared, DeclaredEnvironment, Wanted
 from resolver.simulation import image, markers, torch_dependents
 from resolver.simulation.installation import TORCH, Walk
 from resolver.simulation.problem import Problem, at
@@ -96,7 +96,7 @@ def _misnamed(declared: Declared) -> Iterator[Problem]:
                 yield at(each.place, (error if step.closed else warning)("wrong-name", message, "Write `torch`."))
 
 
-def _exported_elsewhere(environment: Environment, aim: Aim, place: Place) -> Iterator[Problem]:
+def _exported_elsewhere(environment: DeclaredEnvironment, aim: Aim, place: Place) -> Iterator[Problem]:
     """An export holds its own platform's builds and system libraries."""
     conda = tuple(step for step in environment.steps if step.conda)
     if not (aim.platform or aim.usual_platform is not Platform.LINUX) or environment.platform or not conda:
@@ -109,8 +109,8 @@ def _exported_elsewhere(environment: Environment, aim: Aim, place: Place) -> Ite
 
 
 def _aimed(
-    environments: Sequence[Environment], aim: Aim, place: Place, problems: list[Problem]
-) -> Iterator[tuple[Environment, Aim]]:
+    environments: Sequence[DeclaredEnvironment], aim: Aim, place: Place, problems: list[Problem]
+) -> Iterator[tuple[DeclaredEnvironment, Aim]]:
     """Of a file for several platforms, the target is held against the part for its own."""
     stated = {each.platform for each in environments if each.base is None}
     is_asked = bool(aim.platform or (aim.gpus and aim.usual_platform is not Platform.LINUX))
@@ -139,7 +139,7 @@ def _aimed(
             problems.append(at(place, note("not-checked", f"the matrix has no builds for {own}, not checked")))
 
 
-def outcomes_of(environment: Environment, aim: Aim, matrix: Matrix) -> list[Outcome]:
+def outcomes_of(environment: DeclaredEnvironment, aim: Aim, matrix: Matrix) -> list[Outcome]:
     """Markers part the Pythons into groups. One for which torch has no wheel is just not the one that is used."""
     walks = [(scene, Walk(scene)) for scene in scenes(environment, aim, matrix)]
     outcomes = [Outcome(scene, _meant(scene, walk), walk.supply) for scene, walk in walks]

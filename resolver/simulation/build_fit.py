@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from resolver.build import Build, Source
 from resolver.compat import known_issues
 from resolver.compat.rules import judge
 from resolver.findings import Finding, Severity, errors, warning
 from resolver.matrix.check_data import facts
-from resolver.ranges import allows, members
+from resolver.ranges import allows
+from resolver.readers.declared import members
 from resolver.simulation.index_urls import TORCH_INDEX
 from resolver.simulation.problem import Problem
 from resolver.simulation.scenario import Scene
@@ -72,18 +73,9 @@ def _too_old(scene: Scene, supply: Supply) -> Iterator[Problem]:
             )
 
 
-def worth_telling(findings: Iterable[Finding]) -> list[Finding]:
-    """Without the notes on known issues: constraints have a rule of their own, and risks show in no file."""
-    return [
-        each
-        for each in findings
-        if each.severity is not Severity.NOTE or each.code not in (known_issues.CODE, known_issues.RISK)
-    ]
-
-
 def _judged(scene: Scene, build: Build) -> list[Finding]:
     allowed = (*scene.aim.allow, *_spared(scene, build))
-    return worth_telling(judge(build, scene.target(build), scene.matrix, allowed, scene.names).findings)
+    return known_issues.drop_notes(judge(build, scene.target(build), scene.matrix, allowed, scene.names).findings)
 
 
 def _spared(scene: Scene, build: Build) -> Iterator[str]:

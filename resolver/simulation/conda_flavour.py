@@ -9,8 +9,8 @@ from packaging.version import Version
 from resolver.build import Build, Source
 from resolver.matrix.build_strings import variant_of
 from resolver.matrix.check_data import facts
-from resolver.ranges import allows, members, within
-from resolver.readers.declared import Step, Wanted
+from resolver.ranges import allows, within
+from resolver.readers.declared import Step, Wanted, members
 
 _MAJOR = r"cu(?:da)?(1[0-9])\.?\*"
 

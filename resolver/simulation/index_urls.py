@@ -9,6 +9,7 @@ from functools import cache
 from typing import NamedTuple
 
 from resolver.build import WHEEL_VARIANT
+from resolver.matrix import extensions
 from resolver.matrix.check_data import facts
 from resolver.readers.declared import UNKNOWN, Index, Role, Step, Wanted
 
@@ -115,3 +116,24 @@ def _below_mirror(url: str) -> str | None:
         rf".*(/(?:{WHEEL_VARIANT})/torch[a-z]*)", url
     )
     return match[1] if match else None
+
+
+def list_own_pages(step: Step, name: str) -> list[str]:
+    """Return the step's pages of links that lie on the host of this extension's wheels."""
+    links = (index.url for index in step.indexes if index.role is Role.LINKS)
+    return [url for url in links if name in extensions.load().served_by(url)]
+
+
+def comes_from_pypi(step: Step, wanted: Wanted) -> bool:
+    """Return whether PyPI is the only one of the step's indexes that can have this package."""
+    kinds = {offer.kind for offer in offers(step, wanted) if _may_carry(offer, wanted.name)}
+    return kinds == {Kind.PYPI}
+
+
+def _may_carry(offer: Offer, name: str) -> bool:
+    if offer.kind in (Kind.TORCH, Kind.NIGHTLY):
+        return bool(re.fullmatch(facts()["on_torch_index"]["names"], name))
+    if offer.kind is Kind.OTHER and offer.given:
+        served = extensions.load().served_by(offer.given.url)
+        return not served or name in served
+    return True

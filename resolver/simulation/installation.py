@@ -3,13 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import dropwhile
 
 from resolver.findings import error, note, warning
-from resolver.ranges import all_allow
-from resolver.readers.declared import Step, Wanted
-from resolver.simulation import build_fit, companions, extensions, image, indexes, libraries, torch_dependents
+from resolver.readers.declared import Step, Wanted, all_allow
+from resolver.simulation import (
+    build_fit,
+    companion_variants,
+    compilation,
+    drift,
+    grading,
+    image,
+    indexes,
+    libraries,
+    torch_dependents,
+    wheel_tags,
+)
 from resolver.simulation.problem import Problem, at
 from resolver.simulation.scenario import Scene
 from resolver.simulation.torch_candidates import Supply, allowed_releases
@@ -38,7 +48,8 @@ class Walk:
         if "torch" in step.removes:
             self.supply = None
         self._installed = {name: each for name, each in self._installed.items() if name not in step.removes}
-        new = [bond for bond in torch_dependents.bonds(step, scene.matrix) if not self._is_satisfied(bond)]
+        bonds = torch_dependents.bonds(step, scene.matrix)
+        new = [bond for bond in bonds if not self._is_satisfied(bond)]
         asked = [each for each in step.wanted if each.name in TORCH[step.conda]]
         if any(not each.constraint for each in asked):
             self._install(step, asked, new)
@@ -48,25 +59,33 @@ class Walk:
         if supply is None:
             return
         if supply is not before:
-            for name, (bond, _) in self._installed.items():
-                is_loose = not bond.wanted.versions
-                stale = (
-                    companions.left_behind(scene, bond, supply) if is_loose else companions.check(scene, bond, supply)
-                )
-                self._installed[name] = bond, [each._replace(edit=None) for each in _as_of(step, stale)]
+            self._judge_again(step, supply)
         for bond in new:
-            found = _as_of(step, companions.check(scene, bond, supply))
-            # An installer stops at a pair that it knows to clash, so no later step can mend that.
-            self.problems += found if bond.binds else []
-            self._installed[bond.wanted.name] = companions.as_installed(bond, supply), found
+            found = _as_of(step, self._judge(bond, supply))
+            # No other torch mends a lack of kernels, and an installer stops at a pair that it knows to clash.
+            self.problems += [each for each in found if bond.binds or each.of_hardware]
+            self._installed[bond.wanted.name] = drift.as_installed(bond, supply), found
         if supply.step is not step and not step.conda and not supply.from_image:
             # pip goes through with it, and only then reports what torch lacks.
-            later = libraries.against_pins(scene, supply._replace(step=step))
+            later = libraries.check_pins(scene, supply._replace(step=step))
             self._add(step, (each.softened()._replace(edit=None) for each in later))
         self._add(step, indexes.misspelt(step))
-        self._add(step, extensions.check(scene, step, supply))
+        others = {each.name for each in step.wanted} - {bond.wanted.name for bond in bonds} - {*TORCH[step.conda]}
+        self._add(step, grading.check_packages(scene, step, others, supply))
+        self._add(step, compilation.check_compiler(scene, step, supply))
         self._add(step, indexes.hidden(step, bool(supply.wanted.label)))
-        self._add(step, libraries.against_platform(scene, step))
+        self._add(step, wheel_tags.check_wheel_tags(scene, step))
+
+    def _judge(self, bond: Bond, supply: Supply) -> Iterator[Problem]:
+        yield from grading.check_packages(self._scene, bond.step, [bond.wanted.name], supply)
+        yield from drift.check_undeclared(self._scene, bond, supply)
+        yield from companion_variants.check_index(self._scene, bond, supply)
+
+    def _judge_again(self, step: Step, supply: Supply) -> None:
+        """Judge what earlier steps installed beside the torch that this step has put in place of theirs."""
+        for name, (bond, _) in self._installed.items():
+            found = self._judge(bond, supply) if bond.wanted.versions else drift.left_behind(self._scene, bond, supply)
+            self._installed[name] = bond, [each._replace(edit=None) for each in _as_of(step, found)]
 
     def _is_satisfied(self, bond: Bond) -> bool:
         """A line with no version leaves alone what an earlier step or the image installed."""
@@ -94,7 +113,7 @@ class Walk:
             return True
         if bond.step.conda or bond.step.first_index or any(each.name == "torch" for each in bond.step.wanted):
             return False
-        newest = next((each for each in bond.releases if companions.is_offered(self._scene, bond, each)), None)
+        newest = next((each for each in bond.releases if drift.is_offered(self._scene, bond, each)), None)
         return bool(newest and newest.is_declared and not newest.fits(held.release))
 
     def _bring(self, step: Step, constraints: list[Wanted], bond: Bond, new: Sequence[Bond]) -> None:
@@ -179,7 +198,7 @@ class Walk:
         found, problems = supply(self._scene, step, wanted, releases)
         self._add(step, problems)
         if not step.conda:
-            self._add(step, libraries.against_pins(self._scene, found))
+            self._add(step, libraries.check_pins(self._scene, found))
         # Where the build is unknown, the release may still be known, and its companions with it.
         is_stable = not any(each.finding.code == "nightly" for each in problems)
         return found if found.releases or len(releases) > 1 or not is_stable else found._replace(releases=releases)
@@ -190,7 +209,8 @@ class Walk:
             return
         self.problems += [problem for _, found in self._installed.values() for problem in found]
         self._add(supply.step, build_fit.check(scene, supply))
-        self._add(supply.step, libraries.against_issues(scene, supply))
+        self._add(supply.step, libraries.check_together(scene, supply))
+        self._add(supply.step, libraries.check_issue_limits(scene, supply))
         self._add(supply.step, image.against_torch(scene, supply))
 
 

@@ -14,7 +14,7 @@ from resolver.matrix.check_data import facts
 from resolver.matrix.loading import DATA, read_data
 from resolver.project.partial_target import Aim
 from resolver.ranges import allows, samples
-from resolver.readers.declared import Environment, Step, Wanted
+from resolver.readers.declared import DeclaredEnvironment, Step, Wanted
 from resolver.readers.pep508 import wheel_name
 from resolver.simulation import markers
 from resolver.target import Accelerator, Platform, Target
@@ -28,7 +28,7 @@ _SERIES = tuple(f"3.{minor}" for minor in range(6, 21))
 
 
 class Scene(NamedTuple):
-    environment: Environment
+    environment: DeclaredEnvironment
     #: With only the lines whose markers hold, and of each line's routes only the one taken.
     steps: tuple[Step, ...]
     platform: Platform
@@ -83,7 +83,7 @@ class Scene(NamedTuple):
         return Target(self.platform, self.aim.gpus if self.wants_gpu else (), driver, self.glibc, python)
 
 
-def scenes(environment: Environment, aim: Aim, matrix: Matrix) -> Iterator[Scene]:
+def scenes(environment: DeclaredEnvironment, aim: Aim, matrix: Matrix) -> Iterator[Scene]:
     """The environment on the target's platform, and with no platform given, wherever else its markers differ."""
     image = _image(environment)
     wanted = [each for step in environment.steps for each in step.wanted]
@@ -111,7 +111,7 @@ def scenes(environment: Environment, aim: Aim, matrix: Matrix) -> Iterator[Scene
                 yield scene._replace(aim=Aim(allow=aim.allow), own_lines=own)
 
 
-def platform_of(environment: Environment) -> str | None:
+def platform_of(environment: DeclaredEnvironment) -> str | None:
     """The platform that the file is for, if it says so or its packages show it."""
     if environment.platform:
         return environment.platform
@@ -126,7 +126,7 @@ def platform_of(environment: Environment) -> str | None:
 
 
 def _platforms(
-    environment: Environment, aim: Aim, wanted: Sequence[Wanted], pythons: Sequence[str]
+    environment: DeclaredEnvironment, aim: Aim, wanted: Sequence[Wanted], pythons: Sequence[str]
 ) -> tuple[list[Platform], bool]:
     """The first is the target's."""
     own, usual = platform_of(environment), aim.usual_platform
@@ -155,7 +155,7 @@ def _platforms(
     ], False
 
 
-def _pythons(environment: Environment, aim: Aim, image: Image | None) -> tuple[str, ...]:
+def _pythons(environment: DeclaredEnvironment, aim: Aim, image: Image | None) -> tuple[str, ...]:
     """What the file installs comes before the target's Python, and that before what the file merely allows."""
     named = [each for step in environment.steps if step.conda for each in step.wanted if each.name == "python"]
     installed = _allowed(named[-1].versions if named and not named[-1].marker else "")
@@ -171,7 +171,7 @@ def _pythons(environment: Environment, aim: Aim, image: Image | None) -> tuple[s
     return allowed or installed or _SERIES
 
 
-def _python_of(environment: Environment, image: Image | None) -> str | None:
+def _python_of(environment: DeclaredEnvironment, image: Image | None) -> str | None:
     """The image's own Python, or else the one that apt installs beside pip."""
     if image is None or environment.base is None or not environment.base.keeps_python:
         return None
@@ -191,7 +191,7 @@ def _allowed(versions: str) -> tuple[str, ...]:
     return tuple(series for series in _SERIES if series in bounds or allows(versions, series))
 
 
-def allows_python(environment: Environment, python: Python) -> bool:
+def allows_python(environment: DeclaredEnvironment, python: Python) -> bool:
     return f"{python.major}.{python.minor}" in _allowed(environment.python)
 
 
@@ -210,7 +210,7 @@ def _extensions() -> Collection[str]:
     return names
 
 
-def _image(environment: Environment) -> Image | None:
+def _image(environment: DeclaredEnvironment) -> Image | None:
     if environment.base is None:
         return None
     from resolver.matrix.images import Reference, describe

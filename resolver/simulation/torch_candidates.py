@@ -13,8 +13,8 @@ from resolver.build import Build
 from resolver.findings import error, listed, note
 from resolver.matrix import unknown_releases
 from resolver.matrix.builds import Matrix
-from resolver.ranges import allows, members
-from resolver.readers.declared import Step, Wanted
+from resolver.ranges import allows
+from resolver.readers.declared import Step, Wanted, members
 from resolver.simulation.problem import Problem, at
 
 

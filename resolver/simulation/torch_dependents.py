@@ -4,27 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import cache
 from typing import NamedTuple
 
 from packaging.version import Version
 
 from resolver.matrix import extensions
 from resolver.matrix.builds import Matrix
+from resolver.matrix.dependents import Release, known_releases
 from resolver.matrix.labels import BuiltFor, built_for
-from resolver.ranges import all_allow, within
-from resolver.readers.declared import Step, Wanted
-
-
-class Release(NamedTuple):
-    version: Version
-    #: The releases of torch that it loads beside.
-    torch: str
-    #: Whether its metadata says so. If not, an installer puts it beside any torch.
-    is_declared: bool
-
-    def fits(self, torch: Version) -> bool:
-        return within(str(torch), self.torch)
+from resolver.readers.declared import Step, Wanted, all_allow
 
 
 class Bond(NamedTuple):
@@ -34,15 +22,6 @@ class Bond(NamedTuple):
     releases: tuple[Release, ...]
     #: What the file's own name says, which comes before the releases.
     built: BuiltFor | None
-
-    @property
-    def title(self) -> str:
-        wanted = self.wanted
-        return (
-            f"{wanted.name} {wanted.exact}" + f"+{wanted.label}" * bool(wanted.label)
-            if wanted.exact
-            else f"`{wanted.text}`"
-        )
 
     def fits(self, torch: Version) -> bool:
         if self.built:
@@ -60,27 +39,20 @@ class Bond(NamedTuple):
         return bool(self.releases) and all(each.is_declared for each in self.releases)
 
 
-@cache
-def known_releases(matrix: Matrix, name: str) -> tuple[Release, ...]:
-    if name in matrix.companions.names:
-        return tuple(Release(*row) for row in matrix.companions.releases(name))
-    extension = extensions.load().get(name)
-    return tuple(Release(*row) for row in extension.releases()) if extension else ()
-
-
 def is_bound(matrix: Matrix, wanted: Wanted) -> bool:
     is_listed = wanted.name in matrix.companions.names or wanted.name in extensions.load().by_name
     return bool((is_listed and known_releases(matrix, wanted.name)) or _built(wanted))
 
 
 def bonds(step: Step, matrix: Matrix) -> list[Bond]:
-    """One for each such package that the step installs."""
+    """Return one for each such package that the step installs."""
     found = []
-    for name in dict.fromkeys(each.name for each in step.wanted if not each.constraint and is_bound(matrix, each)):
-        asked = [each for each in step.wanted if each.name == name]
+    for name, asked in step.group_by_name().items():
+        if not any(is_bound(matrix, each) for each in asked):
+            continue
         wanted = foremost(asked)
-        is_known = not wanted.opaque and (wanted.label is None or not wanted.label.startswith(("git", "nv")))
-        releases = tuple(each for each in known_releases(matrix, name) if is_known and all_allow(asked, each.version))
+        known = () if wanted.opaque or wanted.is_own_build else known_releases(matrix, name)
+        releases = tuple(each for each in known if all_allow(asked, each.version))
         found.append(Bond(wanted, step, releases, _built(wanted)))
     return found
 

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from resolver import readers
 from resolver.build import Build
-from resolver.findings import Finding, InvalidInput, Severity, error, note
-from resolver.matrix.builds import Matrix
+from resolver.findings import Finding, InvalidInput, Severity, note
 from resolver.matrix.loading import Knowledge
 from resolver.project.partial_target import Aim, Projects
 from resolver.readers import kinds
+from resolver.readers.declared import Declared
 from resolver.readers.text import read_source
-from resolver.simulation.alternatives import judge_file
+from resolver.simulation.alternatives import Outcome, judge_file
 from resolver.simulation.problem import Problem, masked
 
 
@@ -55,16 +55,12 @@ class Checker:
             message = "names torch, but is not in a format that `check` reads"
             return Checked(file, None, [Problem(note("not-checked", message).at(file))] * is_told)
         if kind == kinds.SPEC:
-            from resolver.plan.check_spec import judge_spec
+            from resolver.commands.check.specs import judge_spec
 
             problems, build = judge_spec(file, self._given, self._known)
             return Checked(file, kind, problems, [build] if build else [], has_torch=True)
         declared = readers.read(kind, file, text)
-        if kind == "own_lock":
-            own, matrix = _of_lock(file, self._known.matrix)
-        else:
-            own, matrix = self._projects.aim(Path(file).absolute().parent.resolve()), self._known.matrix
-        problems, outcomes = judge_file(file, declared, self._given.over(own), matrix)
+        problems, outcomes = self._judge(file, kind, declared)
         has_torch = bool(outcomes or problems)
         # With no torch in it, a file gets a word only if a line that could have brought torch cannot be read.
         always = ["syntax", "not-checked", "unknown-key", "repeated-key"] * bool("torch" in text)
@@ -74,22 +70,22 @@ class Checker:
         builds = list(dict.fromkeys(each.build for each in outcomes if each.build))
         return Checked(file, kind, [*of_form, *problems], builds, has_torch)
 
+    def _judge(self, file: str, kind: str, declared: Declared) -> tuple[list[Problem], list[Outcome]]:
+        if kind == "own_lock":
+            from resolver.commands.check.locks import read_lock_target
 
-def _of_lock(file: str, matrix: Matrix) -> tuple[Aim, Matrix]:
-    """A lock has its own target, and may record what was read from a wheel that the matrix lacks."""
-    from resolver.lock import read_lock
-    from resolver.matrix.inspected_builds import of_lock
+            own, matrix = read_lock_target(Path(file), self._known.matrix)
+            return judge_file(file, declared, self._given.over(own), matrix)
+        aim = self._given.over(self._projects.aim(Path(file).absolute().parent.resolve()))
+        problems, outcomes = judge_file(file, declared, aim, self._known.matrix)
+        # Reading a lock is slow, so a generated file's is read only where what its spec accepts may matter.
+        if any(each.is_generated for each in declared.environments) and any(each.is_error for each in problems):
+            from resolver.commands.check.locks import add_what_lock_accepts
+            from resolver.project.workspace import find_source_lock
 
-    lock = read_lock(Path(file))
-    target, build, allowed = lock.target, of_lock(lock.build), tuple(lock.spec.get("allow") or ())
-    for gpu in target.gpus:
-        if gpu.capability and gpu.capability not in matrix.hardware.generations:
-            finding = error(
-                "unknown-gpu", f"the matrix does not know the lock's {gpu}", "Run `envresolve matrix update`."
-            )
-            raise InvalidInput(finding.at(file))
-    aim = Aim(target.gpus, target.driver, target.platform, target.python, target.glibc, allowed)
-    return aim, matrix.with_build(build) if build else matrix
+            if lock := find_source_lock(Path(file)):
+                return judge_file(file, declared, *add_what_lock_accepts(lock, aim, self._known.matrix))
+        return problems, outcomes
 
 
 def _distinct(problems: Sequence[Problem], texts: dict[str, str]) -> list[Problem]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from resolver.findings import BadValue, Finding, Refusal, warning
 from resolver.machine import host
 from resolver.matrix.loading import Knowledge
-from resolver.project.request import identify
+from resolver.project.host_defaults import identify
 from resolver.readers.declared import shown
 from resolver.spec.keys import KEYS
 from resolver.target import Accelerator

@@ -12,7 +12,7 @@ from packaging.version import Version
 
 from resolver.build import Build
 from resolver.commands.init import Draft
-from resolver.readers.declared import PYPI, UNKNOWN, Environment, Role, Step, Wanted, shown
+from resolver.readers.declared import PYPI, UNKNOWN, DeclaredEnvironment, Role, Step, Wanted, shown
 from resolver.target import Accelerator, Platform
 
 _TORCH = ("torch", "pytorch", "pytorch-gpu", "pytorch-cpu", "libtorch")
@@ -23,7 +23,7 @@ _COMES_WITH_TORCH = r"(torch|pytorch-)?triton(-rocm|-xpu)?|cuda-(bindings|pathfi
 class Reading(NamedTuple):
     """An environment as `check` understands it."""
 
-    environment: Environment
+    environment: DeclaredEnvironment
     #: With only the lines that apply on `platform`.
     steps: Sequence[Step]
     platform: Platform

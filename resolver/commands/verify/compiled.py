@@ -1,66 +1,67 @@
-"""Packages that are compiled against torch. One that is for another torch may import, and fail at a later call."""
+"""The stages that judge the installed packages. One built for another torch may import, and fail at a later call."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from urllib.parse import unquote
+from collections.abc import Iterable, Iterator, Sequence
 
-from packaging.version import Version
-
-from resolver.build import Build
-from resolver.commands.verify.installed import Observed
+from resolver.compat.packages import judge_environment, judge_package
+from resolver.compat.violations import Fault, Violation, get_code
+from resolver.environment import Environment, Origin, Package
 from resolver.lock import Lock
 from resolver.matrix.builds import Matrix
 from resolver.matrix.extensions import labelled, load
-from resolver.probe.results import Problem, Stage, error, judged, skipped, warning
-from resolver.target import Target
+from resolver.probe.results import Problem, Stage, judged, skipped, warning
 
 
-def companions(versions: Mapping[str, Version], build: Build, matrix: Matrix) -> Stage:
-    installed = {name: versions[name] for name in matrix.companions.names if name in versions}
+def judge_installed(environments: Sequence[Environment], lock: Lock | None, matrix: Matrix) -> Iterator[Stage]:
+    """Yield the stages `companions` and `extensions`. The environments differ only in their targets."""
+    violations = [violation for each in environments for violation in judge_environment(each, matrix)]
+    names = matrix.companions.names
+    yield _make_companions_stage(environments[0], [each for each in violations if each.package.name in names], matrix)
+    others = [each for each in violations if each.package.name not in names]
+    yield _make_extensions_stage(environments[0], others, lock, matrix)
+
+
+def _make_companions_stage(environment: Environment, violations: list[Violation], matrix: Matrix) -> Stage:
+    installed = [package for package in environment.packages if package.name in matrix.companions.names]
     if not installed:
         return skipped("companions", "none is installed")
-    if build.torch not in matrix.releases:
-        return skipped("companions", f"the matrix does not know torch {build.torch}")
-    return judged("companions", _listed(installed), _misfits(installed, build.torch, matrix))
+    if environment.torch not in matrix.releases:
+        return skipped("companions", f"the matrix does not know torch {environment.torch}")
+    for number, violation in enumerate(violations):
+        if violation.fault is Fault.COMPANION_TORCH:
+            violations[number] = violation._replace(reason=f"is not a release for torch {environment.torch}")
+    return judged("companions", _list_versions(installed), _to_problems(violations))
 
 
-def _misfits(installed: Mapping[str, Version], torch: Version, matrix: Matrix) -> Iterator[Problem]:
-    beside = matrix.companions.beside
-    for name, version in installed.items():
-        release, fitting = Version(version.base_version), beside(torch)[name]
-        if release in fitting:
-            continue
-        if any(release in beside(other)[name] for other in matrix.releases):
-            hint = f"Install {name} {fitting[0]}." if fitting else f"No release of {name} serves this torch."
-            yield error("wrong-companion", f"{name} {version} is not a release for torch {torch}", hint)
-        else:
-            yield warning("unknown-companion", f"the matrix does not know whether {name} {version} fits torch {torch}")
-
-
-def extensions(observed: Observed, build: Build, targets: Sequence[Target], lock: Lock | None) -> Stage:
-    """Those that the data knows, and any whose version names a torch."""
-    known = load()
-    installed = {
-        name: each for name, each in observed.versions.items() if known.get(name) or labelled(each.local or "")
-    }
-    if not installed:
+def _make_extensions_stage(
+    environment: Environment, violations: list[Violation], lock: Lock | None, matrix: Matrix
+) -> Stage:
+    """The stage names the extensions that the tables know, and any package whose version names a torch."""
+    faulty = {violation.package.name for violation in violations}
+    compiled = [package for package in environment.packages if _is_extension(package) or package.name in faulty]
+    if not compiled:
         return skipped("extensions", "none is installed")
-    locked = {pin.name for pin in lock.packages} if lock else set()
-    problems: list[Problem] = []
-    for name, version in sorted(installed.items()):
-        origin = unquote(observed.origins.get(name, ""))
-        sure = [
-            error(finding.code, finding.message, finding.hint)
-            for target in targets or [Target(build.platform, ())]
-            for finding in known.findings(name, version, build, target, origin)
-        ]
-        problems += dict.fromkeys(sure)
-        may_be_pypis = not (sure or origin or name in locked or build.source.is_conda)
-        if may_be_pypis and (why := known.needs(name, version, pypi=True).unmet(build)):
-            problems.append(warning("extension-mismatch", f"if it came from PyPI, {name} {version} {why}"))
-    return judged("extensions", _listed(installed), problems)
+    problems = _to_problems(violations)
+    # An installer keeps no record of the index. Unless a lock or an address says otherwise, it may have been PyPI.
+    explained = faulty | {pin.name for pin in lock.packages} if lock else faulty
+    for package in compiled:
+        if package.name not in explained and package.origin is Origin.MAKERS and not package.label:
+            for violation in judge_package(package._replace(origin=Origin.PYPI), environment, matrix):
+                code = get_code(violation.fault, "verify")
+                if code:
+                    problems.append(warning(code, f"if it came from PyPI, {violation.message}"))
+    return judged("extensions", _list_versions(compiled), problems)
 
 
-def _listed(versions: Mapping[str, Version]) -> str:
-    return ", ".join(f"{name} {version}" for name, version in sorted(versions.items()))
+def _is_extension(package: Package) -> bool:
+    return bool(load().get(package.name)) or any(labelled(version.local or "") for version in package.versions or ())
+
+
+def _to_problems(violations: Iterable[Violation]) -> list[Problem]:
+    findings = dict.fromkeys(violation.to_finding("verify") for violation in violations)
+    return [Problem(each.severity.value, each.code, each.message, each.hint) for each in findings if each]
+
+
+def _list_versions(packages: Iterable[Package]) -> str:
+    return ", ".join(f"{package.name} {package.versions[0]}" for package in packages if package.versions)

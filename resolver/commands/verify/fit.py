@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from resolver.build import Build
@@ -12,7 +12,8 @@ from resolver.commands.verify.installed import Observed
 from resolver.commands.verify.selection import Subject
 from resolver.compat import known_issues
 from resolver.compat.rules import Fit, judge
-from resolver.findings import Severity, listed
+from resolver.environment import Environment
+from resolver.findings import listed
 from resolver.matrix.loading import Knowledge
 from resolver.probe.local_run import Trial
 from resolver.probe.results import Problem, Stage, error, judged, note, skipped, warning
@@ -67,11 +68,23 @@ class Fitting:
         return replace(stage, detail=stage.detail + driver, problems=tuple(problems))
 
     def to_torch(self) -> Iterator[Stage]:
-        """The packages that are compiled against torch."""
-        if build := self._observed.build:
-            targets = [each for each in (self._wanted(build), self._observed.target(build)) if each]
-            yield compiled.companions(self._observed.versions, build, self._matrix)
-            yield compiled.extensions(self._observed, build, targets, self._lock)
+        """Judge the installed packages, for the spec's target and for this machine."""
+        build = self._observed.build
+        if build is None:
+            return
+        targets = [each for each in (self._wanted(build), self._observed.target(build)) if each]
+        packages = self._observed.describe_packages(build, self._lock)
+        environments = [
+            Environment.from_build(build, target, packages, self._allow, is_solved=True)
+            for target in targets or [Target(build.platform, ())]
+        ]
+        yield from compiled.judge_installed(environments, self._lock, self._matrix)
+
+    @property
+    def _allow(self) -> Collection[str]:
+        if self._lock:
+            return tuple(self._lock.spec.get("allow", ()))
+        return self._spec.allow if self._spec else ()
 
     def known_issues(self) -> list[str]:
         """The ids of those that apply to the build where its kernels ran."""
@@ -102,13 +115,10 @@ class Fitting:
             return judged(name, "any build runs on the CPU")
         if any(gpu.capability and gpu.capability not in self._matrix.hardware.generations for gpu in target.gpus):
             return skipped(name, f"the matrix does not know {gpus}")
-        allow = self._lock.spec.get("allow", ()) if self._lock else self._spec.allow if self._spec else ()
-        verdict = judge(build, target, self._matrix, allow, self._observed.versions)
+        verdict = judge(build, target, self._matrix, self._allow, self._observed.versions)
         problems = tuple(
             Problem(finding.severity.value, finding.code, finding.message, finding.hint)
-            for finding in verdict.findings
-            # Mere risks are left out: the stages have just shown whether they came true.
-            if finding.severity is not Severity.NOTE or finding.code not in (known_issues.CODE, known_issues.RISK)
+            for finding in known_issues.drop_notes(verdict.findings)
         )
         told = {
             Fit.YES: "the build fits",

@@ -5,11 +5,14 @@ from __future__ import annotations
 import contextlib
 from dataclasses import replace
 from functools import cached_property
+from urllib.parse import unquote
 
 from packaging.version import InvalidVersion, Version
 
 from resolver.build import Build, Source
+from resolver.environment import Origin, Package
 from resolver.findings import BadValue, Refusal
+from resolver.lock import Lock
 from resolver.machine import host
 from resolver.machine.host import nvidia
 from resolver.machine.host.devices import HostGpu, NoAnswer
@@ -36,10 +39,32 @@ class Observed:
                 found[name] = Version(text)
         return found
 
+    def describe_packages(self, build: Build, lock: Lock | None) -> list[Package]:
+        """Return the installed packages as the rules see them, in order of name."""
+        addresses = {
+            each.name: unquote(str(each.origin.get("url"))) for each in self._prefix.distributions() if each.origin
+        }
+        compiled = {pin.name for pin in lock.packages if pin.source} if lock else set()
+        names = self._known.matrix.conda.names
+        from_conda: dict[str, str] = {}
+        for conda_package in self._prefix.conda_packages():
+            from_conda |= dict.fromkeys(names.projects(conda_package.name), conda_package.build)
+        torch_label = self._trial.versions.get("torch", "").partition("+")[2]
+        packages = []
+        for name, version in sorted(self.versions.items()):
+            if name in from_conda and name not in self._installed_by_pip:
+                packages.append(Package(name, (version,), origin=Origin.CONDA, label=from_conda[name]))
+            else:
+                origin = Origin.SOURCE if name in compiled else Origin.MAKERS
+                # What has torch's own label was made for it. A torch that belies its label is another stage's fault.
+                variant = build.wheel_variant if version.local and version.local == torch_label else None
+                packages.append(Package(name, (version,), (), origin, addresses.get(name, ""), variant))
+        return [package for package in packages if package.name != "torch"]
+
     @cached_property
-    def origins(self) -> dict[str, str]:
-        """The address of each project that was installed from one."""
-        return {each.name: str(each.origin.get("url")) for each in self._prefix.distributions() if each.origin}
+    def _installed_by_pip(self) -> set[str]:
+        """The projects that pip or uv installed last, even where conda still has a record of its own copy."""
+        return {each.name for each in self._prefix.distributions() if each.installer in ("pip", "uv")}
 
     @cached_property
     def build(self) -> Build | None:

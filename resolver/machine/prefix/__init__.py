@@ -45,6 +45,10 @@ class Distribution:
     origin: dict[str, Any] | None = None
 
     @property
+    def installer(self) -> str:
+        return _text(self.path / "INSTALLER").strip()
+
+    @property
     def is_egg(self) -> bool:
         return self.path.suffix != ".dist-info"
 

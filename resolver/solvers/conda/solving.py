@@ -21,7 +21,7 @@ from resolver.target import Target
 
 
 @dataclass(frozen=True)
-class Environment:
+class CondaSolution:
     pins: tuple[CondaPin, ...]
     findings: tuple[Finding, ...]
 
@@ -51,7 +51,7 @@ class Solver:
         own = [*self._python, *(ask for ask in asks if ask.name not in self._flavours.family)]
         return self._conflict(own) if self._failure(own) else None
 
-    def solve(self, asks: Sequence[Ask], first: Collection[str] = ()) -> Environment:
+    def solve(self, asks: Sequence[Ask], first: Collection[str] = ()) -> CondaSolution:
         """The packages in `first` get their newest release if any can."""
         for ask in asks:
             if ask.installs and ask.name in self._flavours.family and not self._has(ask):
@@ -69,7 +69,7 @@ class Solver:
         for ask in asks:
             if ask.installs and ask.name not in self._flavours.family and not self._pins.is_kept(records[ask.name]):
                 findings += older(ask, records, self._repository)
-        return Environment(tuple(self._pins.of(records[name]) for name in sorted(records)), tuple(findings))
+        return CondaSolution(tuple(self._pins.of(records[name]) for name in sorted(records)), tuple(findings))
 
     def conflict_of_build(self) -> Conflict | None:
         alone = [*self._python, *self._for_build()]

@@ -11,14 +11,17 @@ from urllib.parse import quote, unquote
 
 from packaging.version import Version
 
-from resolver.build import Build, Source
+from resolver.build import Build
+from resolver.compat.packages import judge_release
+from resolver.compat.violations import OTHER_TORCH, Fault, Violation
+from resolver.environment import Environment, Origin, Package
 from resolver.findings import Outage
 from resolver.index.client import ABSENT_FROM_BUCKET
 from resolver.index.pages import File
 from resolver.matrix import extensions
-from resolver.matrix.extensions import Extension, Needs
-from resolver.ranges import within
-from resolver.solvers.pip.releases import Indexes, Offer
+from resolver.matrix.builds import Matrix
+from resolver.matrix.extensions import Extension
+from resolver.solvers.pip.releases import Indexes, Lazy, Offer
 from resolver.solvers.pip.wheels import Unusable
 
 if TYPE_CHECKING:
@@ -28,10 +31,14 @@ if TYPE_CHECKING:
 class Prebuilt:
     """With no `build`, only what holds for every build is judged."""
 
-    def __init__(self, indexes: Indexes, build: Build | None) -> None:
-        self._indexes, self._known = indexes, extensions.load()
+    def __init__(self, indexes: Indexes, build: Build | None, matrix: Matrix) -> None:
+        self._indexes, self._known, self._matrix = indexes, extensions.load(), matrix
         self._build = build and self._known.with_abi(build)
         self._overridden = {each.name for each in indexes.spec.overrides}
+        torch, builds = (build.torch, (build,)) if build else (None, ())
+        self._environment = Environment(
+            indexes.target, torch, builds, (), frozenset(indexes.spec.allow), is_solved=True
+        )
 
     def offers(self, name: str) -> list[Offer] | None:
         """The main index's, with an extension's own wheels in place of those that it has."""
@@ -50,40 +57,39 @@ class Prebuilt:
         ]
         return sorted([*hosted.values(), *rest], key=lambda offer: offer.version, reverse=True)
 
-    def judged(self, offers: list[Offer], elsewhere: bool = False) -> list[Offer]:
-        """`elsewhere` says that they are not the main index's, so that their addresses may tell their builds."""
+    def judged(self, offers: list[Offer]) -> list[Offer]:
+        """Return the offers with each file that breaks a rule made unusable. A name under `overrides` is let in."""
         if not offers or offers[0].name in self._overridden:
             return offers
-        every = elsewhere or self._known.get(offers[0].name)
-        return [
-            replace(offer, wheel=cache(partial(self._judge, offer))) if every or offer.version.local else offer
-            for offer in offers
-        ]
+        return [Offer(offer.name, offer.version, Lazy(self._judge, offer), offer.page) for offer in offers]
 
     def _judge(self, offer: Offer) -> File | Unusable:
-        extension, build, picked = self._known.get(offer.name), self._build, offer.wheel()
-        is_forced = offer.name in self._indexes.spec.compile
+        picked = offer.wheel()
         if isinstance(picked, Unusable) and picked.expected:
             return picked
-        if extension and (why := extension.unfit(offer.version, self._indexes.target)):
-            is_other = bool(build and not is_forced and Needs(extension.torch(offer.version)).unmet(build))
-            return Unusable(why, too_new=True, other_build=is_other)
+        is_forced = offer.name in self._indexes.spec.compile
         if is_forced or (isinstance(picked, File) and not picked.is_wheel):
-            return picked
-        if extension and build and (why := Needs(extension.torch(offer.version)).unmet(build)):
-            return Unusable(why, other_build=True)
-        if isinstance(picked, Unusable):
-            if extension and picked.source and not extension.compile:
-                return Unusable(f"{picked.why}, and is built only if `compile` names it")
-            return picked
-        origin = picked.url if picked.origin and not picked.filename.endswith("-any.whl") else ""
-        needs = self._known.needs(offer.name, offer.version, origin, pypi=not (picked.origin or offer.page))
-        why = needs.unmet(build) if build else None
-        return Unusable(why, other_build=True) if why else picked
+            package = Package(offer.name, origin=Origin.SOURCE)
+        elif isinstance(picked, File):
+            package = describe_wheel(offer.name, picked.url, picked.origin, offer.page)
+        else:
+            package = Package(offer.name)
+        violations = self._list_violations(package, offer.version)
+        if violations:
+            faults = {violation.fault for violation in violations}
+            is_for_other_build = not faults.isdisjoint((*OTHER_TORCH, Fault.EXTENSION_TOOLKIT, Fault.COMPANION_VARIANT))
+            return Unusable(violations[0].reason, too_new=Fault.GPU in faults, other_build=is_for_other_build)
+        extension = self._known.get(offer.name)
+        if isinstance(picked, Unusable) and picked.source and extension and not (extension.compile or is_forced):
+            return Unusable(f"{picked.why}, and is built only if `compile` names it")
+        return picked
+
+    def _list_violations(self, package: Package, version: Version) -> list[Violation]:
+        return [each for each in judge_release(package, version, self._environment, self._matrix) if each.is_sure]
 
     def _on_pages(self, extension: Extension, build: Build) -> Iterator[Offer]:
         name, indexes = extension.name, self._indexes
-        for row in self._rows(extension, build):
+        for row in extension.list_wheel_hosts(build):
             for url in filter(None, (self._address(row, each, name, build) for each in row.get("pages", ()))):
                 with self._asking(row, name):
                     found = indexes.on_page(name, url, ABSENT_FROM_BUCKET)
@@ -99,11 +105,11 @@ class Prebuilt:
         name, indexes, picked = extension.name, self._indexes, offer.wheel()
         if isinstance(picked, File) or picked.too_new or picked.expected:
             return picked
-        if Needs(extension.torch(offer.version)).unmet(build):
+        if self._list_violations(Package(name), offer.version):
             return picked
         unfit = None
-        for row in self._rows(extension, build):
-            templates = row.get("files", ()) if within(offer.version.public, row.get("version", "")) else ()
+        for row in extension.list_wheel_hosts(build, offer.version):
+            templates = row.get("files", ())
             for url in filter(None, (self._address(row, each, name, build, offer.version) for each in templates)):
                 guess = File(unquote(url.rpartition("/")[2]), url, None, None, None, None, None, False, url)
                 fitting = indexes.pick(name, None, [indexes.with_locked_hash(name, guess)])
@@ -117,16 +123,6 @@ class Prebuilt:
             why = f"has no prebuilt wheel for torch {build} and {indexes.target.describe()}"
             return replace(picked, why=why, source_only=False)
         return picked
-
-    def _rows(self, extension: Extension, build: Build) -> Iterator[WheelsRow]:
-        for row in extension.row.get("wheels", ()):
-            if (
-                within(str(build.torch), row.get("torch", ""))
-                and ("cuda" not in row or (build.cuda and within(str(build.cuda), row["cuda"])))
-                and row.get("accelerator", build.accelerator) == build.accelerator
-                and (row["host"] != "pytorch" or build.source is Source.PYTORCH)
-            ):
-                yield row
 
     def _address(
         self, row: WheelsRow, template: str, name: str, build: Build, version: Version | None = None
@@ -172,3 +168,11 @@ def _in_folder(offer: Offer, page: str, build: Build) -> Offer | None:
     if isinstance(file, Unusable) or file.url.split("/")[-2] != build.wheel_variant:
         return None
     return Offer(offer.name, offer.version, lambda: file._replace(origin=None), page)
+
+
+def describe_wheel(name: str, url: str, found_on: str | None, torch_page: str | None) -> Package:
+    """Return a wheel as the rules see it. `found_on` is its page or link, if that is on neither usual index."""
+    if found_on:
+        # A pure wheel is the same file on every page, so its address says nothing of it.
+        return Package(name, label="" if url.endswith("-any.whl") else url)
+    return Package(name, origin=Origin.MAKERS if torch_page else Origin.PYPI)

@@ -42,6 +42,9 @@ class Offer:
     #: The page on PyTorch's index, or None for any other.
     page: str | None = None
 
+    def has_wheel(self) -> bool:
+        return isinstance(self.wheel(), File)
+
 
 class Indexes:
     """The indexes as one target sees them, shared by all the builds that are tried."""

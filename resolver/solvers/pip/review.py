@@ -11,7 +11,6 @@ from packaging.version import Version
 
 from resolver.findings import Finding, listed, note, warning
 from resolver.index.pages import File
-from resolver.matrix import extensions
 from resolver.solvers.pip.conflict import unavailable
 from resolver.solvers.pip.graph import Candidate, Graph, Need
 from resolver.solvers.pip.wheels import Unusable
@@ -51,7 +50,7 @@ def review(
             yield note(
                 "stand-in", f"{pin} comes from PyPI, as PyTorch's index has no {build.wheel_variant} wheel of it"
             )
-        yield from _of_compiled(pin, graph)
+        yield from _warn_of_source_build(pin, graph)
         kept = main.kept.get(name)
         if name not in graph.sources.family and not (kept and Version(kept.version).public == pin.version.public):
             yield from _held_back(pin, needs[name], roots.get(name, ()), pins, graph)
@@ -78,16 +77,10 @@ def _unused(names: Collection[str], spec: Spec) -> Iterator[Finding]:
                 yield warning("unused-name", message, "Check its spelling; `packages` says what is installed.")
 
 
-def _of_compiled(pin: Candidate, graph: Graph) -> Iterator[Finding]:
-    sources, file = graph.sources, pin.file
-    spec = sources.main.spec
-    if not file.is_wheel and (lack := graph.why_no_wheel(pin)):
+def _warn_of_source_build(pin: Candidate, graph: Graph) -> Iterator[Finding]:
+    if not pin.file.is_wheel and (lack := graph.why_no_wheel(pin)):
         hint = "That needs a compiler, and can take long. Another `python`, `torch` or release may have a wheel."
         yield warning("built-from-source", f"{pin} {lack}, so it is built from source", hint)
-    if file.is_wheel and any(each.name == pin.name for each in spec.overrides):
-        is_pypis = not (file.origin or pin.page)
-        for each in extensions.load().findings(pin.name, pin.version, sources.build, graph.target, pypi=is_pypis):
-            yield warning(each.code, f"{each.message}; `overrides` lets it in")
 
 
 def _admits(requires_python: str, python: str) -> bool:

@@ -15,7 +15,6 @@ from resolver.findings import Conflict, Finding, Refusal, error, listed
 from resolver.lock.pip import PipPin
 from resolver.matrix import extensions
 from resolver.solvers.pip import conflict
-from resolver.solvers.pip.clashes import refuse_clashes
 from resolver.solvers.pip.dead_ends import DeadEnds
 from resolver.solvers.pip.graph import Candidate, Constraint, Graph, Need, by_name
 from resolver.solvers.pip.pins import to_pin
@@ -52,13 +51,11 @@ def solve(
     """`constraining` holds the known issues to honour; the packages in `first` get their newest release if any can."""
     graph = Graph(sources, _constraints(constraining, sources))
     roots = _roots(graph, requirements)
-    provided, spec = sources.provided, sources.main.spec
+    provided = sources.provided
     _refuse_what_conda_decided(graph, roots)
     roots = provided.rest(roots)
     pins, needs, edges = _closure(roots, _resolve(graph, roots, first), graph)
     pins = {name: pin for name, pin in pins.items() if name not in provided.versions}
-    allowed = (issue for issue in sources.matrix.issues if issue["id"] in spec.allow)
-    refuse_clashes(pins, edges, constraining, {name for issue in allowed for name in issue.get("one_of", ())})
 
     for pin in pins.values():
         if pin.file.sha256 and pin.file.is_served_wheel:
@@ -122,7 +119,7 @@ def _constraints(constraining: Sequence[IssueRow], sources: Sources) -> list[Con
     """`overrides` has the last word, over a known issue too."""
     overridden = {each.name for each in sources.main.spec.overrides}
     return [
-        Constraint(need, f"torch {sources.build} needs {need}: {issue['symptom']} ({known_issues.cite(issue)})")
+        Constraint(need, f"torch {sources.build} needs {need}: {known_issues.describe(issue)}")
         for issue in constraining
         for need in map(Need.of, map(Requirement, issue.get("constraints", ())))
         if need.name not in overridden

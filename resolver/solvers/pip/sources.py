@@ -39,7 +39,7 @@ class Sources:
         self.family = {name: versions for name, versions in family.items() if not main.spec.only_from_pip(name)}
         #: A conda build lists no companions, since its channel pairs them.
         self.whole_family = {"torch", *matrix.companions.names}
-        self._prebuilt = Prebuilt(main, None if any_build else build)
+        self._prebuilt = Prebuilt(main, None if any_build else build, matrix)
         self._once = Once()
 
     def offers(self, name: str) -> list[Offer] | None:
@@ -48,10 +48,10 @@ class Sources:
 
     def _offers(self, name: str) -> list[Offer] | None:
         if name in self.linked:
-            return self._prebuilt.judged([self.linked[name]], elsewhere=True)
+            return self._prebuilt.judged([self.linked[name]])
         if page := self.main.spec.bound_page(name):
             found = self.main.on_page(name, page)
-            return found and self._prebuilt.judged(found, elsewhere=True)
+            return found and self._prebuilt.judged(found)
         if name in self.family or (name in self.matrix.index_only and self.build.folder):
             return self._routed(name)
         return self._prebuilt.offers(name)

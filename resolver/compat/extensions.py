@@ -1,0 +1,132 @@
+"""Rules on a compiled package: the GPU, the release of torch, and the CUDA and C++ ABI that it was built for."""
+
+from __future__ import annotations
+
+from packaging.version import Version
+
+from resolver.build import Build
+from resolver.compat.violations import Fault, Violation
+from resolver.environment import Environment, Origin, Package
+from resolver.findings import Severity, listed
+from resolver.matrix.builds import Matrix
+from resolver.matrix.dependents import find_release, find_release_for, known_releases
+from resolver.matrix.extensions import Needs, labelled, load
+from resolver.matrix.labels import cuda_major
+from resolver.ranges import within
+from resolver.target import Platform
+
+
+def judge_gpu(package: Package, version: Version, environment: Environment, matrix: Matrix) -> Violation | None:
+    """An extension must have code for each of the target's GPUs."""
+    extension, target = load().get(package.name), environment.target
+    if extension is None:
+        return None
+    hint = "Remove it, or use a release that serves this GPU."
+    served = extension.row.get("accelerators")
+    if served and target.gpus and target.accelerator not in served:
+        reason = f"runs only on {listed(served, 'or')}, and the target is {listed(target.gpus)}"
+        return Violation(Fault.GPU, package, version, reason, hint)
+    floor = extension.floor(version, wheel=package.origin is not Origin.CONDA)
+    too_old = [gpu for gpu in target.gpus if floor and gpu.capability and gpu.capability < floor]
+    if too_old:
+        reason = f"needs a GPU of compute capability {floor} or later, and the target has {listed(too_old)}"
+        return Violation(Fault.GPU, package, version, reason, hint)
+    return None
+
+
+def judge_torch_release(
+    package: Package, version: Version, environment: Environment, matrix: Matrix
+) -> Violation | None:
+    """A compiled package loads only beside the releases of torch that it was built for."""
+    torch = environment.torch
+    if torch is None or package.origin is Origin.SOURCE:
+        return None
+    from_label = read_label(package, version)
+    required = from_label.torch if from_label else _look_up_torch_range(package.name, version, matrix)
+    if required is None or within(str(torch), required):
+        return None
+    is_rebuilt = package.origin is Origin.CONDA and from_label is None
+    if is_rebuilt and (environment.is_solved or package.label or f"{torch.major}.{torch.minor}." in required):
+        # The table speaks of the makers' builds. A solver's word, or a build string, counts for more.
+        return None
+    if package.name in matrix.companions.names:
+        fault = Fault.COMPANION_TORCH
+        right = find_release_for(matrix, package.name, torch)
+        hint = f"Install {package.name} {right}." if right else f"No release of {package.name} serves this torch."
+    else:
+        fault, hint = Fault.EXTENSION_TORCH, _suggest_locking(package)
+    reason = f"is built for torch{required}, not {torch}"
+    return Violation(fault, package, version, reason, hint, is_sure=not is_rebuilt, required=required)
+
+
+def judge_toolkit(package: Package, version: Version, environment: Environment, matrix: Matrix) -> Violation | None:
+    """A compiled package must share torch's accelerator, its majors of CUDA and cuDNN, and its C++ ABI."""
+    build = environment.certain_build
+    if build is None or package.origin is Origin.SOURCE:
+        return None
+    needs = read_label(package, version) or _look_up_toolkit(package, version, build)
+    if needs is None or judge_torch_release(package, version, environment, matrix):
+        return None
+    reason = _compare_toolkits(needs, load().with_abi(build))
+    return Violation(Fault.EXTENSION_TOOLKIT, package, version, reason, _suggest_locking(package)) if reason else None
+
+
+def judge_listing(package: Package, version: Version, environment: Environment, matrix: Matrix) -> Violation | None:
+    """Which torch a release needs is unknown if its package's table lacks it."""
+    if environment.torch is None or package.origin is Origin.SOURCE or not known_releases(matrix, package.name):
+        return None
+    if read_label(package, version) or _look_up_torch_range(package.name, version, matrix):
+        return None
+    fault = Fault.UNLISTED_COMPANION if package.name in matrix.companions.names else Fault.UNLISTED_EXTENSION
+    reason = f"is not in the matrix, so it may not fit torch {environment.torch}"
+    return Violation(fault, package, version, reason, severity=Severity.WARNING, is_sure=False)
+
+
+def read_label(package: Package, version: Version) -> Needs | None:
+    """Return what a file's own name says that it needs, or None if the name mentions no torch."""
+    return labelled(version.local or "") or labelled(package.label)
+
+
+def _look_up_torch_range(name: str, version: Version, matrix: Matrix) -> str | None:
+    if extension := load().get(name):
+        return extension.torch(version)
+    release = find_release(matrix, name, version)
+    return release.torch if release else None
+
+
+def _look_up_toolkit(package: Package, version: Version, build: Build) -> Needs | None:
+    extension = load().get(package.name)
+    if extension is None:
+        return None
+    major = cuda_major(version.local or "")
+    if major is not None:
+        return Needs(cuda=(major,))
+    is_from_pypi = package.origin is Origin.PYPI
+    if package.origin is Origin.BEST_WHEEL:
+        # The tables describe PyPI's wheels for linux-64. Elsewhere there may be none, and the source is built.
+        may_be_compiled = extension.compile is not None and build.platform is not Platform.LINUX
+        is_from_pypi = not may_be_compiled and not extension.list_wheel_hosts(build, version)
+    return extension.on_pypi(version) if is_from_pypi else None
+
+
+def _compare_toolkits(needs: Needs, build: Build) -> str | None:
+    """Return how the build falls short, as the end of a sentence that starts with the release."""
+    if needs.accelerators and build.accelerator not in needs.accelerators:
+        return f"is built for {_name_toolkit(needs)}, and torch is {build}"
+    if needs.cuda and build.cuda and build.cuda.major not in needs.cuda:
+        return f"is built for {_name_toolkit(needs)}, and torch {build} for CUDA {build.cuda.major}"
+    if needs.cudnn and build.cudnn and int(build.cudnn.partition(".")[0]) != needs.cudnn:
+        return f"is built for cuDNN {needs.cudnn}, and torch {build} has cuDNN {build.cudnn}"
+    if None not in (needs.cxx11_abi, build.cxx11_abi) and needs.cxx11_abi != build.cxx11_abi:
+        return f"is built with cxx11abi{str(needs.cxx11_abi).upper()}, and torch {build} with the other C++ ABI"
+    return None
+
+
+def _name_toolkit(needs: Needs) -> str:
+    if not needs.cuda:
+        return listed(needs.accelerators, "or")
+    return "the CPU only" if needs.is_cpu_only else f"CUDA {listed(needs.cuda, 'or')}"
+
+
+def _suggest_locking(package: Package) -> str:
+    return f"Name {package.name} without a version in a spec's `packages`: the lock takes the file for its torch."

@@ -1,0 +1,90 @@
+"""What a rule on packages returns, and the finding code under which each command reports it."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from typing import Literal, NamedTuple
+
+from packaging.version import Version
+
+from resolver.environment import Package
+from resolver.findings import Finding, Severity
+
+
+class Fault(StrEnum):
+    """A kind of violation. Its value is its finding code, unless `_RELEASED_CODES` has another."""
+
+    GPU = "extension-gpu"
+    EXTENSION_TORCH = "extension-torch"
+    EXTENSION_TOOLKIT = "extension-toolkit"
+    COMPANION_TORCH = "companion-torch"
+    COMPANION_VARIANT = "companion-variant"
+    UNLISTED_COMPANION = "unlisted-companion"
+    UNLISTED_EXTENSION = "unlisted-extension"
+    TORCH_PIN = "cuda-libraries"
+    ISSUE_LIMIT = "known-issue"
+    RIVALS = "rivals"
+    TWO_CUDAS = "two-cudas"
+    PLATFORM = "platform"
+
+
+#: The release is built for another release of torch.
+OTHER_TORCH = (Fault.EXTENSION_TORCH, Fault.COMPANION_TORCH)
+#: The release is missing from the tables, which is no evidence against it.
+UNLISTED = (Fault.UNLISTED_COMPANION, Fault.UNLISTED_EXTENSION)
+
+#: `explain`, and `check` on a spec, report as `lock` does.
+Command = Literal["lock", "check", "verify"]
+
+# Programs depend on these codes, so a fault keeps the one that each command has for it. None is not reported.
+_RELEASED_CODES: dict[Fault, dict[Command, str | None]] = {
+    Fault.EXTENSION_TORCH: {"lock": "extension-mismatch", "check": "extension-abi", "verify": "extension-mismatch"},
+    Fault.EXTENSION_TOOLKIT: {"lock": "extension-mismatch", "check": "extension-abi", "verify": "extension-mismatch"},
+    Fault.COMPANION_TORCH: {"lock": "companion", "check": "companion-mismatch", "verify": "wrong-companion"},
+    Fault.COMPANION_VARIANT: {"lock": "companion", "check": "companion-mismatch", "verify": "wrong-companion"},
+    Fault.UNLISTED_COMPANION: {"lock": None, "check": "unknown-release", "verify": "unknown-companion"},
+    Fault.UNLISTED_EXTENSION: {"lock": None, "check": "unknown-release", "verify": None},
+    Fault.RIVALS: {"lock": "known-issue", "check": "cuda-libraries", "verify": "known-issue"},
+}
+
+
+def get_code(fault: Fault, command: Command) -> str | None:
+    """Return the finding code that a command has for a fault, or None if it does not report it."""
+    return _RELEASED_CODES.get(fault, {}).get(command, fault.value)
+
+
+class Violation(NamedTuple):
+    """One way in which a package does not, or may not, work in its environment."""
+
+    fault: Fault
+    package: Package
+    #: The release that was judged. None where the fault lies between several packages.
+    version: Version | None
+    #: It completes a sentence that starts with the release. With no `version`, it stands alone.
+    reason: str
+    hint: str = ""
+    #: How bad it is to have installed. `lock` avoids a sure violation of any severity.
+    severity: Severity = Severity.ERROR
+    #: False where the answer is "unknown" rather than "does not fit".
+    is_sure: bool = True
+    #: What would have to hold: a range for the package or for torch, or a marker for its line.
+    required: str = ""
+    #: Another release that the package may be breaks no rule.
+    is_avoidable: bool = False
+    #: Every release that the package may be has this fault.
+    is_universal: bool = True
+
+    @property
+    def message(self) -> str:
+        return f"{self.package.name} {self.version} {self.reason}" if self.version else self.reason
+
+    def to_finding(self, command: Command, message: str | None = None) -> Finding | None:
+        """Return the violation as this command reports it. What is unsure or avoidable is no error."""
+        code = get_code(self.fault, command)
+        if code is None:
+            return None
+        severity = self.severity
+        if severity is Severity.ERROR and (self.is_avoidable or not self.is_sure):
+            severity = Severity.WARNING
+        finding = Finding(severity, code, message or self.message, self.hint)
+        return finding.at(*self.package.place) if self.package.place else finding

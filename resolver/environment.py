@@ -1,0 +1,82 @@
+"""The one value that every command judges: a target, a torch, and the packages around it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from enum import Enum, auto
+from typing import NamedTuple
+
+from packaging.version import Version
+
+from resolver.build import Build
+from resolver.findings import Place
+from resolver.target import Target
+
+
+class Origin(Enum):
+    """Who built a package's file. It decides which facts about its release hold for that file."""
+
+    #: PyPI's wheel.
+    PYPI = auto()
+    #: A wheel of the package's makers, from a host that is not known. It may be for any CUDA.
+    MAKERS = auto()
+    #: Not chosen yet. A solver takes whichever of the makers' wheels fits, on PyPI or on their own host.
+    BEST_WHEEL = auto()
+    #: A conda channel's own build, made against the torch of its day.
+    CONDA = auto()
+    #: Compiled where it is installed, against the torch that is there.
+    SOURCE = auto()
+
+
+class Package(NamedTuple):
+    name: str
+    #: The releases that it may be, newest first. None where only `ranges` is known.
+    versions: tuple[Version, ...] | None = None
+    #: Version ranges, all of which hold.
+    ranges: tuple[str, ...] = ()
+    origin: Origin = Origin.MAKERS
+    #: Its conda build string, address or page, where that may name the torch that it was built for.
+    label: str = ""
+    #: The variant that it was built as, such as `cu128`, where that is known.
+    variant: str | None = None
+    #: The packages that bring it. Empty for one that the user asked for.
+    needed_by: tuple[str, ...] = ()
+    #: The line that asked for it.
+    place: Place | None = None
+
+
+class Environment(NamedTuple):
+    target: Target
+    #: None where the release is unknown.
+    torch: Version | None
+    #: The builds of that release that may be installed, likeliest first.
+    builds: tuple[Build, ...]
+    packages: tuple[Package, ...] = ()
+    #: The ids of the known issues that the user accepts.
+    allow: frozenset[str] = frozenset()
+    #: A solver chose the packages by their own metadata, so what metadata states needs no second look.
+    is_solved: bool = False
+
+    @classmethod
+    def from_build(
+        cls,
+        build: Build,
+        target: Target,
+        packages: Iterable[Package] = (),
+        allow: Iterable[str] = (),
+        is_solved: bool = False,
+    ) -> Environment:
+        """Return an environment whose torch is certain to be `build`."""
+        return cls(target, build.torch, (build,), tuple(packages), frozenset(allow), is_solved)
+
+    @property
+    def likeliest_build(self) -> Build | None:
+        return self.builds[0] if self.builds else None
+
+    @property
+    def certain_build(self) -> Build | None:
+        return self.builds[0] if len(self.builds) == 1 else None
+
+    @property
+    def names(self) -> set[str]:
+        return {package.name for package in self.packages}

@@ -1,0 +1,68 @@
+"""Judging what a solver found. It is the last word before a lock is written."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from packaging.version import Version
+
+from resolver.compat.packages import judge_environment
+from resolver.compat.violations import Fault, Violation, get_code
+from resolver.environment import Environment, Origin, Package
+from resolver.findings import Conflict, Finding, Refusal, error, listed, warning
+from resolver.matrix.builds import Matrix
+from resolver.plan.attempt import Found
+from resolver.solvers.pip.prebuilt import describe_wheel
+from resolver.spec.model import Spec
+
+
+def judge_solution(spec: Spec, matrix: Matrix, found: Found) -> list[Finding]:
+    """Return a warning for each violation that `overrides` lets in.
+
+    For any other, raise Conflict if another build may do, and Refusal if none can.
+    """
+    option = found.option
+    environment = Environment.from_build(option.build, option.target, _describe(found), spec.allow, is_solved=True)
+    overridden = {requirement.name for requirement in spec.overrides}
+    warnings = []
+    for violation in judge_environment(environment, matrix):
+        code = get_code(violation.fault, "lock")
+        if code is None or not violation.is_sure:
+            continue
+        message = _write_message(violation)
+        if violation.version and violation.package.name in overridden:
+            warnings.append(warning(code, f"{message}; `overrides` lets it in"))
+        elif violation.fault is Fault.GPU:
+            hint = "Remove it, ask for a release that serves this GPU, or lock those GPUs in a spec of their own."
+            raise Refusal(error(code, message, hint))
+        elif violation.version and violation.package.origin is Origin.CONDA:
+            raise Conflict(error(code, message, f"List {violation.package.name} under `pip`, or change `torch`."))
+        else:
+            raise Conflict(error(code, message, violation.hint))
+    return warnings
+
+
+def _describe(found: Found) -> Iterator[Package]:
+    for conda_pin in found.conda:
+        users = (
+            tuple(each.name for each in found.conda if conda_pin.name in each.dependencies)
+            if conda_pin.provides
+            else ()
+        )
+        for name in conda_pin.provides:
+            yield Package(name, (conda_pin.release,), origin=Origin.CONDA, label=conda_pin.build, needed_by=users)
+    for pin in found.pins:
+        if pin.source:
+            package = Package(pin.name, origin=Origin.SOURCE)
+        else:
+            package = describe_wheel(pin.name, pin.url, pin.origin, pin.page)
+        users = tuple(f"{each.name} {each.version}" for each in found.pins if pin.name in each.dependencies)
+        yield package._replace(versions=(Version(pin.version),), needed_by=users)
+
+
+def _write_message(violation: Violation) -> str:
+    package = violation.package
+    if violation.version is None or package.origin is not Origin.CONDA:
+        return violation.message
+    users = f", needed by {listed(package.needed_by)}," if package.needed_by else ""
+    return f"conda's {package.name} {violation.version}{users} {violation.reason}"
