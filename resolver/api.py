@@ -109,7 +109,8 @@ def check(*files: AnyPath, spec: AnyPath | None = None, **keys: Texts) -> Report
     known = load()
     given = partial_target.of_texts(_keys(keys, partial_target.KEYS), known)
     checker = Checker(known, given if spec is None else given.over(partial_target.of_spec_file(Path(spec), known)))
-    results = [checker.check(file) for file in dict.fromkeys(os.fspath(each) for each in files)]
+    names = dict.fromkeys(os.fspath(file) for file in files)
+    results = [checker.check(name) for name in names]
     findings = dict.fromkeys(problem.finding for result in results for problem in result.problems)
     return Report(tuple(findings), {result.file: tuple(result.builds) for result in results})
 

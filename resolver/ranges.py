@@ -26,6 +26,10 @@ def allows(allowed: str, version: object) -> bool:
     return not allowed or any(within(str(version), specifiers) for specifiers in allowed.split("|"))
 
 
+def allowed_by_all(ranges: Iterable[str], version: object) -> bool:
+    return all(allows(allowed, version) for allowed in ranges)
+
+
 @cache
 def samples(*ranges: str) -> tuple[Version, ...]:
     """Return versions at, just above and far from every bound, so that each stretch between bounds has one."""
@@ -39,7 +43,7 @@ def samples(*ranges: str) -> tuple[Version, ...]:
 def sample_allowed(ranges: Iterable[str], *other_bounds: str) -> list[Version]:
     """Return samples of what all `ranges` allow, oldest first, on each side of `other_bounds` too."""
     ranges = tuple(ranges)
-    return [version for version in samples(*ranges, *other_bounds) if all(allows(each, version) for each in ranges)]
+    return [version for version in samples(*ranges, *other_bounds) if allowed_by_all(ranges, version)]
 
 
 def split_requirement(requirement: str) -> tuple[str, str]:

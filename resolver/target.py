@@ -141,7 +141,7 @@ class Target:
         python = self.interpreter
         version = (python.major, python.minor)
         interpreter = f"cp{python.major}{python.minor}"
-        abi = interpreter + ("t" if python.free_threaded else "m" if version < (3, 8) else "")
+        abi = interpreter + python.abi_flag
         platforms = self._platform_tags()
         return [*tags.cpython_tags(version, [abi], platforms), *tags.compatible_tags(version, interpreter, platforms)]
 

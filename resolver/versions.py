@@ -98,14 +98,23 @@ class Python:
     @property
     def series(self) -> str:
         """What a wheel is built for: `3.11` or `3.13t`."""
-        return f"{self.major}.{self.minor}{'t' * self.free_threaded}"
+        return f"{self.major}.{self.minor}t" if self.free_threaded else f"{self.major}.{self.minor}"
+
+    @property
+    def abi_flag(self) -> str:
+        """The letter that follows the version in a wheel's ABI tag, if there is one."""
+        if self.free_threaded:
+            return "t"
+        return "m" if self.minor < 8 else ""
 
     @property
     def full(self) -> str:
         return f"{self.major}.{self.minor}.{self.micro or 0}"
 
     def __str__(self) -> str:
-        return self.series if self.micro is None else self.full + "t" * self.free_threaded
+        if self.micro is None:
+            return self.series
+        return f"{self.full}t" if self.free_threaded else self.full
 
 
 def text_or_none(value: object) -> str | None:

@@ -88,5 +88,6 @@ def add_spec_flags(parser: argparse.ArgumentParser, keys: Sequence[str]) -> None
 
 
 def spec_flags(args: argparse.Namespace) -> dict[str, list[str]]:
-    given = {key: value for key in SPEC_FLAGS if (value := getattr(args, key, None)) is not None}
+    values = {key: getattr(args, key, None) for key in SPEC_FLAGS}
+    given = {key: value for key, value in values.items() if value is not None}
     return {key: value if isinstance(value, list) else [value] for key, value in given.items()}

@@ -9,7 +9,7 @@ from pathlib import Path
 from resolver.cli.arguments import add_spec_flags, spec_flags
 from resolver.cli.console import Console
 from resolver.commands.check import Checked, Checker
-from resolver.findings import Finding, InvalidInput, Refusal, Severity, note
+from resolver.findings import Finding, InvalidInput, Refusal, Severity, count_of, note
 from resolver.matrix.loading import load
 from resolver.project import partial_target
 from resolver.simulation.problem import Problem
@@ -82,7 +82,7 @@ def _to_json(result: Checked) -> dict[str, object]:
 
 def _summary(results: Sequence[Checked], problems: Sequence[Problem]) -> list[str]:
     def counted(number: int, word: str) -> str:
-        return f"{number} {word}{'s' * (number != 1)}"
+        return count_of(number, word)
 
     files = sum(result.has_torch for result in results)
     severities = [problem.finding.severity for problem in problems]
@@ -91,6 +91,7 @@ def _summary(results: Sequence[Checked], problems: Sequence[Problem]) -> list[st
     ]
     fixable = sum(problem.edit is not None for problem in problems)
     unknown = any(problem.finding.code in _UNKNOWN for problem in problems)
-    counts = counts or ["nothing wrong found" + " in what could be checked" * unknown]
-    fixing = f" --fix mends {fixable}." * bool(fixable)
-    return [f"Checked {counted(files, 'file')} with torch: {', '.join(counts)}.{fixing}"] * bool(files)
+    if not counts:
+        counts = ["nothing wrong found in what could be checked" if unknown else "nothing wrong found"]
+    fixing = f" --fix mends {fixable}." if fixable else ""
+    return [f"Checked {counted(files, 'file')} with torch: {', '.join(counts)}.{fixing}"] if files else []

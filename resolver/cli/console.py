@@ -76,7 +76,7 @@ class Console:
         """Wrapped to fit a terminal; elsewhere a row is one line, for grep."""
         if self.as_json:
             return
-        cells = [[printable(cell) for cell in row] for row in rows]
+        cells = [list(map(printable, row)) for row in rows]
         if not sys.stdout.isatty():
             widths = [max(map(len, column)) for column in zip(columns, *cells, strict=True)]
             self.say(*("  ".join(map(str.ljust, row, widths)).rstrip() for row in (columns, *cells)))

@@ -37,27 +37,26 @@ def run(args: argparse.Namespace, console: Console) -> int:
     if chosen:
         origin = found.request.python_origin(chosen.target.interpreter)
         console.say("Chosen:")
-        console.fields(
-            [
-                *build_fields(chosen.build.to_json(), found.why, chosen.target, origin),
-                *([("Kernels", " ".join(chosen.build.archs or ["unknown"]))] if chosen.build.toolkit else []),
-                ("Evidence", ", ".join(f"{fact}: {level}" for fact, level in chosen.build.facts.items())),
-            ]
-        )
+        fields = list(build_fields(chosen.build.to_json(), found.why, chosen.target, origin))
+        if chosen.build.toolkit:
+            fields.append(("Kernels", " ".join(chosen.build.archs or ["unknown"])))
+        fields.append(("Evidence", ", ".join(f"{fact}: {level}" for fact, level in chosen.build.facts.items())))
+        console.fields(fields)
     shown = found.rejected if args.all else _nearest(chosen, found.nearest)
     if shown:
-        console.say(*[""] * bool(chosen))
-        console.table(
-            ("Not chosen", "Why"),
-            ((str(option.build) + " (conda)" * option.build.source.is_conda, _why(option)) for option in shown),
-        )
+        if chosen:
+            console.say("")
+        rows = []
+        for option in shown:
+            name = f"{option.build} (conda)" if option.build.source.is_conda else str(option.build)
+            rows.append((name, _why(option)))
+        console.table(("Not chosen", "Why"), rows)
     if not args.all and sum(1 for _ in filter(spec.torch.contains, known.matrix.releases)) > 1:
         console.say("(--all adds the older releases)")
     if console.as_json:
-        rejected = [
-            {**option.build.to_json(), "findings": [finding.to_json() for finding in option.findings]}
-            for option in found.rejected
-        ]
+        rejected = []
+        for option in found.rejected:
+            rejected.append({**option.build.to_json(), "findings": [finding.to_json() for finding in option.findings]})
         python = str(chosen.target.python) if chosen else None
         result = {"chosen": chosen and chosen.build.to_json(), "why": found.why, "python": python, "rejected": rejected}
         console.report(found.findings, result)

@@ -36,10 +36,10 @@ def show_grid(args: argparse.Namespace, console: Console, known: Knowledge) -> N
         console.say(
             "", f"The newest that fits is torch {chosen.build}: {reasons.why_chosen(chosen, wish, grid.options)}."
         )
-    builds = [
-        {**each.build.to_json(), "fit": each.fit.value, "findings": [finding.to_json() for finding in each.findings]}
-        for each in grid.options
-    ]
+    builds = []
+    for option in grid.options:
+        reasons = [finding.to_json() for finding in option.findings]
+        builds.append({**option.build.to_json(), "fit": option.fit.value, "findings": reasons})
     findings = [] if chosen else refusal(wish, list(options(wish, matrix)), matrix)
     # The grid was asked for and shown, so a refusal is only an answer within it.
     told = [each._replace(severity=Severity.NOTE) for each in findings]
@@ -65,7 +65,9 @@ def _wish(args: argparse.Namespace, known: Knowledge) -> Wish:
 
 
 def _row(row: list[Option], variants: list[str]) -> list[str]:
-    words = {option.build.variant: word(option) + "*" * (option.usable and option is row[0]) for option in row}
+    words = {option.build.variant: word(option) for option in row}
+    if row[0].usable:
+        words[row[0].build.variant] += "*"
     return [str(row[0].build.torch), *(words.get(variant, ".") for variant in variants)]
 
 

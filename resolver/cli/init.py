@@ -37,7 +37,9 @@ def run(args: argparse.Namespace, console: Console) -> int:
         and output.exists()
         and (not args.force or (args.source and output.resolve() == Path(args.source).resolve()))
     ):
-        hint = "Name another file with `-o`." + " `--force` replaces this one." * (not args.force)
+        hint = "Name another file with `-o`."
+        if not args.force:
+            hint += " `--force` replaces this one."
         raise InvalidInput(error("not-ours", "it exists, so it is left alone", hint).at(args.output))
     draft = Draft(known)
     if args.source:

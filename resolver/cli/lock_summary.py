@@ -63,7 +63,8 @@ def _label_first(label: str, lines: Sequence[str]) -> list[tuple[str, str]]:
 
 
 def _sync(workspace: Workspace) -> str:
-    return f"envresolve sync {_quoted(workspace.spec)}" + (f" --out {_quoted(workspace.out)}" if workspace.out else "")
+    command = f"envresolve sync {_quoted(workspace.spec)}"
+    return f"{command} --out {_quoted(workspace.out)}" if workspace.out else command
 
 
 def _quoted(path: Path) -> str:
@@ -80,7 +81,8 @@ def _install(lock: Lock, workspace: Workspace) -> list[str]:
     first, *later = steps(lock)
     if lock.conda:
         found.append(create_command(lock, _quoted(output)))
-        found += [f"conda activate {environment_name(lock)}"] * bool(later)
+        if later:
+            found.append(f"conda activate {environment_name(lock)}")
     for step in later if lock.conda else (first, *later):
         found.append(requirements.command(lock, step, _quoted(requirements.step_path(output, step))))
     return found
@@ -99,6 +101,11 @@ def _managers(lock: Lock) -> list[tuple[str, str]]:
 
 def _download(pins: Sequence[CondaPin | PipPin]) -> str:
     size = sum(pin.size or 0 for pin in pins)
-    unit, scale = ("GB", 1e9) if size >= 1e9 else ("MB", 1e6) if size >= 1e6 else ("kB", 1e3)
+    unit, scale = "kB", 1e3
+    if size >= 1e9:
+        unit, scale = "GB", 1e9
+    elif size >= 1e6:
+        unit, scale = "MB", 1e6
     unknown = sum(pin.size is None for pin in pins)
-    return f"{size / scale:.1f} {unit}" + (f", plus {unknown} of unknown size" if unknown else "")
+    total = f"{size / scale:.1f} {unit}"
+    return f"{total}, plus {unknown} of unknown size" if unknown else total

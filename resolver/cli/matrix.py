@@ -76,10 +76,9 @@ def _refuse_misuse(args: argparse.Namespace) -> None:
     if args.action:
         form, taken = "`matrix update`", {"wheels", "index_url", "torch_index_url"}
     elif args.html:
-        form, taken = (
-            "--html" if args.gpu else "--html without --gpu",
-            {"html", "gpu", *(("driver", "platform") if args.gpu else ())},
-        )
+        form, taken = "--html without --gpu", {"html", "gpu"}
+        if args.gpu:
+            form, taken = "--html", {"html", "gpu", "driver", "platform"}
     elif args.gpu:
         form, taken = "--gpu", {*_SPEC_KEYS, "all"}
     else:
@@ -112,7 +111,7 @@ def _update(args: argparse.Namespace, console: Console) -> int:
             survey = update_user(Reader(client, cache), with_index=args.wheels != "pypi")
         finally:
             client.close()
-    written = [str(survey.path)] * survey.was_stale
+    written = [str(survey.path)] if survey.was_stale else []
     console.report(survey.findings, {**survey.difference.to_json(), "date": survey.date, "written": written})
     done = f"Wrote {survey.path}: the matrix is now of {survey.date}." if written else None
     console.say(*survey.difference.lines(), done or f"Nothing is new since the matrix of {survey.date}.")
@@ -127,10 +126,12 @@ def _selected(args: argparse.Namespace, known: Knowledge) -> list[Build]:
         except BadValue as fault:
             raise InvalidInput(error(fault.finding.code, f"--{key}: {fault}", fault.finding.hint)) from fault
     releases, variant = given.get("torch", (None, None))
+    everything = []
+    for platform in [given["platform"]] if "platform" in given else Platform:
+        everything += [*known.matrix.builds(platform), *known.matrix.conda.builds(platform)]
     builds = [
         build
-        for platform in ([given["platform"]] if "platform" in given else Platform)
-        for build in (*known.matrix.builds(platform), *known.matrix.conda.builds(platform))
+        for build in everything
         if (releases is None or releases.contains(build.torch))
         and variant in (None, build.variant)
         and given.get("cuda") in (None, build.cuda)

@@ -49,7 +49,11 @@ def run(args: argparse.Namespace, console: Console) -> int:
     console.report([*locked.findings, *outcome.findings], result(outcome))
     show(outcome, console, args.dry_run)
     if outcome.changes and not args.dry_run:
-        flags = [word for flag in ("out", "prefix") if (path := getattr(args, flag)) for word in (f"--{flag}", path)]
+        flags = []
+        if args.out:
+            flags += ["--out", args.out]
+        if args.prefix:
+            flags += ["--prefix", args.prefix]
         console.say("Next:", f"  {shlex.join(map(str, ['envresolve', 'verify', args.spec, *flags]))}")
     return 0
 
@@ -76,7 +80,12 @@ def show(outcome: Outcome, console: Console, dry_run: bool = False) -> None:
     if not outcome.changes:
         console.say(f"{path} is equal to the lock." if outcome.was_equal else f"{path} has the lock's packages.")
         return
-    counts = Counter("removed" if not each.new else "replaced" if each.old else "installed" for each in outcome.changes)
+    counts: Counter[str] = Counter()
+    for change in outcome.changes:
+        if change.new:
+            counts["replaced" if change.old else "installed"] += 1
+        else:
+            counts["removed"] += 1
     done, intended = ("Created", "Would create") if outcome.created else ("Changed", "Would change")
     told = ", ".join(f"{count} {what}" for what, count in sorted(counts.items()))
     # A new environment holds what the lock lists.

@@ -39,7 +39,9 @@ def run(args: argparse.Namespace, console: Console) -> int:
     unwritten = _write(args.junit, report) if args.junit else ()
     show(subject, report, console)
     console.report([*findings, *unwritten], {"prefix": str(subject.prefix.path), **report.to_json()})
-    return Outage.exit_code if unwritten else 0 if report.ok else Refusal.exit_code
+    if unwritten:
+        return Outage.exit_code
+    return 0 if report.ok else Refusal.exit_code
 
 
 def prove(subject: Subject, options: Options, console: Console) -> Report:

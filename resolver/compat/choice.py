@@ -107,7 +107,8 @@ def of_release(builds: list[Build], wish: Wish, matrix: Matrix) -> list[Option]:
 def _by_variant(builds: list[Build], wish: Wish, matrix: Matrix) -> Iterator[Option]:
     sources = {"pypi": [Source.PYPI], "pytorch": [Source.PYTORCH]}.get(wish.wheels, [Source.PYTORCH, Source.PYPI])
     for variant in dict.fromkeys(build.variant for build in builds):
-        copies = [build for source in sources for build in builds if (build.source, build.variant) == (source, variant)]
+        copies = [build for build in builds if build.variant == variant and build.source in sources]
+        copies.sort(key=lambda build: sources.index(build.source))
         found = [judged(build, wish, matrix) for build in copies]
         usable = [option for option in found if option.usable]
         is_official = copies and copies[0].folder == copies[0].wheel_variant
@@ -173,7 +174,7 @@ def _against_packages(build: Build, wish: Wish, target: Target) -> Iterator[Find
             elif versions:
                 has = f"takes {name} {listed(reversed(versions), 'or')}"
             else:
-                has = f"has no {name}" + " on PyPI" * (build.source is Source.PYPI)
+                has = f"has no {name} on PyPI" if build.source is Source.PYPI else f"has no {name}"
             yield error("companion", f"`packages` asks for {requirement}, but torch {build} {has}")
 
 

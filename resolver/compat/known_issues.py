@@ -26,7 +26,9 @@ def applying(build: Build, target: Target, matrix: Matrix, packages: Collection[
 
 def cite(issue: IssueRow) -> str:
     reference = issue["references"][0]
-    return f"known issue {issue['id']}, {'pytorch/pytorch' * reference.startswith('#')}{reference}"
+    if reference.startswith("#"):
+        reference = f"pytorch/pytorch{reference}"
+    return f"known issue {issue['id']}, {reference}"
 
 
 def tell(issue: IssueRow, build: Build, allowed: bool) -> Finding | None:

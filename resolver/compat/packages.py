@@ -15,7 +15,7 @@ from resolver.environment import Environment, Package
 from resolver.matrix.builds import Matrix
 from resolver.matrix.dependents import known_releases
 from resolver.matrix.extensions import load as load_extensions
-from resolver.ranges import allows, sample_allowed
+from resolver.ranges import allowed_by_all, sample_allowed
 
 #: Each judges one release of one package, and returns None if it has nothing against it.
 RELEASE_RULES: tuple[Callable[[Package, Version, Environment, Matrix], Violation | None], ...] = (
@@ -71,13 +71,16 @@ def judge_package(package: Package, environment: Environment, matrix: Matrix) ->
     if not verdicts:
         return []
     may_be_mended = likeliest is None and _may_have_later_release(package, environment, matrix)
-    faults = [{violation.fault for violation in violations} for violations in verdicts]
+    faults = []
+    for violations in verdicts:
+        faults.append({violation.fault for violation in violations})
     is_avoidable = any(found.issubset(UNLISTED) for found in faults)
+    faults_of_all = set.intersection(*faults)
     return [
         violation._replace(
             is_sure=violation.is_sure and not may_be_mended,
             is_avoidable=is_avoidable,
-            is_universal=all(violation.fault in found for found in faults),
+            is_universal=violation.fault in faults_of_all,
         )
         for violation in likeliest or verdicts[0]
     ]
@@ -92,9 +95,11 @@ def list_possible_releases(package: Package, environment: Environment, matrix: M
     if package.versions is not None:
         return list(package.versions)
     known = [release.version for release in known_releases(matrix, package.name)]
-    allowed = [version for version in known if all(allows(each, version) for each in package.ranges)]
+    allowed = [version for version in known if allowed_by_all(package.ranges, version)]
     extension = load_extensions().get(package.name)
-    bounds = [*(extension.bounds if extension else ()), *libraries.list_bounds(package.name, environment, matrix)]
+    bounds = libraries.list_bounds(package.name, environment, matrix)
+    if extension:
+        bounds += extension.bounds
     sampled = sample_allowed(package.ranges, *bounds)[::-1]
     if not allowed:
         return sampled

@@ -28,7 +28,9 @@ def why_chosen(chosen: Option, wish: Wish, considered: Sequence[Option]) -> str:
         # Of a release that only a lock tells of, no other build is known.
         if wish.wheels != "pypi" and sum(each.build.torch == build.torch for each in considered) == 1:
             return serves
-        where = " on the channel" if build.source.is_conda else " on PyPI" * (wish.wheels == "pypi")
+        where = " on PyPI" if wish.wheels == "pypi" else ""
+        if build.source.is_conda:
+            where = " on the channel"
         return f"{serves}, and is the only build of {build.torch}{where} that fits"
     if rivals[0].rank < chosen.rank:
         return serves

@@ -29,7 +29,11 @@ def refusal(wish: Wish, considered: Sequence[Option], matrix: Matrix) -> list[Fi
             )
         ]
 
-    kinds = [replace(wish, wheels="none")] * (wish.conda is not None) + [wish] * (wish.wheels != "none")
+    kinds = []
+    if wish.conda is not None:
+        kinds.append(replace(wish, wheels="none"))
+    if wish.wheels != "none":
+        kinds.append(wish)
     reasons = list(gpus_against_driver(target, matrix.hardware)) or [
         finding for kind in kinds for finding in obstacles(allowed[-1], kind, considered)
     ]
@@ -58,7 +62,8 @@ def obstacles(release: Version, wish: Wish, considered: Sequence[Option]) -> lis
     asked = [option for option in builds if wish.toolkit in (None, option.build.toolkit)]
     if asked:
         found = dict.fromkeys(finding for option in asked for finding in errors(option.findings)[:2])
-        return [finding._replace(message="conda's " * of_conda + finding.message) for finding in found]
+        whose = "conda's " if of_conda else ""
+        return [finding._replace(message=whose + finding.message) for finding in found]
     kind = wish.toolkit.variant if wish.toolkit else target.accelerator.label
     places = {"pypi": "PyPI has", "pytorch": "PyTorch's index is known to have", "none": "the channels have"}
     where = places.get(wish.wheels, "the matrix knows")

@@ -74,7 +74,11 @@ def judge(
     for issue in known_issues.applying(build, target, matrix, packages):
         if finding := known_issues.tell(issue, build, issue["id"] in allow):
             findings.append(finding)
-    fit = Fit.NO if errors(findings) else Fit.UNKNOWN if unknown_driver or Reach.UNKNOWN in reaches else Fit.YES
+    fit = Fit.YES
+    if errors(findings):
+        fit = Fit.NO
+    elif unknown_driver or Reach.UNKNOWN in reaches:
+        fit = Fit.UNKNOWN
     return Verdict(fit, tuple(findings), Reach.PTX in reaches, min_driver)
 
 

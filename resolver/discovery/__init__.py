@@ -77,22 +77,15 @@ class _Search:
             self._client.workers.soon(partial(self._client.page, self._client.addresses.main_page(name)))
         self._add("pypi_builds", pypi)
         self._add("index_wheels", index)
-        self._add(
-            "pypi_companions",
-            {
-                name: rows
-                for name in names
-                if (rows := companions.from_pypi(name, scope.platforms, self._matrix, self._reader))
-            },
-        )
+        on_pypi = {name: companions.from_pypi(name, scope.platforms, self._matrix, self._reader) for name in names}
+        self._add("pypi_companions", {name: rows for name, rows in on_pypi.items() if rows})
         if scope.accelerators and not found.unreachable:
             variants = {*scope.variants, *(row["variant"] for row in index)}
             paired = self._matrix.extended(found.layer)
-            own = {
-                name: rows
-                for name in names
-                if (rows := companions.from_index(name, variants, scope.platforms, paired, self._reader))
+            on_index = {
+                name: companions.from_index(name, variants, scope.platforms, paired, self._reader) for name in names
             }
+            own = {name: rows for name, rows in on_index.items() if rows}
             self._add("index_companions", own)
         days = [row["released"] for row in _rows(found.layer) if "released" in row]
         self._add("date", max(days, default=None))

@@ -16,19 +16,20 @@ from resolver.target import Platform
 
 def from_pypi(name: str, platforms: Collection[Platform], matrix: Matrix, reader: Reader) -> list[dict[str, Any]]:
     companions = matrix.companions
-    new = [
-        each
-        for each in listing.on_main_index(reader.client, name, _is_surveyed(name, matrix))
-        if each.platform in platforms
-        and not ((row := companions.on_pypi(name, each.version)) and each.platform in row["variants"])
-    ]
+    new = []
+    for upload in listing.on_main_index(reader.client, name, _is_surveyed(name, matrix)):
+        row = companions.on_pypi(name, upload.version)
+        is_known = row is not None and upload.platform in row["variants"]
+        if upload.platform in platforms and not is_known:
+            new.append(upload)
     reader.soon(each.files[0] for each in new)
     rows: dict[Version, dict[str, Any]] = {}
     for each in new:
         if (wheel := reader.needed(each.files[0])) is None:
             continue
         if each.version not in rows:
-            needs = {"torch": needed} if (needed := torch_range(wheel)) else {}
+            needed = torch_range(wheel)
+            needs = {"torch": needed} if needed else {}
             fresh = {"version": str(each.version), **each.dated, **needs, "variants": {}, "evidence": "wheel"}
             rows[each.version] = dict(companions.on_pypi(name, each.version) or fresh)
         # A companion that names no CUDA and bundles none has no code for it.
@@ -47,7 +48,10 @@ def from_index(
         if each.platform in platforms and each.version not in paired
     }
     reader.soon(new.values())
-    needs = {version: (wheel := reader.needed(file)) and torch_range(wheel) for version, file in new.items()}
+    needs = {}
+    for version, file in new.items():
+        wheel = reader.needed(file)
+        needs[version] = torch_range(wheel) if wheel else None
     return [{"version": str(version), "torch": torch, "evidence": "wheel"} for version, torch in needs.items() if torch]
 
 

@@ -49,7 +49,8 @@ class Listed:
     @property
     def glibc(self) -> str | None:
         tags = (tag for file in self.files for tag in parse_wheel_filename(file.filename)[3])
-        needs = [minor for tag in tags if (minor := self.platform.glibc_minor(tag.platform))]
+        minors = (self.platform.glibc_minor(tag.platform) for tag in tags)
+        needs = [minor for minor in minors if minor]
         return f"2.{min(needs)}" if needs else None
 
 
@@ -59,14 +60,14 @@ def pythons_of(file: File) -> Iterator[str]:
         if (match := re.fullmatch(r"cp3([0-9]{1,2})", tag.interpreter)) and not (
             tag.abi.endswith("m") and int(match[1]) > 7
         ):
-            yield f"3.{match[1]}{'t' * tag.abi.endswith('t')}"
+            yield f"3.{match[1]}t" if tag.abi.endswith("t") else f"3.{match[1]}"
 
 
 def on_main_index(client: Client, project: str, wanted: Callable[[Version], bool]) -> Iterator[Listed]:
     page = client.page(client.addresses.main_page(project))
     for version, files in _releases(page, wanted):
         if not version.local:
-            days = [moment.date().isoformat() for file in files if (moment := file.upload_time)]
+            days = [file.upload_time.date().isoformat() for file in files if file.upload_time]
             # Yanked companions stay, as PyTorch's index still serves them.
             usable = (file for file in files if file.yanked is None or project != "torch")
             for platform, found in _by_platform(usable):
@@ -99,7 +100,11 @@ def _by_variant(page: Page, wanted: Callable[[Version], bool], unlabelled: str) 
             folder = urlsplit(file.url).path.rpartition("/")[0].rpartition("/")[2]
             # A file with no local tag is of its folder's variant, and at the index's root a CPU build.
             in_variant = re.match(WHEEL_VARIANT, folder)
-            variant = version.local or (folder if in_variant else "cpu" if folder == "whl" else unlabelled)
+            variant = version.local
+            if not variant and in_variant:
+                variant = folder
+            elif not variant:
+                variant = "cpu" if folder == "whl" else unlabelled
             # A folder such as cu126_full holds other bytes under the same name.
             if re.fullmatch(WHEEL_VARIANT, variant) and (folder == variant or not in_variant) and file.yanked is None:
                 groups.setdefault((Version(version.public), variant), []).append(file)

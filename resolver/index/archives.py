@@ -44,7 +44,8 @@ def project_files(content: bytes, subdirectory: str | None = None) -> dict[str, 
     except (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError) as cause:
         raise ValueError("it is not a whole tar or zip archive") from cause
     # As installers do, a sole folder at the top is entered.
-    root = (f"{tops.pop()}/" if len(tops) == 1 and "" not in tops else "") + inner
+    has_one_top = len(tops) == 1 and "" not in tops
+    root = f"{tops.pop()}/{inner}" if has_one_top else inner
     return {path[len(root) :]: data for path, data in taken.items() if path.startswith(root)}
 
 

@@ -27,11 +27,12 @@ def built_metadata(name: str, link: str, beside: Sequence[str], addresses: Addre
         python = Path(folder, "env", "Scripts/python.exe" if os.name == "nt" else "bin/python")
         install = [str(python), "-I", "-m", "pip", "--disable-pip-version-check", "--no-input", "install", "--quiet"]
         ask = ["--dry-run", "--no-deps", "--ignore-installed", "--ignore-requires-python", "--report=report.json"]
-        commands = [
-            [sys.executable, "-I", "-m", "venv", "env"],
-            *([[*install, "--", *beside]] if beside else []),
-            [*install, *ask, "--use-pep517", *["--no-build-isolation"] * bool(beside), "--", link],
-        ]
+        commands = [[sys.executable, "-I", "-m", "venv", "env"]]
+        build = [*install, *ask, "--use-pep517"]
+        if beside:
+            commands.append([*install, "--", *beside])
+            build.append("--no-build-isolation")
+        commands.append([*build, "--", link])
         running = f"Python {sys.version_info.major}.{sys.version_info.minor}"
         hint = (
             f"It is built on this machine, with {running} and {beside[0]}."

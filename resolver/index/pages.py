@@ -80,12 +80,15 @@ class _Entry(msgspec.Struct, rename="kebab", omit_defaults=True, gc=False):
     def to_file(self) -> File:
         digest = (self.hashes.sha256 or "").lower() if self.hashes else ""
         sidecar = self.core_metadata or self.dist_info_metadata
+        yanked = None
+        if self.yanked:
+            yanked = self.yanked if isinstance(self.yanked, str) else ""
         return File(
             filename=self.filename,
             url=self.url,
             sha256=digest if _SHA256.fullmatch(digest) else None,
             requires_python=self.requires_python,
-            yanked=(self.yanked if isinstance(self.yanked, str) else "") if self.yanked else None,
+            yanked=yanked,
             uploaded=self.upload_time,
             size=self.size,
             sidecar=(sidecar.sha256 or True) if isinstance(sidecar, _Hashes) else bool(sidecar),

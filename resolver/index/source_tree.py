@@ -107,7 +107,9 @@ def _sectioned(text: str) -> Iterator[str]:
 def _conditional(line: str, extra: str, marker: str) -> str:
     # After an address, only a semicolon that follows a space starts a marker.
     requirement, *own = re.split(r"\s+;" if "://" in line else ";", line, maxsplit=1)
-    conditions = [f"({each.strip()})" for each in (*own, marker) if each] + [f'extra == "{extra}"'] * bool(extra)
+    conditions = [f"({each.strip()})" for each in (*own, marker) if each]
+    if extra:
+        conditions.append(f'extra == "{extra}"')
     return f"{requirement.strip()} ; {' and '.join(conditions)}" if conditions else line
 
 

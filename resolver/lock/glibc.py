@@ -13,7 +13,8 @@ def needed_glibc(lock: Lock) -> tuple[Glibc, str] | None:
     demands = [(Glibc.parse(lock.build["glibc"]), "torch")] if lock.build.get("glibc") else []
     for wheel in lock.packages:
         tags = wheel.filename.removesuffix(".whl").rpartition("-")[2].split(".")
-        if minors := [minor for tag in tags if (minor := lock.target.platform.glibc_minor(tag))]:
+        minors = list(filter(None, map(lock.target.platform.glibc_minor, tags)))
+        if minors:
             demands.append((Glibc.parse(f"2.{min(minors)}"), wheel.name))
     for pin in lock.conda:
         if match := re.search(r">=\s*(2\.[0-9]{1,3})", pin.dependencies.get("__glibc", "")):

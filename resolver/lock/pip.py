@@ -75,11 +75,14 @@ class PipPin:
     @property
     def identity(self) -> str:
         """Changes whenever other content is locked. A folder's content is not locked."""
-        return self.sha256 or f"{self.link}{' editable' * bool(self.source and self.source.editable)}"
+        if self.sha256:
+            return self.sha256
+        return f"{self.link} editable" if self.source and self.source.editable else self.link
 
     @property
     def link(self) -> str:
         """The address as installers take it."""
         source = self.source
         commit = f"@{source.commit}" if source and source.commit else ""
-        return self.url + commit + (f"#subdirectory={source.subdirectory}" if source and source.subdirectory else "")
+        subdirectory = f"#subdirectory={source.subdirectory}" if source and source.subdirectory else ""
+        return self.url + commit + subdirectory

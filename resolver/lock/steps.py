@@ -24,7 +24,10 @@ class Step:
     @property
     def name(self) -> str:
         """Empty for the first step; else `unhashed`, `compile` or `compile-unhashed`."""
-        return "-".join(["compile"] * self.against_torch + ["unhashed"] * (not self.hashed))
+        words = ["compile"] if self.against_torch else []
+        if not self.hashed:
+            words.append("unhashed")
+        return "-".join(words)
 
     @property
     def flags(self) -> list[str]:
@@ -39,7 +42,11 @@ class Step:
     @property
     def env(self) -> Mapping[str, str]:
         """What its builds must find in the environment, such as TORCH_CUDA_ARCH_LIST."""
-        return dict(sorted(pair for pin in self.pins if pin.source for pair in pin.source.env.items()))
+        settings: list[tuple[str, str]] = []
+        for pin in self.pins:
+            if pin.source:
+                settings += pin.source.env.items()
+        return dict(sorted(settings))
 
     @property
     def nvcc(self) -> bool:

@@ -178,4 +178,4 @@ def _key(build: Build) -> _Key:
 
 
 def _variants(wheel: WheelRow) -> list[str]:
-    return [wheel["variant"], *["mps"] * wheel.get("mps", False)]
+    return [wheel["variant"], "mps"] if wheel.get("mps") else [wheel["variant"]]

@@ -31,10 +31,10 @@ class Companions:
         """Each companion's releases for this torch, newest first, whatever the variant."""
         if torch not in self._beside:
             text = str(torch)
-            self._beside[torch] = {
-                name: tuple(version for version, needed in needs if within(text, needed))
-                for name, needs in self._needs.items()
-            }
+            beside = {}
+            for name, needs in self._needs.items():
+                beside[name] = tuple(version for version, needed in needs if within(text, needed))
+            self._beside[torch] = beside
         return self._beside[torch]
 
     def releases(self, name: str) -> list[tuple[Version, str, bool]]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from packaging.version import Version
@@ -60,15 +61,19 @@ class CondaMatrix:
 
     def builds(self, platform: Platform, source: Source | None = None, release: Version | None = None) -> list[Build]:
         """Newest release first; of both channels and every release unless one is named."""
-        found = [
-            self.build(each, Version(torch), variant, platform, expand_pythons(row["python"]), row["evidence"])
-            for each in ([source] if source else CHANNELS)
-            for row in self.facts["builds"]
-            if row["channel"] == CHANNELS[each] and platform in row["platforms"]
-            for torch in row["torch"]
-            if release is None or Version(torch) == release
-            for variant in row["variants"]
-        ]
+        found = []
+        for supplier in [source] if source else CHANNELS:
+            rows = [
+                row
+                for row in self.facts["builds"]
+                if row["channel"] == CHANNELS[supplier] and platform in row["platforms"]
+            ]
+            for row in rows:
+                releases = [torch for torch in map(Version, row["torch"]) if release in (None, torch)]
+                for torch, variant in product(releases, row["variants"]):
+                    found.append(
+                        self.build(supplier, torch, variant, platform, expand_pythons(row["python"]), row["evidence"])
+                    )
         return sorted(found, key=lambda build: build.torch, reverse=True)
 
     def build(

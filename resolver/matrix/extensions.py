@@ -65,16 +65,18 @@ class Extension:
         if facts := self._by_release.get(Version(version.public)):
             return facts[0]
         rows = (row for row in self.row.get("releases", ()) if within(version.public, row.get("version", "")))
-        return next((torch for row in rows if isinstance(torch := row.get("torch"), str)), None)
+        ranges = (row.get("torch") for row in rows)
+        return next((torch for torch in ranges if isinstance(torch, str)), None)
 
     @cached_property
     def _by_release(self) -> dict[Version, tuple[str, bool]]:
-        return {
-            Version(version): (torch, row.get("declared", False))
-            for row in self.row.get("releases", ())
-            if isinstance(table := row.get("torch"), dict)
-            for version, torch in table.items()
-        }
+        found = {}
+        for row in self.row.get("releases", ()):
+            table = row.get("torch")
+            if isinstance(table, dict):
+                for version, torch in table.items():
+                    found[Version(version)] = (torch, row.get("declared", False))
+        return found
 
     def on_pypi(self, version: Version) -> Needs:
         """What PyPI's wheel of a release needs."""
@@ -117,7 +119,9 @@ class Extension:
     def build_settings(self, cuda: bool) -> dict[str, str]:
         """What its source's build must find in the environment."""
         row = self.compile
-        return row.get("env", {}) | (row.get("cuda_env", {}) if cuda else {}) if row else {}
+        if row is None:
+            return {}
+        return row.get("env", {}) | row.get("cuda_env", {}) if cuda else dict(row.get("env", {}))
 
     def name_for(self, build: Build) -> str:
         """The project to install, where its name holds the CUDA major."""

@@ -115,7 +115,8 @@ class Catalogue:
         examples = [row["example"] for cloud in self._document["instances"] for row in cloud["types"]]
         names.update({"".join(self._words(name)): name for name in (*examples, *_NOT_NVIDIA, "auto")})
         near = get_close_matches("".join(self._words(lower)).replace("oo", "00"), names, n=3)
-        quoted = [f"`{name}`" for name in dict.fromkeys(names[key] for key in near)]
+        nearest = dict.fromkeys(names[key] for key in near)
+        quoted = [f"`{name}`" for name in nearest]
         return f"Did you mean {listed(quoted, 'or')}? {_BY_CAPABILITY}" if near else _BY_CAPABILITY
 
     @cached_property

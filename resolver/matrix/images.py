@@ -40,7 +40,9 @@ class Reference:
 
     def __str__(self) -> str:
         name = "/".join(filter(None, (self.registry, self.repository)))
-        return name + (f":{self.tag}" if self.tag else "") + (f"@{self.digest}" if self.digest else "")
+        if self.tag:
+            name += f":{self.tag}"
+        return f"{name}@{self.digest}" if self.digest else name
 
 
 @dataclass(frozen=True)

@@ -25,5 +25,5 @@ def arch_settings(build: Build, target: Target, hardware: Hardware) -> dict[str,
         if not older or hardware.generations[capability].first_cuda < build.cuda:
             entries.append(str(capability))
         else:
-            entries.append(f"{older[-1]}{'+PTX' * (older[-1].major != capability.major)}")
+            entries.append(str(older[-1]) if older[-1].major == capability.major else f"{older[-1]}+PTX")
     return {_FOR_CUDA: ";".join(dict.fromkeys(entries))}

@@ -132,6 +132,7 @@ def _asked_pause(response: Response) -> float:
     if asked.isdecimal():
         return float(asked)
     try:
-        return mktime_tz(moment) - time.time() if (moment := parsedate_tz(asked)) else 0
+        moment = parsedate_tz(asked)
+        return mktime_tz(moment) - time.time() if moment else 0
     except (ValueError, OverflowError):
         return 0

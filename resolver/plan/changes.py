@@ -24,7 +24,11 @@ class Change:
 def _files(lock: Lock) -> dict[str, tuple[str, str]]:
     found = {pin.name: (pin.version, pin.sha256) for pin in lock.conda}
     # conda's `graphviz` and PyPI's are different packages, and a lock can hold both.
-    return found | {pin.name + " (pip)" * (pin.name in found): (pin.version, pin.identity) for pin in lock.packages}
+    from_pip = {}
+    for pin in lock.packages:
+        name = f"{pin.name} (pip)" if pin.name in found else pin.name
+        from_pip[name] = (pin.version, pin.identity)
+    return found | from_pip
 
 
 def changes(previous: Lock | None, new: Lock) -> tuple[Change, ...]:

@@ -7,7 +7,7 @@ from functools import partial
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
-from packaging.version import InvalidVersion, Version
+from packaging.version import Version
 
 from resolver.build import Source
 from resolver.compat.choice import Option, Wish
@@ -15,12 +15,12 @@ from resolver.compat.extensions import judge_gpu
 from resolver.compat.packages import judge_environment, list_possible_releases
 from resolver.compat.violations import OTHER_TORCH, UNLISTED, Fault, Violation, get_code
 from resolver.environment import Environment, Origin, Package
-from resolver.findings import Conflict, Refusal, error
+from resolver.findings import Conflict, Refusal, error, listed
 from resolver.matrix import extensions
 from resolver.matrix.builds import Matrix
 from resolver.matrix.dependents import find_release, known_releases
 from resolver.plan.attempt import Absent, OtherTorch
-from resolver.ranges import NEWEST, allows
+from resolver.ranges import NEWEST, allowed_by_all
 from resolver.spec.model import Spec
 
 #: For a package's name: its releases on the index, newest first, each with a way to ask whether it has a wheel.
@@ -81,6 +81,9 @@ class Precheck:
             else:
                 origin = Origin.BEST_WHEEL
             limits = [*own, *constraints.get(name, ()), *overrides.get(name, ())]
+            if any(specifier.operator == "===" for limit in limits for specifier in limit.specifier):
+                # Such a version may be any text, so only the index can tell what it means.
+                continue
             ranges = tuple(str(limit.specifier) for limit in limits)
             yield Package(name, _find_pinned(limits), ranges, origin)
 
@@ -93,7 +96,7 @@ class Precheck:
             has_wheel = {
                 version: ask
                 for version, ask in list_releases(package.name)
-                if not version.is_prerelease and all(allows(each, version) for each in package.ranges)
+                if not version.is_prerelease and allowed_by_all(package.ranges, version)
             }
             versions = list(has_wheel)
             package = package._replace(versions=tuple(versions))
@@ -131,7 +134,8 @@ class Precheck:
         asked = _group_by_name(self._wish.packages, option.target.markers())
         family = {"torch": (build.torch,)} | {name: found for name, found in build.companions.items() if name in asked}
         for name, versions in family.items():
-            allowed = [each for each in versions if all(each in limit.specifier for limit in asked.get(name, ()))]
+            ranges = [str(limit.specifier) for limit in asked.get(name, ())]
+            allowed = [version for version in versions if allowed_by_all(ranges, version)]
             days = [self._matrix.released(name, version) or "" for version in allowed]
             if days and min(days) > last_day and not self._spec.only_from_pip(name):
                 message = f"{name} {allowed[-1]} came out on {min(days)}, and so is newer than `exclude-newer`"
@@ -164,14 +168,16 @@ def _group_by_name(requirements: Iterable[Requirement], markers: dict[str, str])
 
 
 def _find_pinned(limits: Sequence[Requirement]) -> tuple[Version, ...] | None:
-    """Return the one version that the limits leave, no version if they leave none, and None if they pin none."""
+    """Return the version that the limits pin, or None if they pin none. Raise Refusal if they rule it out too."""
+    pinned = []
     for limit in limits:
         for specifier in limit.specifier:
-            if specifier.operator in ("==", "===") and not specifier.version.endswith("*"):
-                try:
-                    version = Version(specifier.version)
-                except InvalidVersion:
-                    return ()
-                is_allowed = all(each.specifier.contains(version, prereleases=True) for each in limits)
-                return (version,) if is_allowed else ()
+            if specifier.operator == "==" and not specifier.version.endswith("*"):
+                pinned.append(Version(specifier.version))
+    for version in pinned:
+        if all(limit.specifier.contains(version, prereleases=True) for limit in limits):
+            return (version,)
+    if pinned:
+        message = f"the packages conflict:\nthe spec has {listed(limits)}, and no release is all of these"
+        raise Refusal(error("conflict", message, "Keep one version in `packages`, `constraints` and `overrides`."))
     return None

@@ -62,7 +62,7 @@ def explain_passed_over(failures: Sequence[tuple[Option, Conflict]], chosen: Opt
     if failures:
         option, failure = failures[0]
         more = f" (the first of {len(failures)} builds that failed)" if len(failures) > 1 else ""
-        whose = "conda's " * (option.build.source.is_conda and not chosen.build.source.is_conda)
+        whose = "conda's " if option.build.source.is_conda and not chosen.build.source.is_conda else ""
         message = (
             f"torch {chosen.build} is chosen over {whose}{option.build}{more}, with which {failure.findings[0].message}"
         )

@@ -32,12 +32,12 @@ class LastWord:
         self._mislabelled: dict[str, Finding] = {}
 
     def options(self) -> list[Option]:
-        return [
-            replace(option, fit=Fit.NO, findings=(fault,))
-            if not option.build.source.is_conda and (fault := self._mislabelled.get(str(option.build)))
-            else option
-            for option in options(self._wish, self.matrix)
-        ]
+        ranked = list(options(self._wish, self.matrix))
+        for number, option in enumerate(ranked):
+            fault = self._mislabelled.get(str(option.build))
+            if fault and not option.build.source.is_conda:
+                ranked[number] = replace(option, fit=Fit.NO, findings=(fault,))
+        return ranked
 
     def expect(self, option: Option) -> None:
         """Start on the wheel that the solve is likely to take, so that it is read by the time that the solve ends."""

@@ -75,10 +75,10 @@ def causes(known: Knowledge, applying: Collection[str]) -> list[Cause]:
     """Likeliest first. `applying` holds the ids of the known issues of the build on its GPUs."""
     data = read_data(DATA / "causes.yaml")
     by_id = {issue["id"]: issue for issue in known.matrix.issues}
-    rows = [
-        (f"Likely cause: {known_issues.describe(issue)}. {issue['way_out']}", row)
-        for row in data["known_issues"]
-        if (issue := by_id.get(row["issue"])) and (row.get("anywhere") or row["issue"] in applying)
-    ]
+    rows = []
+    for cause in data["known_issues"]:
+        issue = by_id.get(cause["issue"])
+        if issue and (cause.get("anywhere") or cause["issue"] in applying):
+            rows.append((f"Likely cause: {known_issues.describe(issue)}. {issue['way_out']}", cause))
     rows += [(f"Likely cause: {row['cause']}. {row['fix']}", row) for row in data["causes"]]
     return [Cause(hint, row.get("pattern", ""), row.get("stages", []), row.get("codes", [])) for hint, row in rows]

@@ -35,4 +35,7 @@ def explained(stages: Iterable[Stage], causes: Sequence[Cause]) -> list[Stage]:
             return problem
         return replace(problem, hint=f"{likely.hint}\n{problem.hint}".strip())
 
-    return [replace(stage, problems=tuple(with_cause(stage, each) for each in stage.problems)) for stage in stages]
+    annotated = []
+    for stage in stages:
+        annotated.append(replace(stage, problems=tuple(with_cause(stage, problem) for problem in stage.problems)))
+    return annotated

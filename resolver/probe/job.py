@@ -84,7 +84,9 @@ class Job:
             hint = "MASTER_ADDR must name rank 0's node as the other nodes see it, with MASTER_PORT open to them."
             return judged("master", "", [error("no-master", message, hint)])
         self._prefix = facts["prefix"]
-        return judged("master", f"{place} answers" + f" at {facts['peer']}" * (facts["peer"] != launch.address))
+        if facts["peer"] != launch.address:
+            return judged("master", f"{place} answers at {facts['peer']}")
+        return judged("master", f"{place} answers")
 
     def _arrival(self) -> Stage:
         build, wait = self._build, self._trial.options.wait
@@ -146,7 +148,8 @@ def arrival(ranks: list[Any], wait: float) -> Stage:
     missing = [number for number, rank in enumerate(ranks) if rank is None]
     hosts = _grouped(ranks, lambda rank: rank and rank["host"])
     if not missing:
-        return judged("ranks", f"all {len(ranks)} arrived, from {len(hosts)} host{'s' * (len(hosts) > 1)}")
+        noun = "hosts" if len(hosts) > 1 else "host"
+        return judged("ranks", f"all {len(ranks)} arrived, from {len(hosts)} {noun}")
     came = "; ".join(f"{_named(numbers)} on {host}" for host, numbers in hosts.items() if host)
     message = f"{_named(missing)} of {len(ranks)} did not arrive within {wait:g} s\narrived: {came}"
     hint = "See whether that node started, imports torch and reaches the master. `--wait` allows more time."
@@ -196,7 +199,7 @@ def _named(numbers: list[int]) -> str:
         else:
             runs.append([number])
     spans = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
-    return f"rank{'s' * (len(numbers) > 1)} {spans}"
+    return f"ranks {spans}" if len(numbers) > 1 else f"rank {spans}"
 
 
 def all_stages(trial: Trial, local: Iterable[Stage]) -> Iterator[Stage]:

@@ -107,7 +107,7 @@ def numbers(name: str, facts: Facts, about: str = "") -> Stage:
             message = f"the {dtype} result is off by {off:.2g} of its largest value; {TOLERANCE[dtype]:g} is allowed"
             problems.append(error("wrong-result", message))
     errors = ", ".join(f"{off:.0e} in {dtype}" if off else f"0 in {dtype}" for dtype, off in facts["errors"].items())
-    return judged(name, f"{about}{'; ' * bool(about)}error {errors}", problems)
+    return judged(name, f"{about}; error {errors}" if about else f"error {errors}", problems)
 
 
 def convolution(facts: Facts, on: str) -> Stage:

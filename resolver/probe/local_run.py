@@ -132,13 +132,15 @@ class Trial:
         shared = {"backend": self.backend, "size": size, "meeting": meeting, "seconds": 2 * limit}
         requests = {name: {"rank": rank, "device": device, **shared} for name, (rank, device) in ranks.items()}
         answers = self.runner.ask_each(requests, "all_reduce", limit).values()
-        about = f"{self.backend}, {size} rank{'s' * (size > 1)}"
+        about = f"{self.backend}, {size} ranks" if size > 1 else f"{self.backend}, {size} rank"
         each = [judge.numbers("all-reduce", facts, about) for facts in answers]
         return next((stage for stage in each if stage.status == FAILED), each[0])
 
     @property
     def _why_no_device(self) -> str:
-        return "no device works" if self.devices else "there is no GPU" if self.build else "torch does not import"
+        if self.devices:
+            return "no device works"
+        return "there is no GPU" if self.build else "torch does not import"
 
     def _ask(self, stage: str, /, **arguments: Any) -> Facts:
         limit = self.options.timeout * (_COMPILE_TIMES_LONGER if stage == "compiled" else 1)

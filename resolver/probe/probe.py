@@ -59,7 +59,7 @@ def build() -> Facts:
         "torch": str(torch.__version__),
         "file": torch.__file__,
         "prefix": sys.prefix,
-        "python": "{}.{}.{}".format(*sys.version_info) + "t" * bool(sysconfig.get_config_var("Py_GIL_DISABLED")),
+        "python": "{}.{}.{}".format(*sys.version_info) + ("t" if sysconfig.get_config_var("Py_GIL_DISABLED") else ""),
         "host": socket.gethostname(),
         **{name: getattr(torch.version, name, None) for name in ("cuda", "hip", "xpu")},
         "mps": bool(mps and mps.is_available()),
@@ -121,7 +121,9 @@ def libraries(pattern: str) -> Facts:
         return sorted([str(path), os.path.realpath(path)] for path in paths if re.match(pattern, path.name))
 
     sites = [Path(folder) for folder in sys.path if Path(folder).is_dir()]
-    own = [path for site in sites for where in ("nvidia/*/lib/*", "torch/lib/*") for path in site.glob(where)]
+    own: list[Path] = []
+    for site in sites:
+        own += [*site.glob("nvidia/*/lib/*"), *site.glob("torch/lib/*")]
     folders = filter(None, os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep))
     return {
         "listed": Path("/proc/self/maps").exists(),

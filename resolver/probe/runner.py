@@ -114,7 +114,8 @@ class Runner:
             sender, message = received
             if "error" in message:
                 # A rank that dies makes its peers raise, and is the one to name.
-                time.sleep(0.3 * (len(asked) > 1))
+                if len(asked) > 1:
+                    time.sleep(0.3)
                 raise_if_stopped()
                 raise named(sender, "exception", message["error"])
             answers[sender.name] = message["facts"]
@@ -179,7 +180,8 @@ class _Process:
             how = next((each.name for each in signal.Signals if each == -status), f"signal {-status}")
             return "crash", f"the process was killed by {how}{_place(output)}"
         last = output.strip().rpartition("\n")[2]
-        return "crash", f"the process ended with exit code {status}" + (f": {last}" if last else "")
+        message = f"the process ended with exit code {status}"
+        return "crash", f"{message}: {last}" if last else message
 
     def kill(self) -> None:
         """With its workers. A process that is stuck in the driver may outlive even this."""

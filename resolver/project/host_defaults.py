@@ -50,7 +50,8 @@ def _host_driver(chosen: Option, needed: Driver, known: Knowledge) -> Iterator[F
 
 def fill_in_request(spec: Spec, known: Knowledge, previous: Lock | None = None) -> Request:
     """Return the spec's request, with its gaps filled from the earlier lock and then from this machine."""
-    pythons = () if spec.python else tuple(host.pythons(Path(spec.file).parent if spec.file else Path()))
+    folder = Path(spec.file).parent if spec.file else Path()
+    pythons = () if spec.python else tuple(host.pythons(folder))
     return make_request(spec, _target(spec, known, previous), known.matrix, previous, pythons)
 
 

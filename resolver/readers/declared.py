@@ -170,6 +170,10 @@ class DeclaredEnvironment(NamedTuple):
     #: Debian packages.
     system: tuple[str, ...] = ()
 
+    @property
+    def requirements(self) -> list[Wanted]:
+        return [each for step in self.steps for each in step.wanted]
+
 
 class Declared(NamedTuple):
     environments: tuple[DeclaredEnvironment, ...]

@@ -186,9 +186,12 @@ class Stage:
         )
         rest = words[texts.index(verb) + 1 :] if verb else []
         if verb == "sync":
-            rest = [
-                each for word in rest for each in ([word._replace(text="-r")] * word.text.endswith(".txt")) + [word]
-            ]
+            # `pip sync` takes bare files, where `pip install` wants `-r` before each.
+            arguments, rest = rest, []
+            for word in arguments:
+                if word.text.endswith(".txt"):
+                    rest.append(word._replace(text="-r"))
+                rest.append(word)
         if verb in ("install", "sync") and rest:
             self._add(installers.pip_install(rest, setting, uv), command)
         elif verb == "uninstall":

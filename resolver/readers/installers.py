@@ -63,7 +63,9 @@ def pip_install(words: Sequence[Word], setting: Setting, uv: bool) -> Declared:
 
     def uv_setting(option: str) -> str:
         found = variables.get("UV_" + option[2:].upper().replace("-", "_"))
-        return options.get(option, found.text if found else "") if uv else ""
+        if not uv:
+            return ""
+        return options.get(option, found.text if found else "")
 
     step = run.step()._replace(
         first_index=uv and not uv_setting("--index-strategy").startswith("unsafe"),

@@ -34,7 +34,8 @@ def by_name(file: str) -> str | None:
 def kind_of(file: str, text: str) -> str | None:
     """The name of the module that reads this text; None for a template, and for what is no environment file."""
     named = by_name(file)
-    lines = [bare for line in text.split("\n") if (bare := line.strip()) and not bare.startswith("#")]
+    stripped = (line.strip() for line in text.split("\n"))
+    lines = [line for line in stripped if line and not line.startswith("#")]
     if not lines:
         return named if named != SPEC else None
     if '"spec_file":' in text or (file.endswith(".lock.json") and '"archs":' in text):
@@ -112,4 +113,6 @@ def _list_kind(text: str, lines: list[str], named: str | None) -> str | None:
     # A list of words has the form of one of packages, so a pin must show, or torch and nothing out of form.
     fitting = share(_REQUIREMENT)
     is_list = (fitting >= 1 / 2 and share(_PIN) > 0) or (fitting == 1 and "torch" in lines)
-    return "requirements" if is_list else named if named != SPEC else None
+    if is_list:
+        return "requirements"
+    return named if named != SPEC else None

@@ -56,7 +56,8 @@ def of_file(address: str, place: Place) -> Wanted | None:
 
 def with_version(wanted: Wanted, version: str) -> Wanted:
     """Turn conda's range into PEP 440's. Versions that only conda can order, such as `9e`, make it opaque."""
-    ranges = [[_clause(each) for each in either.split(",")] for either in "".join(version.split()).split("|")]
+    alternatives = "".join(version.split()).split("|")
+    ranges = [list(map(_clause, alternative.split(","))) for alternative in alternatives]
     if any(UNKNOWN in clauses for clauses in ranges):
         return wanted._replace(opaque=True)
     return wanted._replace(versions="|".join(",".join(filter(None, clauses)) for clauses in ranges))
@@ -78,4 +79,6 @@ def _clause(text: str) -> str:
         return f"=={number}.*"
     if sign == "~=" and "." not in number:
         return UNKNOWN
-    return f"{sign or '=='}{number}{'.*' * bool(star and sign == '!=')}"
+    if star and sign == "!=":
+        return f"!={number}.*"
+    return f"{sign or '=='}{number}"

@@ -27,11 +27,14 @@ def environments(root: Value, project: Mapping[str, Sequence[Wanted]], python: s
         tables = [root.get("feature", feature) if feature else root for feature in features]
         listed = [each for feature in features for each in project.get(canonicalize_name(feature), ())]
         limits = [_platforms(table) for table in (*tables, _workspace(root)) if table.get("platforms")]
-        for platform in [each for each in limits[0] if all(each in limit for limit in limits)] if limits else [None]:
+        platforms: list[str | None] = [None]
+        if limits:
+            allowed = set(limits[0]).intersection(*limits)
+            platforms = [platform for platform in limits[0] if platform in allowed]
+        for platform in platforms:
             steps = _steps(root, tables, listed, platform)
-            found.append(
-                DeclaredEnvironment(steps, f"environment {name}" + f" on {platform}" * bool(platform), python, platform)
-            )
+            title = f"environment {name} on {platform}" if platform else f"environment {name}"
+            found.append(DeclaredEnvironment(steps, title, python, platform))
     return tuple(found)
 
 
@@ -72,7 +75,7 @@ def _rows(table: Value, key: str, platform: str | None) -> Iterator[tuple[str, V
     rows = dict(table.get(key).entries())
     if platform:
         family = platform.partition("-")[0]
-        for target in ("unix" * (family != "win"), family, platform):
+        for target in (("unix" if family != "win" else ""), family, platform):
             rows.update(table.get("target", target, key).entries())
     return iter(rows.items())
 

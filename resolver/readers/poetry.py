@@ -31,13 +31,14 @@ def add_to(parts: dict[str, list[Wanted]], table: Value) -> None:
     groups: dict[str, Value] = {
         canonicalize_name(name): group.get("dependencies") for name, group in table.get("group").entries()
     }
-    extras = {
-        canonicalize_name(name): {canonicalize_name(item.text) for item in each.items()}
-        for name, each in table.get("extras").entries()
-    }
+    extras = {}
+    for extra, members in table.get("extras").entries():
+        extras[canonicalize_name(extra)] = {canonicalize_name(item.text) for item in members.items()}
     for group, listed in {"": table.get("dependencies"), "dev": table.get("dev-dependencies"), **groups}.items():
         for name, value in listed.entries():
-            for row in () if name == "python" else [value] if value.text else value.items():
+            if name == "python":
+                continue
+            for row in [value] if value.text else value.items():
                 wanted = _wanted(name, row, sources)
                 if not group and wanted.name in in_project:
                     _enrich(parts, wanted)
@@ -83,10 +84,8 @@ def _clause(text: str) -> str:
 def _wanted(name: str, row: Value, sources: dict[str, Value]) -> Wanted:
     typed = row.text or row.get("version").text
     platform = row.get("platform").text
-    pythons = " or ".join(
-        " and ".join(re.sub(r"([<>=!~]+)(.*)", r"python_full_version \1 '\2'", clause) for clause in either.split(","))
-        for either in (constraint(row.get("python").text) or "").split("|")
-    )
+    alternatives = (constraint(row.get("python").text) or "").split("|")
+    pythons = " or ".join(map(_to_python_marker, alternatives))
     marker = all_of(row.get("markers").text, platform and f"sys_platform == '{platform}'", pythons)
     extras = ",".join(item.text for item in row.get("extras").items())
     wanted = Wanted(
@@ -96,7 +95,9 @@ def _wanted(name: str, row: Value, sources: dict[str, Value]) -> Wanted:
         return pep508.located(wanted._replace(text=f"{name} @ {location}"), location)
     if source := row.get("source").text.lower():
         url = sources.get(source)
-        address = url.text if url else PYPI if source == "pypi" else UNKNOWN
+        address = PYPI if source == "pypi" else UNKNOWN
+        if url:
+            address = url.text
         wanted = wanted._replace(routes=((None, Index(address, Role.MAIN, (url or row).place)),))
     versions = constraint(typed)
     return wanted._replace(opaque=True) if versions is None else pep508.with_versions(wanted, versions)
@@ -112,8 +113,13 @@ def _enrich(parts: dict[str, list[Wanted]], row: Wanted) -> None:
                 each._replace(routes=each.routes + routes) if each.name == row.name else each for each in listed
             ]
             if row.wheels or row.opaque:
-                listed.extend([row] * any(each.name == row.name for each in listed))
+                listed.extend([row] if any(each.name == row.name for each in listed) else [])
 
 
 def _without_extras(marker: str) -> str | None:
     return re.sub(r"""extra\s*[=!]=\s*["'][\w.-]+["']""", ALWAYS, marker) or None
+
+
+def _to_python_marker(specifiers: str) -> str:
+    clauses = (re.sub(r"([<>=!~]+)(.*)", r"python_full_version \1 '\2'", clause) for clause in specifiers.split(","))
+    return " and ".join(clauses)

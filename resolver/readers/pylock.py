@@ -21,15 +21,11 @@ def read(file: str, text: str) -> Declared:
     python = poetry.constraint(root.get("requires-python").text) or ""
     usual = {item.text for item in root.get("default-groups").items()}
     parts = dict.fromkeys(name for each in wanted for name, _ in re.findall(_PART, each.marker or ""))
-    environments = (
-        DeclaredEnvironment(
-            (Step(tuple(_chosen(each, {*usual, part}) for each in wanted), solved=True, no_deps=True),),
-            f"extra or group {part}" * bool(part),
-            python,
-            marker=limit or None,
-        )
-        for part in ("", *parts)
-    )
+    environments = []
+    for part in ("", *parts):
+        step = Step(tuple(_chosen(each, {*usual, part}) for each in wanted), solved=True, no_deps=True)
+        title = f"extra or group {part}" if part else ""
+        environments.append(DeclaredEnvironment((step,), title, python, marker=limit or None))
     return Declared(tuple(as_generated(each, text) for each in environments))
 
 

@@ -41,7 +41,10 @@ def read(file: str, text: str, selected: Collection[str] | None = None) -> Decla
         title = "".join(f"extra or group {part}" for part in chosen)
         return DeclaredEnvironment((step._replace(indexes=step.indexes + others),), title, python)
 
-    choices = [[part] if part else [] for part in parts] if selected is None else [[*map(canonicalize_name, selected)]]
+    if selected is None:
+        choices = [[part] if part else [] for part in parts]
+    else:
+        choices = [list(map(canonicalize_name, selected))]
     return Declared(tuple(map(environment, choices)), tuple(dict.fromkeys(run.findings)), name or None)
 
 

@@ -68,7 +68,8 @@ class _Scanner:
             if text[self.at] in " \t" + JOINT:
                 self.at += 1
             elif text[self.at] == "#":
-                self.at = len(text) if (end := text.find("\n", self.at)) < 0 else end
+                end = text.find("\n", self.at)
+                self.at = len(text) if end < 0 else end
             elif operator := _OPERATOR.match(text, self.at):
                 self.at = operator.end()
                 return Command(tuple(words), after, operator[0], output, self._expanded)
@@ -112,7 +113,9 @@ class _Scanner:
             raise Unsplittable
         if sum(map(len, fields)) > _LONGEST:
             return [UNKNOWN]
-        return [field for field in fields if field] or [""] * quoted
+        filled = [field for field in fields if field]
+        # Empty quotes are a word, and an empty variable outside them is none.
+        return [""] if quoted and not filled else filled
 
     def _substitution(self) -> str:
         text, start = self._text, self.at
@@ -144,7 +147,9 @@ class _Scanner:
         if sign[-1] in "-=+":
             is_set = value not in (None, UNKNOWN) and not (value == "" and sign[0] == ":")
             if sign[-1] == "+":
-                return UNKNOWN if value == UNKNOWN else expand(rest, self._variables) * is_set
+                if value == UNKNOWN:
+                    return UNKNOWN
+                return expand(rest, self._variables) if is_set else ""
             return value or "" if is_set else expand(rest, self._variables)
         return UNKNOWN if value is None or UNKNOWN in value else _edited(value, sign, rest)
 
@@ -154,7 +159,9 @@ def _edited(value: str, sign: str, rest: str) -> str:
 
     if sign[0] == "/":
         old, _, new = rest.replace("\\.", ".").partition("/")
-        return UNKNOWN if re.search(r"[*?\[$]", rest) else value.replace(old, new, -1 if sign == "//" else 1)
+        if re.search(r"[*?\[$]", rest):
+            return UNKNOWN
+        return value.replace(old, new, -1 if sign == "//" else 1)
     cuts: Sequence[int] = range(len(value) + 1)
     for cut in cuts if sign in ("#", "%%") else reversed(cuts):
         gone, kept = (value[:cut], value[cut:]) if sign[0] == "#" else (value[cut:], value[:cut])

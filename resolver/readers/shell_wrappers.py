@@ -26,5 +26,7 @@ def module_run(words: list[Word]) -> list[Word]:
     """The module of `python -m` with its arguments; any other command as it is."""
     for at, word in enumerate(words[1:3], 1):
         if word.text.startswith("-m"):
-            return [word._replace(text=word.text[2:])] * (word.text != "-m") + words[at + 1 :] or words
+            if word.text == "-m":
+                return words[at + 1 :] or words
+            return [word._replace(text=word.text.removeprefix("-m")), *words[at + 1 :]]
     return words

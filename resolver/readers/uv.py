@@ -35,7 +35,9 @@ class Settings:
         self._named: dict[str, Index] = {}
         self._indexes = [*flat_indexes(table), *flat_indexes(table.get("pip"))]
         for row in table.get("index").items():
-            role = Role.LINKS if row.get("format").text == "flat" else Role.MAIN if row.get("default") else Role.EXTRA
+            role = Role.MAIN if row.get("default") else Role.EXTRA
+            if row.get("format").text == "flat":
+                role = Role.LINKS
             index = self._named[row.get("name").text] = Index(row.get("url").text, role, row.get("url").place)
             if not row.get("explicit"):
                 self._indexes.append(index)

@@ -38,6 +38,11 @@ class Outcome(NamedTuple):
         return self.supply.likeliest if self.supply else None
 
     @property
+    def lacks_python(self) -> bool:
+        """Whether something has no file for this scene's Pythons."""
+        return any(problem.finding.code == "python" for problem in self.problems)
+
+    @property
     def misfits(self) -> set[str]:
         return {each.finding.code for each in self.problems if each.of_hardware and each.is_error}
 
@@ -45,12 +50,11 @@ class Outcome(NamedTuple):
 def torch_lines(declared: Declared, matrix: Matrix) -> list[Wanted]:
     """The lines that make a file one of torch's."""
     steps = [step for environment in declared.environments for step in environment.steps]
-    return [
-        each
-        for step in steps
-        for each in step.wanted
-        if each.name in (*TORCH[step.conda], "pytorch", "torch") or torch_dependents.is_bound(matrix, each)
-    ]
+    lines = []
+    for step in steps:
+        names = (*TORCH[step.conda], "pytorch", "torch")
+        lines += [each for each in step.wanted if each.name in names or torch_dependents.is_bound(matrix, each)]
+    return lines
 
 
 def judge_file(file: str, declared: Declared, aim: Aim, matrix: Matrix) -> tuple[list[Problem], list[Outcome]]:
@@ -86,7 +90,10 @@ def _bad_markers(lines: Sequence[Wanted]) -> Iterator[Problem]:
 
 def _misnamed(declared: Declared) -> Iterator[Problem]:
     """A file of bare names and versions may be meant for conda, and then the name is right."""
-    for step in (step for each in declared.environments for step in each.steps if not step.solved):
+    steps = [step for environment in declared.environments for step in environment.steps]
+    for step in steps:
+        if step.solved:
+            continue
         for each in step.wanted:
             if step.conda and each.name == "torch" and not each.channel:
                 hint = "Write `pytorch`, or move the line under `pip:`."
@@ -143,7 +150,7 @@ def outcomes_of(environment: DeclaredEnvironment, aim: Aim, matrix: Matrix) -> l
     """Markers part the Pythons into groups. One for which torch has no wheel is just not the one that is used."""
     walks = [(scene, Walk(scene)) for scene in scenes(environment, aim, matrix)]
     outcomes = [Outcome(scene, _meant(scene, walk), walk.supply) for scene, walk in walks]
-    sound = [each for each in outcomes if all(one.finding.code != "python" for one in each.problems)]
+    sound = [outcome for outcome in outcomes if not outcome.lacks_python]
     platforms = {each.scene.platform for each in sound if each.has_torch}
     return [each for each in outcomes if each in sound or each.scene.platform not in platforms]
 

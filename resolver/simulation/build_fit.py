@@ -31,7 +31,6 @@ def check(scene: Scene, supply: Supply) -> Iterator[Problem]:
     findings = _judged(scene, likeliest)
     is_sure = not supply.is_guess
     if faults := errors(findings):
-        findings = faults
         if sound := next((build for build in supply.builds if not errors(_judged(scene, build))), None):
             is_sure = False
             hint = (
@@ -39,7 +38,7 @@ def check(scene: Scene, supply: Supply) -> Iterator[Problem]:
             )
         else:
             hint = _way_out(scene, likeliest)
-        findings = [each._replace(hint=each.hint or hint * (each is faults[0])) for each in findings]
+        findings = [faults[0]._replace(hint=faults[0].hint or hint), *faults[1:]]
         # A release newer than the matrix may have this Python.
         if (
             faults[0].code == "python"
@@ -81,7 +80,7 @@ def _judged(scene: Scene, build: Build) -> list[Finding]:
 def _spared(scene: Scene, build: Build) -> Iterator[str]:
     """The known issues of a package that the file keeps clear of: by its versions, or by taking conda's build."""
     for row in facts()["spared"]:
-        asked = [each for step in scene.steps if not step.conda for each in step.wanted if each.name == row["package"]]
+        asked = scene.find_lines(row["package"], conda=False)
         is_kept = all(allows(row["versions"], each) for each in members(asked, row["versions"]))
         if not asked or (is_kept and allows(row["torch"], build.torch)):
             yield row["issue"]

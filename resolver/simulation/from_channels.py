@@ -56,7 +56,8 @@ def supply(scene: Scene, step: Step, wanted: Wanted, releases: Sequence[Version]
 
     @cache
     def admitted(release: Version) -> list[Build]:
-        builds = [build for each in sources for build in _builds(scene, each, release) if flavour.admits(build)]
+        offered = [build for each in sources for build in _builds(scene, each, release)]
+        builds = list(filter(flavour.admits, offered))
         return [build for build in reversed(builds) if not (python and python not in build.pythons)]
 
     is_guess = len(sources) > 1 or sources != [source]
@@ -128,7 +129,9 @@ def _suppliers(scene: Scene, step: Step, wanted: Wanted) -> list[str]:
         return [CHANNELS[Source.CONDA_PYTORCH]]
     others = facts()["other_suppliers"]["names"]
     found = [name for name in names if source_of(name) or name == "pytorch-nightly" or re.fullmatch(others, name)]
-    return found + ["defaults"] * ("nodefaults" not in names and "defaults" not in found)
+    if "nodefaults" not in names and "defaults" not in found:
+        found.append("defaults")
+    return found
 
 
 def _order(scene: Scene, step: Step, wanted: Wanted, flavour: Flavour, names: list[str]) -> Iterator[Problem]:

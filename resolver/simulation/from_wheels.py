@@ -109,7 +109,9 @@ def _no_build(scene: Scene, wanted: Wanted, release: Version, found: list[Offer]
         message = f"torch {release} has no {listed(asked, 'or')} build for {scene.platform}"
         hint = f"It has {listed(variants)}." if variants else ""
     else:
-        where = f"`{shown(main.url)}`" if main and main.url else "PyPI" if found and not main else "no index given"
+        where = "PyPI" if found and not main else "no index given"
+        if main and main.url:
+            where = f"`{shown(main.url)}`"
         message = f"torch {release} for {scene.platform} is not to be had from {where}"
         hint = f"PyTorch's index has {listed(variants)}: {TORCH_INDEX}/{builds[-1].folder}" if variants else ""
     toolkits = [Cuda.of_variant(each) or Rocm.of_variant(each) for each in asked]

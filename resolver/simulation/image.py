@@ -21,7 +21,7 @@ def own_torch(scene: Scene) -> tuple[Supply | None, list[Problem]]:
     supply = Supply(Wanted("torch", str(image), base.place), Step(()))
     if image.torch is None or image.torch.is_prerelease or image.cuda is None:
         finding = note("not-checked", f"the torch of {image} is a build that the matrix lacks, not checked")
-        return supply, [at(base.place, finding)] * bool(scene.aim.gpus or scene.aim.driver)
+        return supply, ([at(base.place, finding)] if scene.aim.gpus or scene.aim.driver else [])
     if image.torch not in scene.matrix.releases:
         asked = supply.wanted._replace(versions=f"=={image.torch}")
         return supply, [each.softened() for each in allowed_releases([asked], scene.matrix)[1]]

@@ -80,7 +80,9 @@ def offers(step: Step, wanted: Wanted) -> list[Offer]:
     if wanted.routes:
         return [offer_of(wanted.routes[0][1])]
     main = [offer_of(index) for index in step.indexes if index.role is Role.MAIN][-1:] or [Offer(Kind.PYPI)]
-    roles = (Role.EXTRA, Role.LINKS, *[Role.FALLBACK] * bool(wanted.label))
+    roles = [Role.EXTRA, Role.LINKS]
+    if wanted.label:
+        roles.append(Role.FALLBACK)
     found = [*(offer_of(index) for index in step.indexes if index.role in roles), *main]
     return [offer for offer in found if offer.project in (None, wanted.name)]
 

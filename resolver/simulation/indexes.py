@@ -93,7 +93,7 @@ def hidden(step: Step, is_pinned: bool) -> Iterator[Problem]:
     carried = re.compile(facts()["on_torch_index"]["names"])
     asked = (each for each in step.wanted if not (each.opaque or each.wheels or each.routes or each.constraint))
     if lacking := list(dict.fromkeys(each.name for each in asked if not carried.fullmatch(each.name))):
-        names = listed([*lacking[:3], *[f"{len(lacking) - 3} more"] * (len(lacking) > 3)])
+        names = listed([*lacking[:3], f"{len(lacking) - 3} more"] if len(lacking) > 3 else lacking)
         message = f"PyTorch's index replaces PyPI for every package here, and it is not meant to carry {names}"
         hint = "Use `--extra-index-url`, with torch pinned to a release and label."
         yield at(

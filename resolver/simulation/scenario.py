@@ -46,16 +46,30 @@ class Scene(NamedTuple):
     def glibc(self) -> Glibc | None:
         if not self.platform.is_linux:
             return None
-        return self.aim.glibc if self.environment.base is None else self.image.glibc if self.image else None
+        if self.environment.base is None:
+            return self.aim.glibc
+        return self.image.glibc if self.image else None
 
     @property
     def wants_gpu(self) -> bool:
         return bool(self.aim.gpus) and self.aim.gpus[0].accelerator is not Accelerator.CPU
 
     @property
+    def requirements(self) -> list[Wanted]:
+        return [each for step in self.steps for each in step.wanted]
+
+    def find_lines(self, name: str, conda: bool) -> list[Wanted]:
+        """Return the lines that ask conda, or else pip, for this package."""
+        lines = []
+        for step in self.steps:
+            if step.conda == conda:
+                lines += [each for each in step.wanted if each.name == name]
+        return lines
+
+    @property
     def names(self) -> set[str]:
         """The packages that it asks for."""
-        return {each.name for step in self.steps for each in step.wanted if not each.constraint}
+        return {each.name for each in self.requirements if not each.constraint}
 
     @staticmethod
     def judges(name: str) -> bool:
@@ -86,7 +100,7 @@ class Scene(NamedTuple):
 def scenes(environment: DeclaredEnvironment, aim: Aim, matrix: Matrix) -> Iterator[Scene]:
     """The environment on the target's platform, and with no platform given, wherever else its markers differ."""
     image = _image(environment)
-    wanted = [each for step in environment.steps for each in step.wanted]
+    wanted = environment.requirements
     conditions = {each.marker for each in wanted if each.marker and Scene.judges(each.name)}
     conditions |= {marker for each in wanted for marker, _ in each.routes if marker}
     pythons = _pythons(environment, aim, image)
@@ -103,7 +117,7 @@ def scenes(environment: DeclaredEnvironment, aim: Aim, matrix: Matrix) -> Iterat
                 # An image that is not known may have indexes set up.
                 steps = tuple(step._replace(closed=False) for step in steps)
             scene = Scene(environment, steps, platform, tuple(group), aim, matrix, image, is_told)
-            lines = {each for step in steps for each in step.wanted if each.marker or each.routes}
+            lines = {each for each in scene.requirements if each.marker or each.routes}
             if platform is platforms[0]:
                 usual |= lines
                 yield scene
@@ -115,7 +129,7 @@ def platform_of(environment: DeclaredEnvironment) -> str | None:
     """The platform that the file is for, if it says so or its packages show it."""
     if environment.platform:
         return environment.platform
-    wanted = [each for step in environment.steps for each in step.wanted if not each.marker]
+    wanted = [each for each in environment.requirements if not each.marker]
     for each in wanted:
         if len(each.wheels) == 1 and (wheel := wheel_name(each.wheels[0])) and wheel.platform != "any":
             return next((platform for platform in Platform if markers.is_for(wheel, platform)), wheel.platform)
@@ -150,14 +164,19 @@ def _platforms(
             else next((each for each in Platform if each == own), None)
         )
         return [known] if known else [], own == environment.platform == known
-    return [
-        each for each in Platform if any(markers.holds(environment.marker, each, series) for series in pythons)
-    ], False
+    platforms = []
+    for platform in Platform:
+        if any(markers.holds(environment.marker, platform, series) for series in pythons):
+            platforms.append(platform)
+    return platforms, False
 
 
 def _pythons(environment: DeclaredEnvironment, aim: Aim, image: Image | None) -> tuple[str, ...]:
     """What the file installs comes before the target's Python, and that before what the file merely allows."""
-    named = [each for step in environment.steps if step.conda for each in step.wanted if each.name == "python"]
+    named = []
+    for step in environment.steps:
+        if step.conda:
+            named += [each for each in step.wanted if each.name == "python"]
     installed = _allowed(named[-1].versions if named and not named[-1].marker else "")
     allowed = tuple(series for series in installed if series in _allowed(environment.python))
     base = environment.base

@@ -13,7 +13,7 @@ from resolver.build import Build
 from resolver.findings import error, listed, note
 from resolver.matrix import unknown_releases
 from resolver.matrix.builds import Matrix
-from resolver.ranges import allows
+from resolver.ranges import allowed_by_all
 from resolver.readers.declared import Step, Wanted, members
 from resolver.simulation.problem import Problem, at
 
@@ -86,7 +86,7 @@ def allowed_releases(asked: Sequence[Wanted], matrix: Matrix) -> tuple[list[Vers
 
 @cache
 def _matching(matrix: Matrix, *ranges: str) -> tuple[Version, ...]:
-    return tuple(release for release in reversed(matrix.releases) if all(allows(each, release) for each in ranges))
+    return tuple(release for release in reversed(matrix.releases) if allowed_by_all(ranges, release))
 
 
 def _may_be_newer(wanted: Wanted, matrix: Matrix) -> bool:

@@ -21,7 +21,7 @@ def check_wheel_tags(scene: Scene, step: Step) -> Iterator[Problem]:
 def _wheel_tags(scene: Scene, wanted: Wanted) -> Iterator[Problem]:
     if not scene.judges(wanted.name) or (len(wanted.wheels) > 1 and not wanted.name.startswith("torch")):
         return
-    wheels = [wheel for each in wanted.wheels if (wheel := wheel_name(each))]
+    wheels = list(filter(None, map(wheel_name, wanted.wheels)))
     here = [wheel for wheel in wheels if markers.is_for(wheel, scene.platform)]
     if not here and scene.is_told:
         tags = listed(dict.fromkeys(wheel.platform for wheel in wheels))

@@ -83,9 +83,13 @@ class Link:
         return home / re.sub(r"^/(?=[A-Za-z]:/)", "", unquote(urlsplit(self.url).path))
 
     def __str__(self) -> str:
-        options = [f"{key}={value}" for key in ("sha256", "subdirectory") if (value := getattr(self, key))]
-        fragment = "&".join(options + ["editable"] * self.editable)
-        return self.url + (f"@{self.ref}" if self.ref else "") + (f"#{fragment}" if fragment else "")
+        values = {"sha256": self.sha256, "subdirectory": self.subdirectory}
+        options = [f"{key}={value}" for key, value in values.items() if value]
+        if self.editable:
+            options.append("editable")
+        fragment = "&".join(options)
+        address = f"{self.url}@{self.ref}" if self.ref else self.url
+        return f"{address}#{fragment}" if fragment else address
 
 
 def page_address(text: str) -> str:

@@ -112,5 +112,5 @@ class Spec:
         lists |= {key: items for key, items in if_set.items() if items}
         return {
             **{key: text_or_none(value) for key, value in scalars.items()},
-            **{key: [str(item) for item in items] for key, items in lists.items()},
+            **{key: list(map(str, items)) for key, items in lists.items()},
         }

@@ -57,12 +57,13 @@ def _read_by(scripts: list[str], folder: Path) -> Iterator[str]:
     modules = {"/".join(word.split(".")[:-1]) for word in words if "." in word and "version" in word.lower()}
     patterns = {"requirements*.txt", "requirements/*.txt"}
     patterns |= {word for word in words if re.search(r"\.(txt|in|py)$|version$", word, re.IGNORECASE)}
-    patterns |= {
-        f"{root}{module}{end}" for module in modules for root in ("", "src/") for end in (".py", "/__init__.py")
-    }
-    for path in sorted(
-        {path for each in patterns if ".." not in each for path in folder.glob(each)}, key=Path.as_posix
-    ):
+    for module in modules:
+        patterns |= {f"{module}.py", f"{module}/__init__.py", f"src/{module}.py", f"src/{module}/__init__.py"}
+    matching: set[Path] = set()
+    for pattern in patterns:
+        if ".." not in pattern:
+            matching.update(folder.glob(pattern))
+    for path in sorted(matching, key=Path.as_posix):
         text = current_text(path) or ""
         if path.suffix == ".py":
             yield from re.findall(r"(?im)^_*version_*\s*[:=].*", text)

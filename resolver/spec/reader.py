@@ -25,7 +25,8 @@ def read_spec(path: Path | None, known: Knowledge, flags: Mapping[str, Sequence[
     """`flags` holds texts by key, which replace the file's."""
     file = str(path) if path else None
     entries, problems = read_entries(path) if path else ({}, [])
-    entries |= {key: Entry(tuple((text.strip(), None) for text in texts)) for key, texts in (flags or {}).items()}
+    for key, texts in (flags or {}).items():
+        entries[key] = Entry(tuple((text.strip(), None) for text in texts))
 
     def placed(finding: Finding, line: int | None) -> Finding:
         return finding.at(file, line) if line else finding
@@ -70,7 +71,8 @@ def _assemble(parsed: dict[str, list[Any]], file: str | None, lines: dict[str, i
         return parsed[key][0] if parsed[key] else default
 
     def each(key: str) -> tuple[Any, ...]:
-        return tuple(item for _, item in sorted({str(item): item for item in parsed[key] if item}.items()))
+        by_text = {str(item): item for item in parsed[key] if item}
+        return tuple(by_text[text] for text in sorted(by_text))
 
     torch, variant = one("torch", (SpecifierSet(), None))
     return Spec(

@@ -18,11 +18,12 @@ _WORDS = ("y", "n", "yes", "no", "on", "off", "true", "false", "null")
 
 def render(lock: Lock) -> str:
     names = channels(lock)
-    lines = [
-        *header(lock),
-        f"# Create with: {create_command(lock, '<this file>')}",
-        *["# CONDA_OVERRIDE_CUDA lets it install on a machine with no GPU."] * bool(_cuda(lock)),
-        *["# PIP_NO_DEPS keeps pip from judging conda's packages."] * bool(lock.packages),
+    lines = [*header(lock), f"# Create with: {create_command(lock, '<this file>')}"]
+    if _cuda(lock):
+        lines.append("# CONDA_OVERRIDE_CUDA lets it install on a machine with no GPU.")
+    if lock.packages:
+        lines.append("# PIP_NO_DEPS keeps pip from judging conda's packages.")
+    lines += [
         *requirements.later_comments(lock),
         "",
         f"name: {_scalar(environment_name(lock))}",
@@ -53,8 +54,10 @@ def environment_name(lock: Lock) -> str:
 
 
 def create_command(lock: Lock, file: str) -> str:
-    override = [f"CONDA_OVERRIDE_CUDA={cuda}"] if (cuda := _cuda(lock)) else []
-    settings = [*override, *["PIP_NO_DEPS=1"] * bool(lock.packages)]
+    cuda = _cuda(lock)
+    settings = [f"CONDA_OVERRIDE_CUDA={cuda}"] if cuda else []
+    if lock.packages:
+        settings.append("PIP_NO_DEPS=1")
     if lock.target.platform is Platform.WINDOWS:
         settings = [f'set "{each}" &&' for each in settings]
     return " ".join([*settings, f"conda env create -f {file}"])

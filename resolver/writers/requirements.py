@@ -26,16 +26,16 @@ def render(lock: Lock, step: Step | None = None) -> str:
         for name in pin.dependencies:
             needed_by.setdefault(name, []).append(pin.name)
 
-    when = " after the steps before it" if step.name else " after conda's packages" if lock.conda else ""
-    where = ", from the spec's folder," * any(pin.is_relative for pin in step.pins)
-    lines = [
-        *header(lock),
-        f"# Install{when}{where} with: {command(lock, step, '<this file>')}",
-        *([] if step.name else later_comments(lock)),
-        "",
-        *options,
-        *[""] * bool(options),
-    ]
+    when = " after conda's packages" if lock.conda else ""
+    if step.name:
+        when = " after the steps before it"
+    where = ", from the spec's folder," if any(pin.is_relative for pin in step.pins) else ""
+    lines = [*header(lock), f"# Install{when}{where} with: {command(lock, step, '<this file>')}"]
+    if not step.name:
+        lines += later_comments(lock)
+    lines.append("")
+    if options:
+        lines += [*options, ""]
     for pin in step.pins:
         for requirement in pinned(pin):
             lines += [f"{requirement} \\", f"    --hash=sha256:{pin.sha256}"] if pin.sha256 else [requirement]
@@ -61,10 +61,11 @@ def command(lock: Lock, step: Step, file: str) -> str:
 def later_comments(lock: Lock) -> list[str]:
     """For the first file, which alone does not make the whole environment."""
     output = PurePath(lock.spec.get("output") or ("env.yml" if lock.conda else "requirements.txt"))
-    return [
-        f"# Then install {quote(step_path(output, step).name)}, which holds {', '.join(pin.name for pin in step.pins)}."
-        for step in steps(lock)[1:]
-    ]
+    comments = []
+    for step in steps(lock)[1:]:
+        names = ", ".join(pin.name for pin in step.pins)
+        comments.append(f"# Then install {quote(step_path(output, step).name)}, which holds {names}.")
+    return comments
 
 
 def index_options(lock: Lock, pins: Sequence[PipPin] | None = None) -> list[str]:
@@ -72,12 +73,11 @@ def index_options(lock: Lock, pins: Sequence[PipPin] | None = None) -> list[str]
     pins = steps(lock)[0].pins if pins is None else pins
     # One find-links page a project, never --extra-index-url: PyTorch's index also holds stale copies
     # of other projects, and uv would take those.
-    return [
-        *([f"--index-url {lock.index}"] if lock.index else []),
-        *(f"--find-links {pin.page}" for pin in pins if pin.page and not _needs_url(pin)),
-        # A wheel of the same release, uploaded later or fit for this machine only, would fail the hash.
-        *(f"--no-binary {pin.name}" for pin in pins if pin.source and not _needs_url(pin)),
-    ]
+    options = [f"--index-url {lock.index}"] if lock.index else []
+    options += [f"--find-links {pin.page}" for pin in pins if pin.page and not _needs_url(pin)]
+    # A wheel of the same release, uploaded later or fit for this machine only, would fail the hash.
+    options += [f"--no-binary {pin.name}" for pin in pins if pin.source and not _needs_url(pin)]
+    return options
 
 
 def pinned(pin: PipPin) -> list[str]:
@@ -88,7 +88,7 @@ def pinned(pin: PipPin) -> list[str]:
         return [pin.link]
     version = f" @ {pin.link}" if _needs_url(pin) else f"=={pin.version}"
     # Before 24.0, pip takes another package's need of `name[extra]` for one that is not pinned.
-    return [f"{pin.name}{extras}{version}" for extras in ("", *(f"[{each}]" for each in pin.extras))]
+    return [f"{pin.name}{version}", *(f"{pin.name}[{extras}]{version}" for extras in pin.extras)]
 
 
 def _needs_url(pin: PipPin) -> bool:

@@ -53,7 +53,7 @@ class Checker:
         if kind is None:
             is_told = "torch" in text and not self._skip_others
             message = "names torch, but is not in a format that `check` reads"
-            return Checked(file, None, [Problem(note("not-checked", message).at(file))] * is_told)
+            return Checked(file, None, ([Problem(note("not-checked", message).at(file))] if is_told else []))
         if kind == kinds.SPEC:
             from resolver.commands.check.specs import judge_spec
 
@@ -63,9 +63,11 @@ class Checker:
         problems, outcomes = self._judge(file, kind, declared)
         has_torch = bool(outcomes or problems)
         # With no torch in it, a file gets a word only if a line that could have brought torch cannot be read.
-        always = ["syntax", "not-checked", "unknown-key", "repeated-key"] * bool("torch" in text)
-        always += ["syntax"] * bool(kinds.by_name(file))
-        always += ["not-followed"] * (kind != "dockerfile" or "cuda" in text)
+        always = ["syntax", "not-checked", "unknown-key", "repeated-key"] if "torch" in text else []
+        if kinds.by_name(file):
+            always.append("syntax")
+        if kind != "dockerfile" or "cuda" in text:
+            always.append("not-followed")
         of_form = [Problem(each) for each in declared.findings if has_torch or each.code in always]
         builds = list(dict.fromkeys(each.build for each in outcomes if each.build))
         return Checked(file, kind, [*of_form, *problems], builds, has_torch)

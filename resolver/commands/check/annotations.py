@@ -26,7 +26,8 @@ def github(findings: Sequence[Finding]) -> str:
 
 
 def sarif(findings: Sequence[Finding]) -> str:
-    rules = [{"id": code} for code in sorted({finding.code for finding in findings})]
+    codes = {finding.code for finding in findings}
+    rules = [{"id": code} for code in sorted(codes)]
     run = {
         "tool": {"driver": {"name": "envresolve", "version": __version__, "rules": rules}},
         "results": [

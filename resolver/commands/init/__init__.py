@@ -39,12 +39,15 @@ class Draft:
 
     def leave_out(self, what: str, why: str) -> None:
         entry = shown(what), shown(why)
-        self.left_out += [entry] * (entry not in self.left_out)
+        if entry not in self.left_out:
+            self.left_out.append(entry)
 
     def take(self, normal: Mapping[str, object]) -> None:
         """Everything in a spec's normal form."""
         for key, value in ((key, normal.get(key)) for key in KEYS):
-            for text in value if isinstance(value, list) else [value] * (value is not None):
+            if value is None:
+                continue
+            for text in value if isinstance(value, list) else [value]:
                 self.add(key, str(text))
 
     def drop_unusable_variant(self) -> None:

@@ -70,7 +70,9 @@ def carry_over(reading: Reading, draft: Draft, keeps_paths: bool) -> None:
             if not wanted.name or last.get(wanted.name, step) is step:
                 _package(wanted, step, draft, is_conda, keeps_paths)
     applying = {(each.place, each.text) for step in steps for each in step.wanted}
-    for each in (one for step in environment.steps for one in step.wanted if (one.place, one.text) not in applying):
+    for each in environment.requirements:
+        if (each.place, each.text) in applying:
+            continue
         draft.leave_out(each.text, f"it is not for {reading.platform} with this Python")
 
 
@@ -121,7 +123,11 @@ def _sources(step: Step, draft: Draft) -> None:
     if "channels" in draft.values:
         draft.add("channels", "conda-forge")
     family = ("torch", *draft.known.matrix.companions.names)
-    for index in (*step.indexes, *(index for each in step.wanted if each.name in family for _, index in each.routes)):
+    indexes = list(step.indexes)
+    for wanted in step.wanted:
+        if wanted.name in family:
+            indexes += [index for _, index in wanted.routes]
+    for index in indexes:
         if index.url not in ("", PYPI) and "download.pytorch.org" not in index.url:
             why = "a spec binds an index to named packages, under `indexes`; `lock --index-url` takes a mirror"
             draft.leave_out(f"{index.role.value} {index.url}", why)
@@ -151,7 +157,9 @@ def _package(wanted: Wanted, step: Step, draft: Draft, is_conda: bool, keeps_pat
         else:
             draft.leave_out(wanted.text, "the path starts at another folder than the spec's")
     else:
-        key = "constraints" if wanted.constraint else "pip" if is_conda and not step.conda else "packages"
+        key = "pip" if is_conda and not step.conda else "packages"
+        if wanted.constraint:
+            key = "constraints"
         if name in step.overridden:
             draft.add("overrides", f"{name}{wanted.versions}", wanted.text)
         for _, index in wanted.routes if not is_companion else ():

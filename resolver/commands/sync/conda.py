@@ -6,6 +6,7 @@ import asyncio
 import tempfile
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Literal
 
 import rattler
 from rattler.exceptions import InstallerError, IoError, TransactionError
@@ -75,13 +76,16 @@ def _drop_cut_records(prefix: Prefix) -> None:
 def _record(pin: CondaPin, channel: Channel, lock: Lock) -> rattler.RepoDataRecord:
     python = lock.target.interpreter
     is_apart = pin.name == "python" and python.free_threaded and lock.target.platform is not Platform.WINDOWS
+    noarch: Literal["python", "generic"] | None = None
+    if pin.subdir == "noarch":
+        noarch = "python" if "python" in pin.dependencies else "generic"
     record = rattler.PackageRecord(
         pin.name,
         pin.version,
         rattler.BuildString(pin.build),
         pin.build_number,
         pin.subdir,
-        noarch=("python" if "python" in pin.dependencies else "generic") if pin.subdir == "noarch" else None,
+        noarch=noarch,
         depends=list(pin.depends),
         sha256=bytes.fromhex(pin.sha256),
         md5=bytes.fromhex(pin.md5) if pin.md5 else None,

@@ -68,7 +68,7 @@ class Ledger:
     def is_bare(self) -> bool:
         """Whether the folder holds no file but the ledger's, git's and uv's, as when a sync has only just begun."""
         entries = (self._prefix.path / name for name in self._listing() - {".gitignore", ".lock"})
-        return all(path.is_dir() and all(each.is_dir() for each in path.rglob("*")) for path in entries)
+        return all(path.is_dir() and all(map(Path.is_dir, path.rglob("*"))) for path in entries)
 
     def foreign_entries(self) -> list[str]:
         """The folder's entries that are not known to be sync's work."""

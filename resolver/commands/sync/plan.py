@@ -56,7 +56,9 @@ def plan(lock: Lock, prefix: Prefix | None, ledger: Ledger, settings: Settings) 
     changes = {(each.manager, each.name): each for each in _doubtful(lock, prefix, ledger, settings.root)}
     for each in differences(prefix, lock):
         if not is_kept(each, settings):
-            reason = Reason.MISSING if each.found is None else Reason.VERSION if each.wanted else Reason.STRAY
+            reason = Reason.VERSION if each.wanted else Reason.STRAY
+            if each.found is None:
+                reason = Reason.MISSING
             changes[each.manager, each.name] = Change(each.name, each.manager, each.found, each.wanted, reason)
     return tuple(change for _, change in sorted(changes.items()))
 

@@ -76,7 +76,9 @@ def find(target: Target, named: str | None, prefix: Prefix) -> Interpreter:
                 return found
     if later := next((each for each in seen if each.serves(target)), None):
         return later
-    cause = f"{named} is {seen[0] if seen else 'not a Python to make a venv from'}" if named else "none was found"
+    cause = "none was found"
+    if named:
+        cause = f"{named} is {seen[0]}" if seen else f"{named} is not a Python to make a venv from"
     hint = (
         f"Install it, with `uv python install {wanted}`, `pyenv install {wanted}` or your system's packages, "
         "or name it with `--python`. Or set `python` to one that you have, and lock again."
@@ -97,7 +99,9 @@ def _candidates(wanted: Python) -> Iterator[str]:
         user_data_path().glob(f"Programs/Python/Python{wanted.major}{wanted.minor}*"),
     ]
     for folders in installed:
-        yield from (str(program) for folder in sorted(folders) if (program := Prefix(folder).executable))
+        for folder in sorted(folders):
+            if program := Prefix(folder).executable:
+                yield str(program)
 
 
 def make_venv(base: Interpreter, prefix: Prefix) -> None:

@@ -84,7 +84,8 @@ def remove(prefix: Prefix, package: Distribution, spared: Collection[str]) -> No
             continue
         # Unlike Path's methods, these take a name that is too long for one that is not there.
         bytecode = f"{glob.escape(str(path.parent / '__pycache__' / path.stem))}.*.pyc"
-        for file in (*(glob.glob(bytecode) if path.suffix == ".py" else ()), str(path)):  # noqa: PTH207
+        compiled = glob.glob(bytecode) if path.suffix == ".py" else []  # noqa: PTH207
+        for file in (*compiled, str(path)):
             if os.path.islink(file) or os.path.isfile(file):  # noqa: PTH113, PTH114
                 Path(file).unlink()
         # An empty folder would still import, as a namespace package.

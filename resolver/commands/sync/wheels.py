@@ -37,7 +37,8 @@ def apply(
         fresh = [pin for pin in step.pins if reasons[pin.name] is Reason.DAMAGED or _is_built_here(pin)]
         installer.install(lock, [pin for pin in step.pins if pin not in fresh], cached=True)
         installer.install(lock, fresh, cached=False)
-        done([each for each in changes if each.name in {pin.name for pin in step.pins}])
+        names = {pin.name for pin in step.pins}
+        done([change for change in changes if change.name in names])
 
     for step in (step for step in due if not step.against_torch):
         install(step)

@@ -37,7 +37,8 @@ class Fitting:
             return skipped("spec", self._why_no_build)
         target = self._wanted(build)
         stage = self._judged("spec", build, target) if target else skipped("spec", "the spec names no GPU")
-        return replace(stage, problems=(*(_unasked(self._spec, build) if self._spec else ()), *stage.problems))
+        unasked = _unasked(self._spec, build) if self._spec else ()
+        return replace(stage, problems=(*unasked, *stage.problems))
 
     def to_host(self, kernels_work: bool) -> Stage:
         trial, build = self._trial, self._observed.build

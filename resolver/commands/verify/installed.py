@@ -107,7 +107,7 @@ class Observed:
         if trial.accelerator == "cpu":
             return None
         devices, listed = trial.devices, self.driver_says[0] if trial.wanted == "cuda" else []
-        cards = [(each["name"], Capability.parse(cc)) for each in devices if (cc := each.get("capability"))]
+        cards = [(each["name"], Capability.parse(each["capability"])) for each in devices if each.get("capability")]
         cards = cards or [(gpu.name, gpu.capability) for gpu in listed if gpu.capability]
         others = [each.get("gfx") or trial.wanted for each in devices if not each.get("capability")]
         try:

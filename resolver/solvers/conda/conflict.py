@@ -38,10 +38,9 @@ def tell(
     lines = [ask.why for ask in core]
     if absent := [ask for ask in core if ask.installs and not repository.matching(ask.spec)]:
         newest = repository.records(absent[0].name)
-        lines.append(
-            f"the channels have no such {absent[0].name} for {repository.platform}"
-            + (f"; their newest is {newest[0].version} {newest[0].build}" if newest else "")
-        )
+        lines.append(f"the channels have no such {absent[0].name} for {repository.platform}")
+        if newest:
+            lines[-1] += f"; their newest is {newest[0].version} {newest[0].build}"
     elif chain := _first_chain(failure(core) or "", repository, virtual):
         lines.append(chain)
     hint = "Loosen or remove one of these, change `python`, `torch` or `channels`, or list the package under `pip`."

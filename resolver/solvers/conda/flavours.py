@@ -47,7 +47,8 @@ class Flavours:
     def builds(self) -> Iterator[Build]:
         platform = self._repository.platform
         for (source, release, variant), records in self._groups.items():
-            pythons = expand_pythons(compress_pythons(list({series for each in records if (series := _series(each))})))
+            built_for = set(filter(None, map(_series, records)))
+            pythons = expand_pythons(compress_pythons(list(built_for)))
             build = self._matrix.conda.build(source, release, variant, platform, pythons)
             floors = [_glibc(record) for record in records]
             build = replace(build, glibc=min(filter(None, floors)) if all(floors) else None)
@@ -119,7 +120,7 @@ def version_of(record: Record) -> Version | None:
 def _series(record: Record) -> str | None:
     series = python_of(str(record.build))
     is_free = any(re.match(r"python_abi .*_cp3\d+t$", spec) for spec in record.depends)
-    return series and series + "t" * is_free
+    return f"{series}t" if series and is_free else series
 
 
 def _glibc(record: Record) -> Glibc | None:

@@ -97,15 +97,18 @@ class Repository:
         self, specs: Sequence[str], constraints: Sequence[str], virtual: Mapping[str, str], kept: Sequence[Record] = ()
     ) -> list[Record]:
         """`virtual` gives each virtual package as `version` or `version=build`. Those in `kept` stay if they can."""
-        machine = [
-            rattler.GenericVirtualPackage(
-                rattler.PackageName(name), rattler.Version(version), rattler.BuildString(build or "0")
+        machine = []
+        for name, text in virtual.items():
+            version, _, build = text.partition("=")
+            machine.append(
+                rattler.GenericVirtualPackage(
+                    rattler.PackageName(name), rattler.Version(version), rattler.BuildString(build or "0")
+                )
             )
-            for name, (version, _, build) in ((name, text.partition("=")) for name, text in virtual.items())
-        ]
         # conda adds pip to any Python, so env.yml would otherwise gain one that the lock lacks. rattler's own
         # switch for this misses a Python that is kept from an earlier lock.
-        specs = [*specs, *["pip"] * bool(self.records("pip"))]
+        if self.records("pip"):
+            specs = [*specs, "pip"]
         try:
             return self._fetch(
                 lambda: rattler.solve(

@@ -31,7 +31,7 @@ class Ask:
 def match_spec(name: str, specifier: SpecifierSet) -> str:
     parts = []
     for part in sorted(specifier, key=str):
-        stem, star = part.version.removesuffix(".*"), ".*" * part.version.endswith(".*")
+        stem, star = part.version.removesuffix(".*"), (".*" if part.version.endswith(".*") else "")
         try:
             # conda's versions have no +cu126, and no `===`.
             version = Version(stem).public + star
@@ -56,7 +56,7 @@ def for_python(python: Python) -> Iterator[Ask]:
     why = f"the lock is for Python {python}"
     yield Ask(f"python {series}.*" if python.micro is None else f"python =={python.full}", why)
     # Only python_abi tells CPython from PyPy, and from its own free-threaded build.
-    suffix = "t" if python.free_threaded else "m" if python.minor < 8 else ""
+    suffix = python.abi_flag
     yield Ask(f"python_abi * *_cp{python.major}{python.minor}{suffix}", why, installs=python.free_threaded)
 
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from resolver.build import Source
-from resolver.findings import Finding, error, listed
+from resolver.findings import Finding, count_of, error, listed
 from resolver.matrix import extensions
 from resolver.solvers.pip.dead_ends import Link
-from resolver.solvers.pip.graph import Candidate, Graph, Need, by_name
+from resolver.solvers.pip.graph import Candidate, Graph, Need, accepted_by_all, by_name
 from resolver.solvers.pip.provider import IMPOSSIBLE, Cause, Provider
 from resolver.solvers.pip.reading import BUILD_HINT, NEEDS_BUILD
 from resolver.solvers.pip.wheels import Unusable
@@ -45,7 +45,7 @@ def tell_dead_end(chain: Sequence[Link], roots: Sequence[Need], graph: Graph) ->
 
 
 def _too(count: int, name: str) -> str:
-    return f" ({count} other release{'s' * (count > 1)} of {name} failed too)" if count > 0 else ""
+    return f" ({count_of(count, 'other release')} of {name} failed too)" if count > 0 else ""
 
 
 def _finding(name: str, lines: Sequence[str], graph: Graph) -> Finding:
@@ -78,14 +78,15 @@ def unavailable(name: str, needs: Sequence[Need], graph: Graph) -> str | None:
                     break
         if isinstance(wheel, Unusable):
             others = sum(1 for _ in graph.matching(name, needs)) > 1
-            return f"{name} {newest.version} {wheel.why}{'; no older match can be used either' * others}"
+            reason = f"{name} {newest.version} {wheel.why}"
+            return f"{reason}; no older match can be used either" if others else reason
         if wheel.yanked is not None:
             return (
                 f"{name} {newest.version} is yanked{f' ({wheel.yanked})' if wheel.yanked else ''}; only `==` takes it"
             )
     build = graph.sources.build
     limits = [each.told for each in graph.constraints if each.need.name == name]
-    if limits and any(all(need.accepts(offer.version) for need in needs) for offer in offers):
+    if limits and any(accepted_by_all(needs, offer.version) for offer in offers):
         return "\n".join(limits)
     if name in graph.sources.family:
         if name == "torch":
@@ -93,9 +94,9 @@ def unavailable(name: str, needs: Sequence[Need], graph: Graph) -> str | None:
         paired = graph.sources.family[name]
         if not paired:
             return f"torch {build} has no {name}"
-        if not any(need.accepts(offer.version) for offer in offers for need in needs[:1]) and all(
-            any(need.specifier.contains(f"{version}+{build.wheel_variant}") for version in paired) for need in needs
-        ):
+        is_offered = any(need.accepts(offer.version) for offer in offers for need in needs[:1])
+        labelled = [f"{version}+{build.wheel_variant}" for version in paired]
+        if not is_offered and all(any(map(need.specifier.contains, labelled)) for need in needs):
             where = "PyPI" if build.source is Source.PYPI else graph.sources.torch_page(name)
             return f"torch {build} takes {name} {listed(reversed(paired), 'or')}, which {where} lacks"
         return f"torch {build} takes {name} {listed(reversed(paired), 'or')}"

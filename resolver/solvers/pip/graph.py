@@ -84,9 +84,9 @@ class Graph:
         spec = sources.main.spec
         overriding = self.applicable(spec.overrides)
         #: An override whose marker does not hold removes the need.
-        self._overrides = {
-            each.name: [need for need in overriding if need.name == each.name] for each in spec.overrides
-        }
+        self._overrides: dict[str, list[Need]] = {requirement.name: [] for requirement in spec.overrides}
+        for need in overriding:
+            self._overrides[need.name].append(need)
         self.constraints = [
             *constraints,
             *(Constraint(need, f"`constraints` has {need}") for need in self.applicable(spec.constraints)),
@@ -94,20 +94,17 @@ class Graph:
         ]
 
     def applicable(self, requirements: Iterable[Requirement], extras: Iterable[str] = ("",)) -> list[Need]:
-        needs = (
-            Need.of(requirement)
-            for requirement in requirements
-            if requirement.marker is None
-            or any(requirement.marker.evaluate({**self._markers, "extra": extra}) for extra in extras)
-        )
+        needs = []
+        for requirement in requirements:
+            marker = requirement.marker
+            if marker is None or any(marker.evaluate({**self._markers, "extra": extra}) for extra in extras):
+                needs.append(Need.of(requirement))
         return [need for need in needs if need.name not in self._ignored]
 
     def matching(self, name: str, needs: Sequence[Need]) -> Iterator[Offer]:
         """The releases that all needs and constraints accept, whether or not they can be installed."""
         limits = [*needs, *(each.need for each in self.constraints if each.need.name == name)]
-        return (
-            offer for offer in self.sources.offers(name) or () if all(need.accepts(offer.version) for need in limits)
-        )
+        return (offer for offer in self.sources.offers(name) or () if accepted_by_all(limits, offer.version))
 
     def candidates(self, name: str, needs: Sequence[Need], extras: frozenset[str] = frozenset()) -> Iterator[Candidate]:
         """Best first: the earlier lock's pin, then the newest.
@@ -159,7 +156,8 @@ class Graph:
             candidate = Candidate(offer.name, offer.version, file, offer.page, extras)
             past_wheels |= isinstance(picked, File) or not picked.source_only
             if isinstance(picked, Unusable) and (past_wheels or too_new):
-                last_resort += [candidate] * (not too_new)
+                if not too_new:
+                    last_resort.append(candidate)
                 continue
             found = True
             yield candidate
@@ -244,6 +242,10 @@ def _describes(metadata: Metadata, candidate: Candidate) -> bool:
     same_local = None in (stated.local, candidate.version.local) or stated.local == candidate.version.local
     same_release = Version(stated.public) == Version(candidate.version.public)
     return canonicalize_name(metadata.name) == candidate.name and same_release and same_local
+
+
+def accepted_by_all(needs: Iterable[Need], version: Version) -> bool:
+    return all(need.accepts(version) for need in needs)
 
 
 def by_name(needs: Iterable[Need]) -> Mapping[str, list[Need]]:

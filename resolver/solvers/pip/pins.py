@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import Literal
 
 from packaging.utils import parse_wheel_filename
 from packaging.version import Version
@@ -45,8 +46,9 @@ def _recipe(candidate: Candidate, graph: Graph) -> Recipe:
     env = arch_settings(sources.build, graph.target, sources.matrix.hardware) if against_torch else {}
     if extension:
         env |= extension.build_settings(cuda=sources.build.cuda is not None)
+    kind: Literal["archive", "git", "folder"] = "archive" if project.sha256 else "folder"
     return Recipe(
-        kind="git" if project.commit else "archive" if project.sha256 else "folder",
+        kind="git" if project.commit else kind,
         commit=project.commit,
         subdirectory=link.subdirectory if link else None,
         editable=bool(link and link.editable),

@@ -65,11 +65,12 @@ class Indexes:
         if page is None:
             return None
         listed = ((version, page.files_of(name, version)) for version in page.versions)
-        return [
-            Offer(name, version, Lazy(self.pick, name, page, [self.away(name, page, f) for f in files]))
-            for version, files in listed
-            if files
-        ]
+        offers = []
+        for version, files in listed:
+            if files:
+                located = [self.away(name, page, file) for file in files]
+                offers.append(Offer(name, version, Lazy(self.pick, name, page, located)))
+        return offers
 
     def away(self, name: str, page: Page, file: File) -> File:
         return self.with_locked_hash(name, page.located(file)._replace(origin=page.url))

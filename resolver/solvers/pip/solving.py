@@ -60,13 +60,13 @@ def solve(
     for pin in pins.values():
         if pin.file.sha256 and pin.file.is_served_wheel:
             graph.client.workers.soon(partial(graph.client.size, pin.file))
-    locked = tuple(
-        to_pin(pin, edges[name].intersection(pins), [need for need in needs[name] if need not in roots], graph)
-        for name, pin in sorted(pins.items())
-    )
+    locked = []
+    for name, pin in sorted(pins.items()):
+        asked_by_others = [need for need in needs[name] if need not in roots]
+        locked.append(to_pin(pin, edges[name].intersection(pins), asked_by_others, graph))
 
     compiled = {name: needs[name] for name, pin in pins.items() if _lacks_its_wheel(pin, sources)}
-    return Solution(locked, tuple(review(pins, needs, by_name(roots), graph)), compiled)
+    return Solution(tuple(locked), tuple(review(pins, needs, by_name(roots), graph)), compiled)
 
 
 def has_wheel(sources: Sources, needs: Sequence[Need], constraining: Sequence[IssueRow]) -> bool:
@@ -118,12 +118,15 @@ def _lacks_its_wheel(pin: Candidate, sources: Sources) -> bool:
 def _constraints(constraining: Sequence[IssueRow], sources: Sources) -> list[Constraint]:
     """`overrides` has the last word, over a known issue too."""
     overridden = {each.name for each in sources.main.spec.overrides}
-    return [
-        Constraint(need, f"torch {sources.build} needs {need}: {known_issues.describe(issue)}")
-        for issue in constraining
-        for need in map(Need.of, map(Requirement, issue.get("constraints", ())))
-        if need.name not in overridden
-    ]
+    constraints = []
+    for issue in constraining:
+        for text in issue.get("constraints", ()):
+            need = Need.of(Requirement(text))
+            if need.name not in overridden:
+                constraints.append(
+                    Constraint(need, f"torch {sources.build} needs {need}: {known_issues.describe(issue)}")
+                )
+    return constraints
 
 
 class _OnConflict(BaseReporter[Need, Candidate, Key]):

@@ -73,11 +73,10 @@ class WheelPicker:
         admitted = [file for file in timely if python_floor_admits(file.requires_python or "", python)]
         if not admitted:
             return Unusable(f"needs Python {timely[0].requires_python}", expected=True)
-        ranked = [
-            ((file.filename == kept, file.yanked is None, *rank, file.url), file)
-            for file in admitted
-            if not as_source and (rank := self._rank(name, file.filename))
-        ]
+        ranked = []
+        for file in [] if as_source else admitted:
+            if rank := self._rank(name, file.filename):
+                ranked.append(((file.filename == kept, file.yanked is None, *rank, file.url), file))
         archives = [file for file in admitted if not file.is_wheel]
         source = max(
             archives,

@@ -59,7 +59,8 @@ def dockerfile(
         return f"FROM --platform={platform} {pin(source.reference, platform) if pin else source}"
 
     def stage(source: Image, is_named: bool, compiling: Compiling) -> list[str]:
-        return [*["USER root\nENTRYPOINT []"] * is_named, *stages.environment(lock, source, system, compiling)]
+        as_root = ["USER root\nENTRYPOINT []"] if is_named else []
+        return [*as_root, *stages.environment(lock, source, system, compiling)]
 
     early = stage(devel, named.devel is not None, Compiling.FOR_THE_NEXT_STAGE) if devel else []
     last = stage(image, named.base is not None, Compiling.DONE_BEFORE if devel else Compiling.IN_PLACE)

@@ -86,8 +86,10 @@ def _libc(image: Image, lock: Lock) -> Iterator[Finding]:
     if image.musl:
         yield error("image-glibc", f"{image} has musl, and torch needs glibc", "Take a Debian or Ubuntu image.")
     elif image.glibc is None:
-        needs = f"glibc {locked_for} or later" + " and apt-get" * (image.packages is None)
-        unchecked = "; a driver that it may demand is not checked" * (image.system is None)
+        needs = f"glibc {locked_for} or later"
+        if image.packages is None:
+            needs += " and apt-get"
+        unchecked = "; a driver that it may demand is not checked" if image.system is None else ""
         yield warning("unknown-image", f"the name {image} does not tell its system, which must have {needs}{unchecked}")
     elif demand and image.glibc < demand[0]:
         yield error("image-glibc", f"{demand[1]} needs glibc {demand[0]}, and {image} has {image.glibc}", hint)

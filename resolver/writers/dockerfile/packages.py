@@ -35,7 +35,10 @@ def install(lock: Lock, pins: Sequence[PipPin], name: str, keep_wheels: bool = F
     settings = "".join(f"{word(f'{key}={value}')} " for key, value in step.env.items())
     verb = f"wheel --wheel-dir {_folder(step)}" if keep_wheels else "install"
     flags = command("--no-cache-dir", *exact_flags(step), *trusted, "-r", file)
-    commands = [f"{settings and 'env '}{settings}{_PIP} {verb} {flags}", *[_from_wheels(step)] * keep_wheels]
+    prefix = f"env {settings}" if settings else ""
+    commands = [f"{prefix}{_PIP} {verb} {flags}"]
+    if keep_wheels:
+        commands.append(_from_wheels(step))
     if context := _context(pins):
         # Builds write beside their sources, and the mounts are read-only.
         commands = ["cp -r /mnt/context /tmp/context", "cd /tmp/context", *commands, "cd /", "rm -rf /tmp/context"]

@@ -37,7 +37,10 @@ def system_packages(image: Image, names: Sequence[str], ppa: str | None = None) 
 def git_packages(image: Image, lock: Lock) -> list[str]:
     """What pip needs to fetch the lock's repositories."""
     schemes = {pin.url.partition(":")[0] for pin in lock.packages if pin.url.startswith("git+")}
-    return ["git"] * bool(schemes) + [_SSH[image.packages or "apt"]] * ("git+ssh" in schemes)
+    tools = ["git"] if schemes else []
+    if "git+ssh" in schemes:
+        tools.append(_SSH[image.packages or "apt"])
+    return tools
 
 
 def compilers(image: Image) -> str:

@@ -49,7 +49,9 @@ class Grid:
     def recent(self) -> Grid:
         """The newest series, and as many more as it takes to show a build that fits."""
         series = list(dict.fromkeys(option.build.torch.release[:2] for option in self.options))
-        oldest = series[:RECENT_SERIES][-1:] + ([self.chosen.build.torch.release[:2]] if self.chosen else [])
+        oldest = series[:RECENT_SERIES][-1:]
+        if self.chosen:
+            oldest.append(self.chosen.build.torch.release[:2])
         return Grid(tuple(option for option in self.options if option.build.torch.release[:2] >= min(oldest)))
 
 

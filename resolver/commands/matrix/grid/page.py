@@ -57,7 +57,9 @@ class _Data:
         self._known, self._matrix, self._start = known, known.matrix, start
         self._findings, self._cells, self._grids = _Table(), _Table(), _Table()
         self._drivers = {platform: _drivers(known.matrix, platform, start) for platform in Platform}
-        self._accelerators = {each: {build.accelerator for build in known.matrix.builds(each)} for each in Platform}
+        self._accelerators = {}
+        for platform in Platform:
+            self._accelerators[platform] = {build.accelerator for build in known.matrix.builds(platform)}
         self._builds: dict[str, dict[str, dict[str, Any]]] = {}
         self._standing = cache(self._standing_of)
 
@@ -66,7 +68,8 @@ class _Data:
         views: dict[str, dict[str, list[int]]] = {}
         for gpu in self._gpus():
             kind = gpu.arch or gpu.accelerator
-            for platform in (platforms := self._platforms(gpu)):
+            platforms = self._platforms(gpu)
+            for platform in platforms:
                 if platform not in views.setdefault(kind, {}):
                     progress(f"Judging the builds for {kind} on {platform}")
                     views[kind][platform] = self._view(gpu, platform)

@@ -57,11 +57,11 @@ class Difference:
 
 def difference(old: Matrix, new: Matrix) -> Difference:
     before, after = _builds(old), _builds(new)
-    changed = (
-        (build, tuple(fact for fact in _COMPARED if getattr(build, fact) != getattr(before[key], fact)))
-        for key, build in after.items()
-        if key in before
-    )
+    changed = []
+    for key, build in after.items():
+        if key in before:
+            facts = tuple(fact for fact in _COMPARED if getattr(build, fact) != getattr(before[key], fact))
+            changed.append((build, facts))
     had = _companions(old)
     return Difference(
         added=tuple(build for key, build in after.items() if key not in before),
@@ -72,7 +72,10 @@ def difference(old: Matrix, new: Matrix) -> Difference:
 
 
 def _builds(matrix: Matrix) -> Mapping[tuple[str, ...], Build]:
-    builds = (build for release in matrix.releases for each in Platform for build in matrix.builds_of(release, each))
+    builds: list[Build] = []
+    for release in matrix.releases:
+        for platform in Platform:
+            builds += matrix.builds_of(release, platform)
     return {(str(build), build.platform, build.source): build for build in builds}
 
 
@@ -93,4 +96,4 @@ def _facts(build: Build) -> str:
     parts = [f"Python {compress_pythons(build.pythons)}"]
     if build.toolkit:
         parts.append(" ".join(build.archs) if build.archs else "architectures unknown")
-    return "; ".join([*parts, *[f"cuDNN {build.cudnn}"] * bool(build.cudnn)])
+    return "; ".join([*parts, f"cuDNN {build.cudnn}"] if build.cudnn else parts)
