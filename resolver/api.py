@@ -13,8 +13,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from resolver.build import Build
-from resolver.findings import Failure, Finding, InvalidInput, Outage, Refusal, Severity, did_you_mean, error, errors
-from resolver.matrix.loading import load
+from resolver.findings import (
+    Failure,
+    Finding,
+    InvalidInput,
+    Outage,
+    Refusal,
+    Severity,
+    error,
+    select_errors,
+    suggest_spelling,
+)
+from resolver.matrix.loading import load_knowledge
 from resolver.project.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -48,7 +58,7 @@ class Report:
 
     @property
     def ok(self) -> bool:
-        return not errors(self.findings)
+        return not select_errors(self.findings)
 
 
 def lock(
@@ -71,16 +81,16 @@ def lock(
     from resolver.commands import lock as locking
     from resolver.net.cache import Cache
     from resolver.net.settings import Addresses
-    from resolver.plan.settings import Settings
+    from resolver.plan.settings import LockSettings
 
-    known = load()
+    known = load_knowledge()
     workspace = Workspace(Path(spec), None if out is None else Path(out))
-    settings = Settings(
+    settings = LockSettings(
         Cache.locate(None if cache_dir is None else os.fspath(cache_dir)),
         Addresses.find(index_url, torch_index_url),
         upgrade=upgrade,
         upgrade_packages=frozenset(
-            canonicalize_name(name.strip()) for name in _texts("upgrade_packages", upgrade_packages)
+            canonicalize_name(name.strip()) for name in _to_texts("upgrade_packages", upgrade_packages)
         ),
         offline=offline,
         force=force,
@@ -96,9 +106,9 @@ def explain(spec: AnyPath | None = None, **keys: Texts) -> Explanation:
     from resolver.spec.keys import KEYS
     from resolver.spec.reader import read_spec
 
-    known, path = load(), None if spec is None else Path(spec)
-    parsed = read_spec(path, known, _keys(keys, KEYS))
-    return explaining.explain(parsed, known, Workspace(path).read() if path else None)
+    known, path = load_knowledge(), None if spec is None else Path(spec)
+    parsed = read_spec(path, known, _parse_keys(keys, KEYS))
+    return explaining.explain(parsed, known, Workspace(path).read_lock() if path else None)
 
 
 def check(*files: AnyPath, spec: AnyPath | None = None, **keys: Texts) -> Report:
@@ -106,23 +116,27 @@ def check(*files: AnyPath, spec: AnyPath | None = None, **keys: Texts) -> Report
     from resolver.commands.check import Checker
     from resolver.project import partial_target
 
-    known = load()
-    given = partial_target.of_texts(_keys(keys, partial_target.KEYS), known)
-    checker = Checker(known, given if spec is None else given.over(partial_target.of_spec_file(Path(spec), known)))
+    known = load_knowledge()
+    given = partial_target.parse_target(_parse_keys(keys, partial_target.KEYS), known)
+    checker = Checker(
+        known, given if spec is None else given.fill_from(partial_target.read_spec_target(Path(spec), known))
+    )
     names = dict.fromkeys(os.fspath(file) for file in files)
     results = [checker.check(name) for name in names]
     findings = dict.fromkeys(problem.finding for result in results for problem in result.problems)
     return Report(tuple(findings), {result.file: tuple(result.builds) for result in results})
 
 
-def _keys(given: dict[str, Texts], valid: Iterable[str]) -> dict[str, list[str]]:
-    found = {key.replace("_", "-"): _texts(key, value) for key, value in given.items()}
+def _parse_keys(given: dict[str, Texts], valid: Iterable[str]) -> dict[str, list[str]]:
+    found = {key.replace("_", "-"): _to_texts(key, value) for key, value in given.items()}
     if unknown := sorted(found.keys() - valid):
-        raise InvalidInput(error("unknown-key", f"`{unknown[0]}` is not a key here", did_you_mean(unknown[0], valid)))
+        raise InvalidInput(
+            error("unknown-key", f"`{unknown[0]}` is not a key here", suggest_spelling(unknown[0], valid))
+        )
     return found
 
 
-def _texts(key: str, value: object) -> list[str]:
+def _to_texts(key: str, value: object) -> list[str]:
     items = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
     if not all(isinstance(item, str) for item in items):
         raise InvalidInput(error("bad-value", f"`{key}` takes text, not {value!r}", "As a number, 3.10 is 3.1."))

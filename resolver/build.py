@@ -10,7 +10,7 @@ from functools import cache
 from packaging.version import Version
 
 from resolver.target import Accelerator, Platform
-from resolver.versions import Capability, Cuda, Driver, Glibc, Rocm, text_or_none
+from resolver.versions import Capability, Cuda, Driver, Glibc, Rocm, to_optional_text
 
 #: A variant as local tags and folder names spell it.
 WHEEL_VARIANT = r"cu[0-9]{2,3}|cpu|xpu|rocm[0-9]{1,2}(?:\.[0-9]{1,2}){1,2}"
@@ -30,20 +30,20 @@ class Source(StrEnum):
 
 
 @cache
-def accelerator_of(variant: str) -> Accelerator:
+def get_accelerator(variant: str) -> Accelerator:
     name = variant.rstrip("0123456789.")
     return Accelerator.CUDA if name == "cu" else Accelerator(name)
 
 
-def place_of(variant: str) -> tuple[str, tuple[int, ...]]:
-    """A key that sorts variants by accelerator, and oldest toolkit first."""
+def rank_variant(variant: str) -> tuple[str, tuple[int, ...]]:
+    """Return a key that sorts variants by accelerator, and oldest toolkit first."""
     toolkit = Cuda.of_variant(variant) or Rocm.of_variant(variant)
-    return accelerator_of(variant), toolkit.parts if toolkit else ()
+    return get_accelerator(variant), toolkit.parts if toolkit else ()
 
 
 @dataclass(frozen=True)
 class Build:
-    """A fact that is None is unknown, or does not apply to this variant or platform."""
+    """One torch build, with what is known of it. A fact that is None is unknown, or does not apply to this variant."""
 
     torch: Version
     variant: str
@@ -76,12 +76,15 @@ class Build:
 
     @property
     def toolkit(self) -> Cuda | Rocm | None:
-        """None for a variant that comes in one version, and whose code serves every device of its kind."""
+        """Its CUDA or ROCm.
+
+        None for a variant that comes in one version, and whose code serves every device of its kind.
+        """
         return self.cuda or self.rocm
 
     @property
     def accelerator(self) -> Accelerator:
-        return accelerator_of(self.variant)
+        return get_accelerator(self.variant)
 
     @property
     def wheel_variant(self) -> str:
@@ -103,15 +106,15 @@ class Build:
             "variant": self.variant,
             "platform": self.platform.value,
             "source": self.source.value,
-            "cuda": text_or_none(self.cuda),
+            "cuda": to_optional_text(self.cuda),
             "cudnn": self.cudnn,
             "archs": None if self.archs is None else list(self.archs),
-            "min_driver": text_or_none(self.min_driver),
+            "min_driver": to_optional_text(self.min_driver),
             "evidence": self.evidence,
             "facts": dict(self.facts),
-            "cudnn_lowest": text_or_none(self.cudnn_lowest),
+            "cudnn_lowest": to_optional_text(self.cudnn_lowest),
             "pythons": list(self.pythons),
-            "glibc": text_or_none(self.glibc),
+            "glibc": to_optional_text(self.glibc),
             "cxx11_abi": self.cxx11_abi,
             "pins": None if self.pins is None else list(self.pins),
             "companions": {name: [str(version) for version in found] for name, found in self.companions.items()},

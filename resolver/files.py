@@ -48,8 +48,8 @@ def read_text(path: Path, limit: int = SIZE_LIMIT) -> str:
         raise InvalidInput(finding.at(str(path), data.count(b"\n", 0, cause.start) + 1)) from cause
 
 
-def current_text(path: Path) -> str | None:
-    """None where there is no such file, or it is not text."""
+def read_if_text(path: Path) -> str | None:
+    """Return the file's text, or None if there is no such file or it is not text."""
     try:
         return read_text(path)
     except InvalidInput:
@@ -76,7 +76,7 @@ def write_all(contents: Mapping[Path, bytes], *, durable: bool = True) -> None:
             staged[path].replace(path)
             del staged[path]
             if durable:
-                _sweep(path)
+                _remove_stale_staging(path)
     except OSError as cause:
         raise Outage(error("write-failed", f"cannot be written: {cause.strerror}").at(str(path))) from cause
     finally:
@@ -85,7 +85,7 @@ def write_all(contents: Mapping[Path, bytes], *, durable: bool = True) -> None:
                 temporary.unlink()
 
 
-def _sweep(path: Path) -> None:
+def _remove_stale_staging(path: Path) -> None:
     """Remove what a killed run staged for this file. A run that is still going keeps its own."""
     with contextlib.suppress(OSError):
         for other in path.parent.iterdir() if os.name == "posix" else ():

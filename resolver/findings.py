@@ -43,29 +43,29 @@ def note(code: str, message: str, hint: str = "") -> Finding:
     return Finding(Severity.NOTE, code, message, hint)
 
 
-def errors(findings: Iterable[Finding]) -> list[Finding]:
+def select_errors(findings: Iterable[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.severity is Severity.ERROR]
 
 
-def listed(items: Iterable[object], last: str = "and") -> str:
-    """`a, b and c`."""
+def join_words(items: Iterable[object], last: str = "and") -> str:
+    """Return the items as a phrase, such as `a, b and c`."""
     words = [str(item) for item in items]
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def count_of(number: int, noun: str) -> str:
+def format_count(number: int, noun: str) -> str:
     """Return text such as `1 file` or `2 files`."""
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
-def did_you_mean(typed: str, valid: Iterable[str]) -> str:
-    """A hint that names the valid value nearest to `typed`, or all of them if none is near."""
+def suggest_spelling(typed: str, valid: Iterable[str]) -> str:
+    """Return a hint that names the valid value nearest to `typed`, or all of them if none is near."""
     from difflib import get_close_matches
 
     by_lower = {value.lower(): value for value in valid}
     if near := get_close_matches(typed.lower(), by_lower, n=1, cutoff=0.5):
         return f"Did you mean `{by_lower[near[0]]}`?"
-    return f"Use {listed(by_lower.values(), 'or')}."
+    return f"Use {join_words(by_lower.values(), 'or')}."
 
 
 class BadValue(ValueError):

@@ -10,15 +10,15 @@ import platformdirs
 _NAME = "torch-envresolve"
 
 
-def data_folder() -> Path:
+def locate_data_folder() -> Path:
     chosen = os.environ.get("ENVRESOLVE_DATA_DIR")
-    return expanded(chosen) if chosen else platformdirs.user_data_path(_NAME, appauthor=False)
+    return expand_home(chosen) if chosen else platformdirs.user_data_path(_NAME, appauthor=False)
 
 
-def cache_folder(given: str | None = None) -> Path:
+def locate_cache_folder(given: str | None = None) -> Path:
     chosen = given or os.environ.get("ENVRESOLVE_CACHE_DIR")
-    return expanded(chosen) if chosen else platformdirs.user_cache_path(_NAME, appauthor=False)
+    return expand_home(chosen) if chosen else platformdirs.user_cache_path(_NAME, appauthor=False)
 
 
-def expanded(text: str) -> Path:
+def expand_home(text: str) -> Path:
     return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's raises for an unknown user, or with no home)

@@ -17,21 +17,21 @@ _parse_specifiers = cache(SpecifierSet)
 
 
 @cache
-def within(version: str, specifiers: str) -> bool:
+def is_within(version: str, specifiers: str) -> bool:
     """Return whether a version meets one set of specifiers."""
     return _parse_specifiers(specifiers).contains(version)
 
 
 def allows(allowed: str, version: object) -> bool:
-    return not allowed or any(within(str(version), specifiers) for specifiers in allowed.split("|"))
+    return not allowed or any(is_within(str(version), specifiers) for specifiers in allowed.split("|"))
 
 
-def allowed_by_all(ranges: Iterable[str], version: object) -> bool:
+def is_allowed_by_all(ranges: Iterable[str], version: object) -> bool:
     return all(allows(allowed, version) for allowed in ranges)
 
 
 @cache
-def samples(*ranges: str) -> tuple[Version, ...]:
+def sample_versions(*ranges: str) -> tuple[Version, ...]:
     """Return versions at, just above and far from every bound, so that each stretch between bounds has one."""
     bounds = {Version("0"), NEWEST}
     for allowed in ranges:
@@ -43,7 +43,7 @@ def samples(*ranges: str) -> tuple[Version, ...]:
 def sample_allowed(ranges: Iterable[str], *other_bounds: str) -> list[Version]:
     """Return samples of what all `ranges` allow, oldest first, on each side of `other_bounds` too."""
     ranges = tuple(ranges)
-    return [version for version in samples(*ranges, *other_bounds) if allowed_by_all(ranges, version)]
+    return [version for version in sample_versions(*ranges, *other_bounds) if is_allowed_by_all(ranges, version)]
 
 
 def split_requirement(requirement: str) -> tuple[str, str]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any
 
-from resolver.versions import Capability, Driver, Glibc, Python, text_or_none
+from resolver.versions import Capability, Driver, Glibc, Python, to_optional_text
 
 if TYPE_CHECKING:
     from packaging.tags import Tag
@@ -40,7 +40,7 @@ class Platform(StrEnum):
         return dict(zip(keys, _MARKERS[self], strict=True))
 
     def glibc_minor(self, tag: str) -> int | None:
-        """The glibc 2.x that a manylinux tag of this platform asks for; None for any other tag."""
+        """Return the x of the glibc 2.x that a manylinux tag of this platform asks for, or None for any other tag."""
         name = tag.removesuffix(f"_{self.markers['platform_machine']}")
         if not self.is_linux or name == tag:
             return None
@@ -88,7 +88,11 @@ class Gpu:
         return self.name if self.arch in (None, self.name) else f"{self.name} ({self.arch})"
 
     def to_json(self) -> dict[str, str | None]:
-        row = {"name": self.name, "accelerator": self.accelerator.value, "capability": text_or_none(self.capability)}
+        row = {
+            "name": self.name,
+            "accelerator": self.accelerator.value,
+            "capability": to_optional_text(self.capability),
+        }
         return {**row, "gfx": self.gfx} if self.gfx else row
 
     @classmethod
@@ -99,7 +103,7 @@ class Gpu:
 
 @dataclass(frozen=True)
 class Target:
-    """`python` is None until a build has settled it; `glibc` is None off Linux."""
+    """The machine that a lock is for. `python` is None until a build has settled it, and `glibc` is None off Linux."""
 
     platform: Platform
     gpus: tuple[Gpu, ...]
@@ -135,17 +139,17 @@ class Target:
         }
 
     def tags(self) -> list[Tag]:
-        """The wheel tags that install here, best first, in pip's order."""
+        """Return the wheel tags that install here, best first, in pip's order."""
         from packaging import tags
 
         python = self.interpreter
         version = (python.major, python.minor)
         interpreter = f"cp{python.major}{python.minor}"
         abi = interpreter + python.abi_flag
-        platforms = self._platform_tags()
+        platforms = self._list_platform_tags()
         return [*tags.cpython_tags(version, [abi], platforms), *tags.compatible_tags(version, interpreter, platforms)]
 
-    def _platform_tags(self) -> list[str]:
+    def _list_platform_tags(self) -> list[str]:
         from packaging.tags import mac_platforms
 
         if self.platform is Platform.WINDOWS:

@@ -11,8 +11,8 @@ from packaging.requirements import Requirement
 from pydantic import AfterValidator, TypeAdapter, ValidationError
 
 
-def parsed_by(parse: Callable[[str], object]) -> AfterValidator:
-    """Accepts the text that `parse` accepts, and keeps it as text."""
+def validate_with(parse: Callable[[str], object]) -> AfterValidator:
+    """Return a validator that accepts the text that `parse` accepts, and keeps it as text."""
 
     def check(text: str) -> str:
         try:
@@ -24,15 +24,15 @@ def parsed_by(parse: Callable[[str], object]) -> AfterValidator:
     return AfterValidator(check)
 
 
-RequirementText = Annotated[str, parsed_by(Requirement)]
+RequirementText = Annotated[str, validate_with(Requirement)]
 PlatformName = Literal["linux-64", "linux-aarch64", "win-64", "osx-arm64"]
 
 
 _adapter = cache(TypeAdapter)
 
 
-def conform(shape: Any, document: object) -> tuple[Any, list[str]]:
-    """The typed document, or None and each fault with its place."""
+def validate_shape(shape: Any, document: object) -> tuple[Any, list[str]]:
+    """Return the typed document and no faults, or None and each fault with its place."""
     try:
         return _adapter(shape).validate_python(document), []
     except ValidationError as failure:

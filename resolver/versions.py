@@ -70,7 +70,7 @@ class Rocm(Dotted):
 class Capability(Dotted):
     @classmethod
     def of_digits(cls, digits: str) -> Capability:
-        """The last digit is the minor: `100` is 10.0."""
+        """Read the digits of an architecture. The last is the minor, so `100` is 10.0."""
         return cls.parse(f"{digits[:-1]}.{digits[-1]}")
 
     @property
@@ -117,5 +117,5 @@ class Python:
         return f"{self.full}t" if self.free_threaded else self.full
 
 
-def text_or_none(value: object) -> str | None:
+def to_optional_text(value: object) -> str | None:
     return None if value is None else str(value)

@@ -10,9 +10,9 @@ from pydantic import TypeAdapter
 
 from resolver.files import write_all
 from resolver.findings import Failure
-from resolver.matrix.loading import compiled_path, compiled_text
-from resolver.matrix.schema import shape
-from resolver.spec.keys import json_schema
+from resolver.matrix.loading import compile_file, locate_compiled
+from resolver.matrix.schema import get_shape
+from resolver.spec.keys import make_json_schema
 
 DATA = Path(__file__).parents[1] / "data"
 
@@ -20,10 +20,10 @@ DATA = Path(__file__).parents[1] / "data"
 def generated() -> dict[Path, str]:
     sources = sorted(DATA.glob("*.yaml"))
     names = ["layer", *(path.stem for path in sources)]
-    schemas = {"spec": json_schema(), **{name: TypeAdapter(shape(name)).json_schema() for name in names}}
+    schemas = {"spec": make_json_schema(), **{name: TypeAdapter(get_shape(name)).json_schema() for name in names}}
     return {
         **{DATA / "schemas" / f"{name}.json": json.dumps(schema, indent=2) + "\n" for name, schema in schemas.items()},
-        **{compiled_path(path): compiled_text(path) for path in sources},
+        **{locate_compiled(path): compile_file(path) for path in sources},
     }
 
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from resolver.cli.console import Console
 from resolver.commands.matrix.update import update_shipped
-from resolver.discovery.wheel_reader import Reader
+from resolver.discovery.wheel_reader import WheelReader
 from resolver.findings import Failure
-from resolver.index.client import Client
+from resolver.index.client import IndexClient
 from resolver.net.cache import Cache
 from resolver.net.settings import Addresses
 
@@ -25,15 +25,15 @@ def main() -> int:
     args = parser.parse_args()
     console, cache = Console(as_json=False), Cache.locate()
     try:
-        with closing(Client(Addresses.find(), cache)) as client:
-            reader = Reader(client, cache)
+        with closing(IndexClient(Addresses.find(), cache)) as client:
+            reader = WheelReader(client, cache)
             survey = update_shipped(args.matrix, reader, args.wheels == "auto", afresh=args.all, write=not args.check)
     except Failure as failure:
         console.report(failure.findings)
         return failure.exit_code
     console.report(survey.findings)
     state = "is up to date" if not survey.was_stale else "is out of date" if args.check else "was rewritten"
-    console.say(*survey.difference.lines(), f"{args.matrix.name} {state}")
+    console.say(*survey.difference.format_lines(), f"{args.matrix.name} {state}")
     return int(args.check and survey.was_stale)
 
 

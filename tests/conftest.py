@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 from channel import Channel
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, is_hypothesis_test, settings
 from loopback import Index
 
 from resolver.cli import main
-from resolver.matrix.loading import DATA, load
+from resolver.matrix.loading import DATA, load_knowledge
 from resolver.net.workers import THREAD_NAME
 
 ROOT = Path(__file__).parents[1]
@@ -20,6 +20,15 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="leave out the property tests, and those marked slow")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--quick"):
+        items[:] = [item for item in items if not (item.get_closest_marker("slow") or is_hypothesis_test(item.obj))]
 
 
 @dataclass
@@ -50,7 +59,7 @@ class Result:
 
 @pytest.fixture(scope="session")
 def known():
-    return load(DATA)
+    return load_knowledge(DATA)
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ import pytest
 from conftest import ROOT
 from environments import ANY, installs_here
 
-from resolver.cli.arguments import COMMANDS, parser_for
+from resolver.cli.arguments import COMMANDS, make_parser
 from resolver.spec.keys import KEYS
 
 PAGES = {path.name: path.read_text() for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
@@ -39,6 +39,7 @@ def test_python_examples_run(basic, block):
     exec(block, {})
 
 
+@pytest.mark.slow
 @installs_here
 def test_the_first_screen_and_ci_commands(index, run):
     """On a hollow torch, so that only `verify` has cause to fail."""
@@ -63,7 +64,7 @@ def test_links_lead_somewhere():
 def test_every_key_flag_and_code_is_listed():
     source = "".join(path.read_text() for path in ROOT.glob("resolver/**/*.py"))
     codes = set(re.findall(r'\b(?:error|warning|note)\(\s*"([a-z-]+)"', source))
-    commands = parser_for(COMMANDS)._subparsers._group_actions[0].choices.values()
+    commands = make_parser(COMMANDS)._subparsers._group_actions[0].choices.values()
     helps = " ".join(flag for command in commands for flag in command._option_string_actions)
     flags = {*re.findall(r"--[a-z-]+", helps)} - {"--help"}
     assert len(codes) > 50

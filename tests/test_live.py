@@ -12,7 +12,7 @@ import pytest
 from conftest import ROOT
 from environments import evaluate
 
-from resolver.matrix.loading import DATA, load, read_data
+from resolver.matrix.loading import DATA, load_knowledge, read_data
 
 EXAMPLE = ROOT / "examples/h100/spec.yaml"
 TRAINING = "transformers datasets accelerate peft lightning wandb scikit-learn pandas matplotlib"
@@ -135,5 +135,5 @@ def test_latest_locks_alike_with_a_matrix_that_is_two_releases_old(lock, monkeyp
     (folder / "compat_matrix.yaml").write_text(json.dumps(document))
     monkeypatch.setattr("resolver.matrix.loading.DATA", folder)
     found = lock(**keys).json
-    assert found["build"]["torch"] not in map(str, load().matrix.releases)
+    assert found["build"]["torch"] not in map(str, load_knowledge().matrix.releases)
     assert (found["build"], found["packages"]) == (expected["build"], expected["packages"])

@@ -21,12 +21,14 @@ from resolver.probe import bundle
 from resolver.probe.judge import TOLERANCE
 from resolver.probe.runner import Runner
 
+pytestmark = pytest.mark.slow
+
 pytest_plugins = ["real_torch"]
 posix = pytest.mark.skipif(os.name == "nt", reason="the fault is a POSIX signal")
 
 
 def unpacked(folder="kit"):
-    for name, text in bundle.files(read_lock(Path("spec.lock.json"))).items():
+    for name, text in bundle.render_files(read_lock(Path("spec.lock.json"))).items():
         Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
         Path(folder, name).write_text(text, "ascii")
     return folder
@@ -158,7 +160,7 @@ def test_an_image_needs_only_python_38(basic, lock, monkeypatch):
 @pytest.mark.gpu
 def test_on_this_machines_gpus(run, torch_env):
     try:
-        gpus = host.gpus()
+        gpus = host.detect_gpus()
     except Refusal as refusal:
         pytest.skip(str(refusal))
     if output_of(torch_env.executable, "-c", "import torch; assert torch.version.cuda").code:

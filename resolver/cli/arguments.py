@@ -47,11 +47,11 @@ class _Parser(argparse.ArgumentParser):
 
 def parse(words: Sequence[str]) -> argparse.Namespace:
     named = [word for word in words if word in COMMANDS][:1]
-    return parser_for(named, lists_all=not named or words[0] != named[0]).parse_args(words)
+    return make_parser(named, lists_all=not named or words[0] != named[0]).parse_args(words)
 
 
-def parser_for(names: Collection[str], lists_all: bool = True) -> argparse.ArgumentParser:
-    """Only the commands named get their flags, so that each pays for its own imports alone."""
+def make_parser(names: Collection[str], lists_all: bool = True) -> argparse.ArgumentParser:
+    """Return the parser. Only the commands named get their flags, so that each pays for its own imports alone."""
     parser = _Parser(
         prog="envresolve",
         description="Lock PyTorch environments to the build that runs on your GPU and driver.",
@@ -87,7 +87,7 @@ def add_spec_flags(parser: argparse.ArgumentParser, keys: Sequence[str]) -> None
         parser.add_argument(f"--{key}", metavar=metavar, help=text, action="append" if key in _REPEATED else "store")
 
 
-def spec_flags(args: argparse.Namespace) -> dict[str, list[str]]:
+def read_spec_flags(args: argparse.Namespace) -> dict[str, list[str]]:
     values = {key: getattr(args, key, None) for key in SPEC_FLAGS}
     given = {key: value for key, value in values.items() if value is not None}
     return {key: value if isinstance(value, list) else [value] for key, value in given.items()}

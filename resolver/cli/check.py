@@ -6,11 +6,11 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from resolver.cli.arguments import add_spec_flags, spec_flags
+from resolver.cli.arguments import add_spec_flags, read_spec_flags
 from resolver.cli.console import Console
-from resolver.commands.check import Checked, Checker
-from resolver.findings import Finding, InvalidInput, Refusal, Severity, count_of, note
-from resolver.matrix.loading import load
+from resolver.commands.check import CheckedFile, Checker
+from resolver.findings import Finding, InvalidInput, Refusal, Severity, format_count, note
+from resolver.matrix.loading import load_knowledge
 from resolver.project import partial_target
 from resolver.simulation.problem import Problem
 
@@ -33,38 +33,38 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, console: Console) -> int:
     console.as_json = console.as_json or args.format == "json"
     console.skeleton = {"files": []}
-    known = load()
-    given = partial_target.of_texts(spec_flags(args), known)
-    given = given.over(partial_target.of_spec_file(args.spec, known)) if args.spec else given
+    known = load_knowledge()
+    given = partial_target.parse_target(read_spec_flags(args), known)
+    given = given.fill_from(partial_target.read_spec_target(args.spec, known)) if args.spec else given
     checker = Checker(known, given._replace(is_for_file=bool(given.gpus) and not args.skip_others), args.skip_others)
     files = list(dict.fromkeys(args.files))
     results = [checker.check(file) for file in files]
     fixed: list[Finding] = []
     for _ in range(_ROUNDS if args.fix else 0):
-        if not (made := _fix(_problems(results))):
+        if not (made := _fix(_list_problems(results))):
             break
         fixed += made
         results = [checker.check(file) for file in files]
 
-    problems = _problems(results)
+    problems = _list_problems(results)
     findings = [*fixed, *(problem.finding for problem in problems)]
     if console.as_json:
         console.report(findings, {"files": [_to_json(result) for result in results]})
     elif args.format == "text":
         console.report(findings, as_result=True)
-        console.say(*_summary(results, problems))
+        console.say(*_summarise(results, problems))
     else:
-        from resolver.commands.check.annotations import github, sarif
+        from resolver.commands.check.annotations import render_github, render_sarif
 
-        console.verbatim((github if args.format == "github" else sarif)(findings))
+        console.print_verbatim((render_github if args.format == "github" else render_sarif)(findings))
     if any(result.is_invalid for result in results):
         return InvalidInput.exit_code
     failing = (Severity.ERROR, Severity.WARNING) if args.strict else (Severity.ERROR,)
     return Refusal.exit_code if any(finding.severity in failing for finding in findings) else 0
 
 
-def _problems(results: Sequence[Checked]) -> list[Problem]:
-    """A file that several include is reported once."""
+def _list_problems(results: Sequence[CheckedFile]) -> list[Problem]:
+    """Return the problems of all files. One in a file that several include is listed once."""
     return list({problem.finding: problem for result in results for problem in result.problems}.values())
 
 
@@ -72,17 +72,17 @@ def _fix(problems: Sequence[Problem]) -> list[Finding]:
     from resolver.commands.check.fix import apply_edits
 
     made = apply_edits([problem.edit for problem in problems if problem.edit])
-    mended = [each.finding for each in problems if each.edit in made]
-    return [note("fixed", each.message, each.hint).at(each.file, each.line) for each in mended]
+    mended = [problem.finding for problem in problems if problem.edit in made]
+    return [note("fixed", finding.message, finding.hint).at(finding.file, finding.line) for finding in mended]
 
 
-def _to_json(result: Checked) -> dict[str, object]:
+def _to_json(result: CheckedFile) -> dict[str, object]:
     return {"file": result.file, "format": result.kind, "builds": [build.to_json() for build in result.builds]}
 
 
-def _summary(results: Sequence[Checked], problems: Sequence[Problem]) -> list[str]:
+def _summarise(results: Sequence[CheckedFile], problems: Sequence[Problem]) -> list[str]:
     def counted(number: int, word: str) -> str:
-        return count_of(number, word)
+        return format_count(number, word)
 
     files = sum(result.has_torch for result in results)
     severities = [problem.finding.severity for problem in problems]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from resolver.cli.arguments import COMMANDS, parser_for
+from resolver.cli.arguments import COMMANDS, make_parser
 from resolver.cli.console import Console
 
 
@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, console: Console) -> int:
     import shtab
 
-    parser = parser_for(COMMANDS)
+    parser = make_parser(COMMANDS)
     pending = [parser]
     while pending:
         for action in pending.pop()._actions:
@@ -27,5 +27,5 @@ def run(args: argparse.Namespace, console: Console) -> int:
     script = shtab.complete(parser, args.shell)
     console.report([], {"shell": args.shell, "content": script})
     if not console.as_json:
-        console.verbatim(script)
+        console.print_verbatim(script)
     return 0

@@ -15,8 +15,8 @@ from resolver.findings import Finding, Severity
 _STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "bold yellow", Severity.NOTE: "bold cyan"}
 
 
-def printable(text: str) -> str:
-    """Specs and indexes supply text, which must not drive the terminal."""
+def make_printable(text: str) -> str:
+    """Escape control characters, since text from specs and indexes must not drive the terminal."""
     if text.isprintable():
         return text
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
@@ -33,15 +33,15 @@ class Console:
     def report(
         self, findings: Sequence[Finding], result: Mapping[str, object] | None = None, *, as_result: bool = False
     ) -> None:
-        """With `as_result` the findings are what was asked for, and so go to stdout."""
+        """Print the findings. With `as_result` they are what was asked for, and so go to stdout."""
         stream = sys.stdout if as_result else sys.stderr
         if self.as_json:
             whole = {
                 **self.skeleton,
                 **(result or {}),
-                "findings": [each.to_json() for each in (*self.earlier, *findings)],
+                "findings": [finding.to_json() for finding in (*self.earlier, *findings)],
             }
-            self.verbatim(json.dumps(whole, indent=2) + "\n")
+            self.print_verbatim(json.dumps(whole, indent=2) + "\n")
             return
         for finding in findings:
             place = "".join(f"{part}:" for part in (finding.file, finding.line) if part is not None)
@@ -57,26 +57,26 @@ class Console:
             for line in filter(None, finding.hint.split("\n")):
                 _write(stream, ("  hint:", "cyan"), f" {line}")
 
-    def verbatim(self, text: str) -> None:
-        """With the same line ends on Windows too."""
+    def print_verbatim(self, text: str) -> None:
+        """Print a file's text, with the same line ends on Windows too."""
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(newline="\n")
-        with _until_closed(sys.stdout):
+        with _ignore_broken_pipe(sys.stdout):
             print(text, end="", flush=True)
 
     def say(self, *lines: str) -> None:
         for line in () if self.as_json else lines:
             _write(sys.stdout, line)
 
-    def fields(self, rows: Iterable[tuple[str, str]]) -> None:
+    def print_fields(self, rows: Iterable[tuple[str, str]]) -> None:
         for label, text in () if self.as_json else rows:
             _write(sys.stdout, (f"  {label:<10}", "bold"), text)
 
-    def table(self, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-        """Wrapped to fit a terminal; elsewhere a row is one line, for grep."""
+    def print_table(self, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+        """Print a table, wrapped to fit a terminal. Elsewhere a row is one line, for grep."""
         if self.as_json:
             return
-        cells = [list(map(printable, row)) for row in rows]
+        cells = [list(map(make_printable, row)) for row in rows]
         if not sys.stdout.isatty():
             widths = [max(map(len, column)) for column in zip(columns, *cells, strict=True)]
             self.say(*("  ".join(map(str.ljust, row, widths)).rstrip() for row in (columns, *cells)))
@@ -90,8 +90,8 @@ class Console:
         Rich(markup=False, highlight=False, emoji=False).print(table)
 
     @contextmanager
-    def progress(self, text: str) -> Iterator[Callable[[str], None]]:
-        """Yields a function that shows what is going on, where stderr is a terminal."""
+    def show_progress(self, text: str) -> Iterator[Callable[[str], None]]:
+        """Yield a function that shows what is going on, where stderr is a terminal."""
         if not sys.stderr.isatty():
             yield lambda _: None
             return
@@ -99,27 +99,29 @@ class Console:
         from rich.text import Text
 
         with Rich(stderr=True).status(Text(text)) as status:
-            yield lambda update: status.update(Text(printable(update), no_wrap=True, overflow="ellipsis"))
+            yield lambda update: status.update(Text(make_printable(update), no_wrap=True, overflow="ellipsis"))
 
 
 def _write(stream: TextIO, *parts: str | tuple[str, str]) -> None:
-    """One line, of plain texts and (text, style) pairs."""
+    """Write one line, made of plain texts and (text, style) pairs."""
     encoding = stream.encoding or "utf-8"
     pairs = [(part, "") if isinstance(part, str) else part for part in parts]
-    pairs = [(printable(text).encode(encoding, "backslashreplace").decode(encoding), style) for text, style in pairs]
+    pairs = [
+        (make_printable(text).encode(encoding, "backslashreplace").decode(encoding), style) for text, style in pairs
+    ]
     if stream.isatty() and any(style for _, style in pairs):
         from rich.console import Console as Rich
         from rich.text import Text
 
         Rich(file=stream).print(Text.assemble(*pairs), soft_wrap=True)
     else:
-        with _until_closed(stream):
+        with _ignore_broken_pipe(stream):
             print("".join(text for text, _ in pairs), file=stream, flush=True)
 
 
 @contextmanager
-def _until_closed(stream: TextIO) -> Iterator[None]:
-    """A reader such as `head` may have seen enough. The command still ends with its own exit code."""
+def _ignore_broken_pipe(stream: TextIO) -> Iterator[None]:
+    """Go on if a reader such as `head` has seen enough, so that the command still ends with its own exit code."""
     try:
         yield
     except BrokenPipeError:

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from resolver.cli.console import Console
 from resolver.matrix.images import Reference
-from resolver.matrix.loading import load
+from resolver.matrix.loading import load_knowledge
 from resolver.project.locked import open_lock, write_derived
 from resolver.project.workspace import Workspace
-from resolver.writers.dockerfile import Images, build_command, dockerfile
+from resolver.writers.dockerfile import Images, format_build_command, render_dockerfile
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,21 +30,25 @@ def run(args: argparse.Namespace, console: Console) -> int:
     console.skeleton = dict.fromkeys(("base", "output", "content", "verify"))
     to = None if str(args.output) == "-" else args.output
     locked = open_lock(Workspace(args.spec, args.out))
-    made = dockerfile(locked.lock, load(), Images(args.base, args.devel, args.registry), _pinned if args.pin else None)
+    made = render_dockerfile(
+        locked.lock, load_knowledge(), Images(args.base, args.devel, args.registry), _pin_image if args.pin else None
+    )
     if to:
         write_derived(locked, to, made.text, args.force)
     result = {"base": made.base, "output": to and str(to), "content": made.text, "verify": made.verify}
     console.report([*locked.findings, *made.findings], result)
     if to:
-        build = build_command(shlex.quote(str(to)), shlex.quote(str(args.spec.parent)) if made.needs_context else None)
+        build = format_build_command(
+            shlex.quote(str(to)), shlex.quote(str(args.spec.parent)) if made.needs_context else None
+        )
         console.say(f"Wrote {to}, from {made.base}.", "Next:", f"  {build}", f"  {made.verify}")
     elif not console.as_json:
-        console.verbatim(made.text)
+        console.print_verbatim(made.text)
     return 0
 
 
-def _pinned(reference: Reference, platform: str) -> Reference:
-    from resolver.index.registry import pinned
+def _pin_image(reference: Reference, platform: str) -> Reference:
+    from resolver.index.registry import pin_digest
     from resolver.net.settings import Addresses
 
-    return pinned(reference, platform, Addresses.find().certificates)
+    return pin_digest(reference, platform, Addresses.find().certificates)

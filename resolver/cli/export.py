@@ -27,5 +27,5 @@ def run(args: argparse.Namespace, console: Console) -> int:
     if to:
         console.say(f"Wrote {to}")
     elif not console.as_json:
-        console.verbatim(done.text)
+        console.print_verbatim(done.text)
     return 0

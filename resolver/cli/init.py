@@ -5,16 +5,16 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from resolver.cli.arguments import add_spec_flags, spec_flags
+from resolver.cli.arguments import add_spec_flags, read_spec_flags
 from resolver.cli.console import Console
 from resolver.commands.check.specs import judge_spec
 from resolver.commands.init import Draft, add_host
 from resolver.commands.init.importing import import_file
 from resolver.files import write_all
 from resolver.findings import Finding, InvalidInput, error, note
-from resolver.matrix.loading import Knowledge, load
+from resolver.matrix.loading import Knowledge, load_knowledge
 from resolver.project import partial_target
-from resolver.simulation.problem import Problem, masked
+from resolver.simulation.problem import Problem, mask_secrets
 
 _FLAGS = ("gpu", "driver", "platform", "python")
 
@@ -29,8 +29,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> int:
-    known, output, flags = load(), Path(args.output), spec_flags(args)
-    given = partial_target.of_texts(flags, known)
+    known, output, flags = load_knowledge(), Path(args.output), read_spec_flags(args)
+    given = partial_target.parse_target(flags, known)
     is_file = args.output != "-"
     if (
         is_file
@@ -46,7 +46,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
         try:
             import_file(args.source, args.part, given, draft, output.resolve().parent)
         except InvalidInput as failure:
-            raise InvalidInput(*map(masked, failure.findings)) from failure
+            raise InvalidInput(*map(mask_secrets, failure.findings)) from failure
     for key, texts in flags.items():
         draft.values[key] = texts
     findings = [] if "gpu" in draft.values else add_host(draft)
@@ -55,20 +55,20 @@ def run(args: argparse.Namespace, console: Console) -> int:
     findings += [note("left-out", f"{what}: {why}") for what, why in draft.left_out]
     if is_file:
         write_all({output: text.encode()})
-        findings += _foreseen(args.output, known)
+        findings += _check_new_spec(args.output, known)
     left_out = [{"what": what, "why": why} for what, why in draft.left_out]
     console.report(findings, {"file": args.output if is_file else None, "spec": text, "left_out": left_out})
     if is_file:
         console.say(f"Wrote {args.output}. Look it over, then run:", f"  envresolve lock {args.output}")
     elif not console.as_json:
-        console.verbatim(text)
+        console.print_verbatim(text)
     return 0
 
 
-def _foreseen(file: str, known: Knowledge) -> list[Finding]:
-    """A file's faults carry over with its intent, and are better heard of now than from `lock`."""
+def _check_new_spec(file: str, known: Knowledge) -> list[Finding]:
+    """Return the new spec's errors as warnings, since they are better heard of now than from `lock`."""
     try:
-        problems = judge_spec(file, partial_target.Aim(), known)[0]
+        problems = judge_spec(file, partial_target.PartialTarget(), known)[0]
     except InvalidInput as failure:
         problems = [*map(Problem, failure.findings)]
-    return [problem.softened().finding for problem in problems if problem.is_error]
+    return [problem.soften().finding for problem in problems if problem.is_error]

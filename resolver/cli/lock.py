@@ -39,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> int:
-    if misuse := _misuse(args):
+    if misuse := _find_misuse(args):
         raise InvalidInput(error("usage", misuse, "See `envresolve lock --help`."))
     if args.check:
         from resolver.cli import lock_check
@@ -51,7 +51,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
     from resolver.project.workspace import Workspace
 
     workspace = Workspace(args.specs[0], args.out)
-    with console.progress("Choosing a build") as progress:
+    with console.show_progress("Choosing a build") as progress:
         outcome = api.lock(
             workspace.spec,
             out=args.out,
@@ -76,9 +76,9 @@ def run(args: argparse.Namespace, console: Console) -> int:
 def _sync_and_verify(outcome: Outcome, workspace: Workspace, args: argparse.Namespace, console: Console) -> int:
     from resolver.cli import sync, verify
     from resolver.cli.lock_summary import show_summary, summary_to_json
-    from resolver.commands.verify.selection import subject_at
-    from resolver.machine.prefix import default_prefix
-    from resolver.probe.expectations import Options
+    from resolver.commands.verify.selection import select_folder
+    from resolver.machine.prefix import locate_default_prefix
+    from resolver.probe.expectations import VerifyOptions
 
     if not console.as_json:
         console.report(outcome.findings)
@@ -86,18 +86,18 @@ def _sync_and_verify(outcome: Outcome, workspace: Workspace, args: argparse.Name
     # The one JSON object holds all three steps, and the lock even where a later one fails.
     console.skeleton = {**summary_to_json(outcome, workspace), "sync": None, "verify": None}
     console.earlier = outcome.findings
-    prefix = args.prefix or default_prefix(workspace.lock)
-    synced = sync.install(outcome.lock, prefix, sync.settings_for(workspace.spec, args), console)
+    prefix = args.prefix or locate_default_prefix(workspace.lock)
+    synced = sync.install(outcome.lock, prefix, sync.make_sync_settings(workspace.spec, args), console)
     sync.show(synced, console)
-    subject = subject_at(prefix, outcome.lock)
-    report = verify.prove(subject, Options(no_gpu=args.no_gpu), console)
+    subject = select_folder(prefix, outcome.lock)
+    report = verify.run_verification(subject, VerifyOptions(no_gpu=args.no_gpu), console)
     verify.show(subject, report, console)
-    findings = [*synced.findings, *subject.findings, *verify.findings_of(report)]
-    console.report(findings, {"sync": sync.result(synced), "verify": report.to_json()})
+    findings = [*synced.findings, *subject.findings, *verify.list_findings(report)]
+    console.report(findings, {"sync": sync.result_to_json(synced), "verify": report.to_json()})
     return 0 if report.ok else Refusal.exit_code
 
 
-def _misuse(args: argparse.Namespace) -> str | None:
+def _find_misuse(args: argparse.Namespace) -> str | None:
     if args.check and (args.upgrade or args.upgrade_package):
         return "--check changes nothing, so it cannot upgrade"
     if args.verify and (args.check or args.offline):

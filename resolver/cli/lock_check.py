@@ -5,10 +5,10 @@ from __future__ import annotations
 import argparse
 
 from resolver.cli.console import Console
-from resolver.commands.lock_check import check
+from resolver.commands.lock_check import check_lock
 from resolver.findings import Failure, Finding
-from resolver.matrix.loading import load
-from resolver.project.workspace import Workspace, spec_of
+from resolver.matrix.loading import load_knowledge
+from resolver.project.workspace import Workspace, find_spec
 from resolver.spec.reader import read_spec
 
 
@@ -18,14 +18,14 @@ def run(args: argparse.Namespace, console: Console) -> int:
     failures: dict[tuple[Finding, ...], int] = {}
     for path in args.specs:
         try:
-            workspace = Workspace(spec_of(path), args.out)
+            workspace = Workspace(find_spec(path), args.out)
             if args.skip_others and not workspace.has_lock():
                 continue
-            lock = check(read_spec(workspace.spec, load()), workspace)
+            lock = check_lock(read_spec(workspace.spec, load_knowledge()), workspace)
         except Failure as failure:
             failures[failure.findings] = failure.exit_code
         else:
-            line = f"{workspace.lock} and {workspace.output(lock.spec)} are up to date: torch {lock.torch}."
+            line = f"{workspace.lock} and {workspace.locate_output(lock.spec)} are up to date: torch {lock.torch}."
             builds[line] = lock.build
     console.say(*builds)
     result = {"build": next(iter(builds.values()))} if len(builds) == 1 else {}

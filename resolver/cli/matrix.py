@@ -6,10 +6,10 @@ import argparse
 from typing import Any
 
 from resolver.build import Build
-from resolver.cli.arguments import add_index_flags, add_spec_flags, spec_flags
+from resolver.cli.arguments import add_index_flags, add_spec_flags, read_spec_flags
 from resolver.cli.console import Console
 from resolver.findings import BadValue, InvalidInput, error
-from resolver.matrix.loading import Knowledge, load
+from resolver.matrix.loading import Knowledge, load_knowledge
 from resolver.matrix.rows import compress_pythons
 from resolver.spec.keys import KEYS
 from resolver.target import Platform
@@ -35,14 +35,14 @@ def run(args: argparse.Namespace, console: Console) -> int:
     _refuse_misuse(args)
     if args.action:
         return _update(args, console)
-    known = load()
+    known = load_knowledge()
     if args.html or args.gpu:
         from resolver.cli.grid import show_grid, write_page
 
         (write_page if args.html else show_grid)(args, console, known)
         return 0
     matrix = known.matrix
-    builds = _selected(args, known)
+    builds = _select_builds(args, known)
     gpus = known.catalogue.cards.values()
     if console.as_json:
         cards = [{**gpu.to_json(), "platform": gpu.platform} for gpu in gpus]
@@ -54,16 +54,20 @@ def run(args: argparse.Namespace, console: Console) -> int:
         }
         console.report([], everything)
     elif args.issues:
-        rows = ((issue["id"], issue["effect"], _when(issue["when"]), issue["symptom"]) for issue in matrix.issues)
-        console.table(("Id", "Effect", "When", "Symptom"), rows)
+        rows = (
+            (issue["id"], issue["effect"], _format_conditions(issue["when"]), issue["symptom"])
+            for issue in matrix.issues
+        )
+        console.print_table(("Id", "Effect", "When", "Symptom"), rows)
     elif args.gpus:
-        console.table(
+        console.print_table(
             ("GPU", "Capability", "Only on"),
             ((gpu.name, str(gpu.capability or gpu.gfx or gpu.accelerator), gpu.platform or "") for gpu in gpus),
         )
     else:
-        console.table(
-            ("Build", "Platform", "Source", "Python", "Driver", "cuDNN", "Kernels", "Evidence"), map(_row, builds)
+        console.print_table(
+            ("Build", "Platform", "Source", "Python", "Driver", "cuDNN", "Kernels", "Evidence"),
+            map(_format_row, builds),
         )
         console.say(
             f"{len(builds)} builds in the matrix of {matrix.date}. --torch, --cuda and --platform narrow the list; "
@@ -99,28 +103,28 @@ def _refuse_misuse(args: argparse.Namespace) -> None:
 
 def _update(args: argparse.Namespace, console: Console) -> int:
     from resolver.commands.matrix.update import update_user
-    from resolver.discovery.wheel_reader import Reader
-    from resolver.index.client import Client
+    from resolver.discovery.wheel_reader import WheelReader
+    from resolver.index.client import IndexClient
     from resolver.net.cache import Cache
     from resolver.net.settings import Addresses
 
     cache, addresses = Cache.locate(args.cache_dir), Addresses.find(args.index_url, args.torch_index_url)
-    with console.progress("Looking for new releases") as progress:
-        client = Client(addresses, cache, progress=progress)
+    with console.show_progress("Looking for new releases") as progress:
+        client = IndexClient(addresses, cache, progress=progress)
         try:
-            survey = update_user(Reader(client, cache), with_index=args.wheels != "pypi")
+            survey = update_user(WheelReader(client, cache), with_index=args.wheels != "pypi")
         finally:
             client.close()
     written = [str(survey.path)] if survey.was_stale else []
     console.report(survey.findings, {**survey.difference.to_json(), "date": survey.date, "written": written})
     done = f"Wrote {survey.path}: the matrix is now of {survey.date}." if written else None
-    console.say(*survey.difference.lines(), done or f"Nothing is new since the matrix of {survey.date}.")
+    console.say(*survey.difference.format_lines(), done or f"Nothing is new since the matrix of {survey.date}.")
     return 0
 
 
-def _selected(args: argparse.Namespace, known: Knowledge) -> list[Build]:
+def _select_builds(args: argparse.Namespace, known: Knowledge) -> list[Build]:
     given: dict[str, Any] = {}
-    for key, (text,) in spec_flags(args).items():
+    for key, (text,) in read_spec_flags(args).items():
         try:
             given[key] = KEYS[key].parse(text, known)
         except BadValue as fault:
@@ -128,7 +132,7 @@ def _selected(args: argparse.Namespace, known: Knowledge) -> list[Build]:
     releases, variant = given.get("torch", (None, None))
     everything = []
     for platform in [given["platform"]] if "platform" in given else Platform:
-        everything += [*known.matrix.builds(platform), *known.matrix.conda.builds(platform)]
+        everything += [*known.matrix.list_builds(platform), *known.matrix.conda.list_builds(platform)]
     builds = [
         build
         for build in everything
@@ -139,7 +143,7 @@ def _selected(args: argparse.Namespace, known: Knowledge) -> list[Build]:
     return sorted(builds, key=lambda build: build.torch)
 
 
-def _row(build: Build) -> tuple[str, ...]:
+def _format_row(build: Build) -> tuple[str, ...]:
     kernels = "unknown" if build.archs is None else " ".join(build.archs).replace("sm_", "").replace("compute_", "PTX:")
     cudnn = build.cudnn or ("unknown" if build.cuda else "")
     driver = str(build.min_driver or "")
@@ -155,5 +159,5 @@ def _row(build: Build) -> tuple[str, ...]:
     )
 
 
-def _when(when: Any) -> str:
+def _format_conditions(when: Any) -> str:
     return "; ".join(f"{key} {' '.join(value) if isinstance(value, list) else value}" for key, value in when.items())

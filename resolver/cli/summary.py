@@ -15,21 +15,23 @@ _SOURCES = {
 }
 
 
-def build_fields(build: Mapping[str, Any], why: str, target: Target, python_origin: str) -> list[tuple[str, str]]:
-    """`build` is in its JSON form, which is all that a lock has."""
+def format_build_fields(
+    build: Mapping[str, Any], why: str, target: Target, python_origin: str
+) -> list[tuple[str, str]]:
+    """Return the labelled lines about a build. `build` is in its JSON form, which is all that a lock has."""
     parts = [f"{name} {build[key]}" for name, key in (("CUDA", "cuda"), ("cuDNN", "cudnn")) if build.get(key)]
     details = f" ({', '.join(parts)})" if parts else ""
     system = f"{target.platform}, glibc {target.glibc} or later" if target.glibc else target.platform.value
     return [
         ("Build", f"torch {build['torch']}+{build['variant']} from {_SOURCES[build['source']]}{details}"),
         ("Why", why),
-        ("Driver", _driver(build)),
+        ("Driver", _format_driver(build)),
         ("Python", f"{target.python} ({python_origin})"),
         ("Platform", system),
     ]
 
 
-def _driver(build: Mapping[str, Any]) -> str:
+def _format_driver(build: Mapping[str, Any]) -> str:
     if build["min_driver"]:
         return f"NVIDIA {build['min_driver']} or later"
     if build.get("cuda"):

@@ -13,10 +13,10 @@ from packaging.utils import canonicalize_name
 
 from resolver.cli.arguments import add_index_flags
 from resolver.cli.console import Console
-from resolver.commands.sync import Outcome, sync
-from resolver.commands.sync.settings import Settings
+from resolver.commands.sync import SyncResult, sync
+from resolver.commands.sync.settings import SyncSettings
 from resolver.lock import Lock
-from resolver.machine.prefix import default_prefix
+from resolver.machine.prefix import locate_default_prefix
 from resolver.net.cache import Cache
 from resolver.net.settings import Addresses
 from resolver.project.locked import open_lock
@@ -39,14 +39,14 @@ def run(args: argparse.Namespace, console: Console) -> int:
     console.skeleton = {"prefix": None, "created": False, "changes": []}
     locked = open_lock(Workspace(args.spec, args.out))
     settings = replace(
-        settings_for(args.spec, args),
+        make_sync_settings(args.spec, args),
         python=args.python,
         installer=args.installer,
         keep=frozenset(map(canonicalize_name, args.keep)),
         dry_run=args.dry_run,
     )
-    outcome = install(locked.lock, args.prefix or default_prefix(locked.path), settings, console)
-    console.report([*locked.findings, *outcome.findings], result(outcome))
+    outcome = install(locked.lock, args.prefix or locate_default_prefix(locked.path), settings, console)
+    console.report([*locked.findings, *outcome.findings], result_to_json(outcome))
     show(outcome, console, args.dry_run)
     if outcome.changes and not args.dry_run:
         flags = []
@@ -58,24 +58,24 @@ def run(args: argparse.Namespace, console: Console) -> int:
     return 0
 
 
-def settings_for(spec: Path, args: argparse.Namespace) -> Settings:
-    """For any command that has the index flags."""
+def make_sync_settings(spec: Path, args: argparse.Namespace) -> SyncSettings:
+    """Return the settings of a sync, for any command that has the index flags."""
     is_cache_named = args.cache_dir or os.environ.get("ENVRESOLVE_CACHE_DIR")
     cache = Cache.locate(args.cache_dir).folder if is_cache_named else None
-    return Settings(Addresses.find(args.index_url, args.torch_index_url), spec.parent, cache)
+    return SyncSettings(Addresses.find(args.index_url, args.torch_index_url), spec.parent, cache)
 
 
-def install(lock: Lock, prefix: Path, settings: Settings, console: Console) -> Outcome:
-    with console.progress(f"Comparing {prefix} with the lock") as progress:
+def install(lock: Lock, prefix: Path, settings: SyncSettings, console: Console) -> SyncResult:
+    with console.show_progress(f"Comparing {prefix} with the lock") as progress:
         return sync(lock, prefix, replace(settings, progress=progress))
 
 
-def result(outcome: Outcome) -> dict[str, object]:
+def result_to_json(outcome: SyncResult) -> dict[str, object]:
     changes = [asdict(change) for change in outcome.changes]
     return {"prefix": str(outcome.prefix.path), "created": outcome.created, "changes": changes}
 
 
-def show(outcome: Outcome, console: Console, dry_run: bool = False) -> None:
+def show(outcome: SyncResult, console: Console, dry_run: bool = False) -> None:
     path = outcome.prefix.path
     if not outcome.changes:
         console.say(f"{path} is equal to the lock." if outcome.was_equal else f"{path} has the lock's packages.")
@@ -87,7 +87,7 @@ def show(outcome: Outcome, console: Console, dry_run: bool = False) -> None:
         else:
             counts["removed"] += 1
     done, intended = ("Created", "Would create") if outcome.created else ("Changed", "Would change")
-    told = ", ".join(f"{count} {what}" for what, count in sorted(counts.items()))
+    text = ", ".join(f"{count} {what}" for what, count in sorted(counts.items()))
     # A new environment holds what the lock lists.
     changes = outcome.changes if dry_run or not outcome.created else ()
-    console.say(f"{intended if dry_run else done} {path}: {told}.", *(f"  {change}" for change in changes))
+    console.say(f"{intended if dry_run else done} {path}: {text}.", *(f"  {change}" for change in changes))

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from resolver.cli.console import Console
 from resolver.commands.verify import verify
-from resolver.commands.verify.selection import Subject, find_subject
+from resolver.commands.verify.selection import Selection, select_environment
 from resolver.files import write_all
 from resolver.findings import Finding, Outage, Refusal, Severity
-from resolver.matrix.loading import load
-from resolver.probe.expectations import Options, add_options
-from resolver.probe.report import COLUMNS, Report
+from resolver.matrix.loading import load_knowledge
+from resolver.probe.expectations import VerifyOptions, add_options
+from resolver.probe.report import COLUMNS, VerifyReport
 from resolver.project.workspace import Workspace
 
 SKELETON: dict[str, object] = {"ok": False, "gpu_verified": False, "installed": None, "devices": [], "stages": []}
@@ -29,14 +29,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, console: Console) -> int:
     console.skeleton = {"prefix": None, **SKELETON}
-    subject = find_subject(Workspace(args.spec, args.out) if args.spec else None, args.prefix, load())
-    report = prove(subject, Options.of(args), console)
-    findings = [*subject.findings, *findings_of(report)]
+    subject = select_environment(Workspace(args.spec, args.out) if args.spec else None, args.prefix, load_knowledge())
+    report = run_verification(subject, VerifyOptions.from_arguments(args), console)
+    findings = [*subject.findings, *list_findings(report)]
     if report.rank:
         # In a job, stdout is rank 0's.
-        Console(as_json=False).report([each for each in findings if each.severity is Severity.ERROR])
+        Console(as_json=False).report([finding for finding in findings if finding.severity is Severity.ERROR])
         return 0 if report.ok else Refusal.exit_code
-    unwritten = _write(args.junit, report) if args.junit else ()
+    unwritten = _write_report(args.junit, report) if args.junit else ()
     show(subject, report, console)
     console.report([*findings, *unwritten], {"prefix": str(subject.prefix.path), **report.to_json()})
     if unwritten:
@@ -44,28 +44,30 @@ def run(args: argparse.Namespace, console: Console) -> int:
     return 0 if report.ok else Refusal.exit_code
 
 
-def prove(subject: Subject, options: Options, console: Console) -> Report:
+def run_verification(subject: Selection, options: VerifyOptions, console: Console) -> VerifyReport:
     if options.distributed:
         # The ranks share one terminal.
-        return verify(subject, options, load(), lambda _: None)
-    with console.progress(f"Importing torch in {subject.prefix.path}") as progress:
-        return verify(subject, options, load(), progress)
+        return verify(subject, options, load_knowledge(), lambda _: None)
+    with console.show_progress(f"Importing torch in {subject.prefix.path}") as progress:
+        return verify(subject, options, load_knowledge(), progress)
 
 
-def findings_of(report: Report) -> list[Finding]:
-    return [Finding(Severity(each.severity), each.code, each.message, each.hint) for each in report.problems]
+def list_findings(report: VerifyReport) -> list[Finding]:
+    return [
+        Finding(Severity(problem.severity), problem.code, problem.message, problem.hint) for problem in report.problems
+    ]
 
 
-def show(subject: Subject, report: Report, console: Console) -> None:
+def show(subject: Selection, report: VerifyReport, console: Console) -> None:
     console.say(f"Environment: {subject.prefix.path}")
-    console.table(COLUMNS, report.rows())
+    console.print_table(COLUMNS, report.format_rows())
     console.say(report.verdict)
 
 
-def _write(path: Path, report: Report) -> Sequence[Finding]:
-    """A file that cannot be written must not cost the report."""
+def _write_report(path: Path, report: VerifyReport) -> Sequence[Finding]:
+    """Write the report's file. A failure is returned as a finding, so that it does not cost the report."""
     try:
-        write_all({path: report.junit()})
+        write_all({path: report.to_junit()})
     except Outage as failure:
         return failure.findings
     return ()

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 
-from resolver.findings import Finding, Refusal, error, listed, warning
+from resolver.findings import Finding, Refusal, error, join_words, warning
 from resolver.lock import Lock
-from resolver.lock.steps import steps
+from resolver.lock.steps import split_into_steps
 from resolver.project.locked import open_lock, write_derived
 from resolver.project.workspace import Workspace
 
@@ -33,11 +33,11 @@ class Export:
 def export(
     workspace: Workspace, format_name: str, to: Path | None = None, force: bool = False, only: str | None = None
 ) -> Export:
-    """The workspace's `spec` may also be the lock itself. `only` names the one manager whose packages are wanted."""
+    """Render the lock in another format. `only` names the one manager whose packages are wanted."""
     locked = open_lock(workspace)
     text, findings = _render(locked.lock, format_name, only), list(locked.findings)
     if only != "conda":
-        findings += _later_steps(locked.lock, format_name)
+        findings += _warn_of_later_steps(locked.lock, format_name)
     if to:
         write_derived(locked, to, text, force)
         if format_name == "pylock" and not re.fullmatch(r"pylock(\.[^.]+)?\.toml", to.name):
@@ -47,13 +47,15 @@ def export(
     return Export(text, tuple(findings))
 
 
-def _later_steps(lock: Lock, format_name: str) -> Iterator[Finding]:
-    later = steps(lock)[1:]
+def _warn_of_later_steps(lock: Lock, format_name: str) -> Iterator[Finding]:
+    later = split_into_steps(lock)[1:]
     if later and format_name in ("requirements", "env"):
-        message = f"one `{format_name}` file cannot hold {listed(pin.name for step in later for pin in step.pins)} too"
+        message = (
+            f"one `{format_name}` file cannot hold {join_words(pin.name for step in later for pin in step.pins)} too"
+        )
         raise Refusal(error("wrong-format", message, "`lock` writes a file for each step; `sync` installs them all."))
     if names := [pin.name for step in later if step.against_torch for pin in step.pins]:
-        message = f"this format cannot say that {listed(names)} must be built after torch, without build isolation"
+        message = f"this format cannot say that {join_words(names)} must be built after torch, without build isolation"
         yield warning("later-steps", message, "`envresolve sync` does so.")
 
 
@@ -68,13 +70,13 @@ def _render(lock: Lock, format_name: str, only: str | None) -> str:
         return wanted <= managers and ("conda" in wanted) == ("conda" in managers)
 
     if not fits(holds):
-        lost = listed(sorted(wanted - holds))
+        lost = join_words(sorted(wanted - holds))
         message = (
             f"`{format_name}` cannot hold the lock's {lost} packages"
             if lost
             else f"`{format_name}` is a conda format, and this is a pip lock"
         )
-        hint = f"Use {listed((name for name, (_, managers) in FORMATS.items() if fits(managers)), 'or')}."
+        hint = f"Use {join_words((name for name, (_, managers) in FORMATS.items() if fits(managers)), 'or')}."
         if len(wanted) > 1:
             hint += " `--only conda` and `--only pip` write a file for each half."
         raise Refusal(error("wrong-format", message, hint))

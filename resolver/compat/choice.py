@@ -13,8 +13,8 @@ from packaging.version import Version
 
 from resolver.build import Build, Source
 from resolver.compat import known_issues
-from resolver.compat.rules import Fit, Verdict, judge
-from resolver.findings import Finding, Severity, error, errors, listed, warning
+from resolver.compat.rules import Fit, Verdict, judge_build
+from resolver.findings import Finding, Severity, error, join_words, select_errors, warning
 from resolver.matrix.builds import Matrix
 from resolver.target import Target
 from resolver.versions import Cuda, Python, Rocm
@@ -35,7 +35,7 @@ CRITERIA = (
 
 
 @dataclass(frozen=True)
-class Wish:
+class BuildRequest:
     """Everything that the choice of a build depends on."""
 
     target: Target
@@ -81,35 +81,44 @@ class Option:
         return self.fit is not Fit.NO
 
 
-def options(wish: Wish, matrix: Matrix) -> Iterator[Option]:
-    """Every build of every allowed release: conda's before wheels, newest release first, and within one the best."""
-    for release in sorted({build.torch for build in wish.conda or ()}, reverse=True):
-        if wish.torch.contains(release):
-            yield from _ranked(judged(build, wish, matrix) for build in wish.conda or () if build.torch == release)
-    for release in () if wish.wheels == "none" else reversed(matrix.releases):
-        if wish.torch.contains(release):
-            yield from of_release(matrix.builds_of(release, wish.target.platform), wish, matrix)
+def rank_builds(build_request: BuildRequest, matrix: Matrix) -> Iterator[Option]:
+    """Yield every build of every allowed release: conda's before wheels, newest release first, and within one the best."""
+    for release in sorted({build.torch for build in build_request.conda or ()}, reverse=True):
+        if build_request.torch.contains(release):
+            yield from _sort_by_rank(
+                judge_option(build, build_request, matrix)
+                for build in build_request.conda or ()
+                if build.torch == release
+            )
+    for release in () if build_request.wheels == "none" else reversed(matrix.releases):
+        if build_request.torch.contains(release):
+            yield from rank_release(
+                matrix.list_release_builds(release, build_request.target.platform), build_request, matrix
+            )
 
 
-def _ranked(found: Iterable[Option]) -> list[Option]:
+def _sort_by_rank(found: Iterable[Option]) -> list[Option]:
     return sorted(found, key=lambda option: (not option.usable, option.rank if option.usable else ()))
 
 
-def best(wish: Wish, matrix: Matrix) -> Option | None:
-    return next((option for option in options(wish, matrix) if option.usable), None)
+def find_best(build_request: BuildRequest, matrix: Matrix) -> Option | None:
+    """Return the first build that fits, or None."""
+    return next((option for option in rank_builds(build_request, matrix) if option.usable), None)
 
 
-def of_release(builds: list[Build], wish: Wish, matrix: Matrix) -> list[Option]:
-    """One option for each variant among a release's wheel builds, the best first."""
-    return _ranked(_by_variant(builds, wish, matrix))
+def rank_release(builds: list[Build], build_request: BuildRequest, matrix: Matrix) -> list[Option]:
+    """Return one option for each variant among a release's wheel builds, the best first."""
+    return _sort_by_rank(_judge_each_variant(builds, build_request, matrix))
 
 
-def _by_variant(builds: list[Build], wish: Wish, matrix: Matrix) -> Iterator[Option]:
-    sources = {"pypi": [Source.PYPI], "pytorch": [Source.PYTORCH]}.get(wish.wheels, [Source.PYTORCH, Source.PYPI])
+def _judge_each_variant(builds: list[Build], build_request: BuildRequest, matrix: Matrix) -> Iterator[Option]:
+    sources = {"pypi": [Source.PYPI], "pytorch": [Source.PYTORCH]}.get(
+        build_request.wheels, [Source.PYTORCH, Source.PYPI]
+    )
     for variant in dict.fromkeys(build.variant for build in builds):
         copies = [build for build in builds if build.variant == variant and build.source in sources]
         copies.sort(key=lambda build: sources.index(build.source))
-        found = [judged(build, wish, matrix) for build in copies]
+        found = [judge_option(build, build_request, matrix) for build in copies]
         usable = [option for option in found if option.usable]
         is_official = copies and copies[0].folder == copies[0].wheel_variant
         if len(usable) == 2 and is_official and usable[0].target.interpreter.series in usable[1].build.pythons:
@@ -118,20 +127,25 @@ def _by_variant(builds: list[Build], wish: Wish, matrix: Matrix) -> Iterator[Opt
             yield from (usable or found)[:1]
 
 
-def judged(build: Build, wish: Wish, matrix: Matrix) -> Option:
-    target = replace(wish.target, python=wish.target.python or _python_for(build.pythons, wish.pythons))
-    names = {canonicalize_name(requirement.name) for requirement in wish.packages}
-    verdict = judge(build, target, matrix, wish.allow, names)
+def judge_option(build: Build, build_request: BuildRequest, matrix: Matrix) -> Option:
+    """Return the build as an option: judged against the target and the spec, and given its rank."""
+    target = replace(
+        build_request.target, python=build_request.target.python or _choose_python(build.pythons, build_request.pythons)
+    )
+    names = {canonicalize_name(requirement.name) for requirement in build_request.packages}
+    verdict = judge_build(build, target, matrix, build_request.allow, names)
     findings = [*verdict.findings]
     if build.accelerator is target.accelerator:
-        findings += _against_packages(build, wish, target)
-        if wish.toolkit and build.toolkit != wish.toolkit:
-            message = f"torch {build} is not the {wish.toolkit.variant} that `{wish.toolkit_key}` asks for"
+        findings += _check_requested_versions(build, build_request, target)
+        if build_request.toolkit and build.toolkit != build_request.toolkit:
+            message = (
+                f"torch {build} is not the {build_request.toolkit.variant} that `{build_request.toolkit_key}` asks for"
+            )
             findings.insert(0, error("variant", message))
-        if late := too_new(build.torch, wish, matrix):
+        if late := explain_too_new(build.torch, build_request, matrix):
             findings.append(
                 error("exclude-newer", late)
-                if wish.day_binds
+                if build_request.day_binds
                 else warning("exclude-newer", f"{late}, as are all that `torch` allows")
             )
     return Option(
@@ -139,31 +153,32 @@ def judged(build: Build, wish: Wish, matrix: Matrix) -> Option:
         if verdict.min_driver in (None, build.min_driver)
         else replace(build, min_driver=verdict.min_driver),
         target=target,
-        fit=Fit.NO if errors(findings) else verdict.fit,
+        fit=Fit.NO if select_errors(findings) else verdict.fit,
         findings=tuple(findings),
-        rank=_rank(build, verdict, target, matrix),
+        rank=_compute_rank(build, verdict, target, matrix),
     )
 
 
 @cache
-def _python_for(offered: tuple[str, ...], preferred: tuple[Python, ...]) -> Python:
+def _choose_python(offered: tuple[str, ...], preferred: tuple[Python, ...]) -> Python:
     if found := next((python for python in preferred if python.series in offered), None):
         return found
     return max(map(Python.parse, offered), key=lambda python: (not python.free_threaded, python.minor))
 
 
-def too_new(release: Version, wish: Wish, matrix: Matrix) -> str | None:
-    released = matrix.released("torch", release)
-    if wish.last_day and released is None:
+def explain_too_new(release: Version, build_request: BuildRequest, matrix: Matrix) -> str | None:
+    """Return why `exclude-newer` rules the release out, or None if it does not."""
+    released = matrix.get_release_day("torch", release)
+    if build_request.last_day and released is None:
         return f"torch {release} came out on a day unknown, and so may be newer than `exclude-newer`"
-    if wish.last_day and released and released > wish.last_day:
+    if build_request.last_day and released and released > build_request.last_day:
         return f"torch {release} came out on {released}, and so is newer than `exclude-newer`"
     return None
 
 
-def _against_packages(build: Build, wish: Wish, target: Target) -> Iterator[Finding]:
-    """What `packages` says of torch and its companions can be judged without an index."""
-    for requirement in wish.packages:
+def _check_requested_versions(build: Build, build_request: BuildRequest, target: Target) -> Iterator[Finding]:
+    """Yield an error for each version of torch or a companion that `packages` asks for and this build does not offer."""
+    for requirement in build_request.packages:
         name = canonicalize_name(requirement.name)
         versions = (build.torch,) if name == "torch" else build.companions.get(name)
         if versions is None or (requirement.marker and not requirement.marker.evaluate(target.markers())):
@@ -172,25 +187,30 @@ def _against_packages(build: Build, wish: Wish, target: Target) -> Iterator[Find
             if name == "torch":
                 has = "is not that"
             elif versions:
-                has = f"takes {name} {listed(reversed(versions), 'or')}"
+                has = f"takes {name} {join_words(reversed(versions), 'or')}"
             else:
                 has = f"has no {name} on PyPI" if build.source is Source.PYPI else f"has no {name}"
             yield error("companion", f"`packages` asks for {requirement}, but torch {build} {has}")
 
 
-def _rank(build: Build, verdict: Verdict, target: Target, matrix: Matrix) -> tuple[tuple[int, ...], ...]:
+def _compute_rank(build: Build, verdict: Verdict, target: Target, matrix: Matrix) -> tuple[tuple[int, ...], ...]:
     cuda = build.cuda.parts if build.cuda else (0, 0)
     supported = (
         build.cuda is not None
         and target.driver is not None
         and matrix.hardware.knows(build.cuda)
-        and target.driver.reaches(matrix.hardware.own_driver(build.cuda, build.platform))
+        and target.driver.reaches(matrix.hardware.get_own_driver(build.cuda, build.platform))
     )
     return (
         (verdict.fit is Fit.UNKNOWN,),
         (verdict.uses_ptx,),
-        (sum(each.code == known_issues.CODE and each.severity is Severity.WARNING for each in verdict.findings),),
-        (build.variant != matrix.pypi_variant(build.torch),),
+        (
+            sum(
+                finding.code == known_issues.CODE and finding.severity is Severity.WARNING
+                for finding in verdict.findings
+            ),
+        ),
+        (build.variant != matrix.get_pypi_variant(build.torch),),
         (-cuda[0], -cuda[1]) if supported else (0, 0),
         cuda,
         # The 0 puts 6.2.4 before 6.2.

@@ -7,29 +7,29 @@ from packaging.version import Version
 from resolver.build import Build
 from resolver.compat.violations import Fault, Violation
 from resolver.environment import Environment, Origin, Package
-from resolver.findings import Severity, listed
+from resolver.findings import Severity, join_words
 from resolver.matrix.builds import Matrix
-from resolver.matrix.dependents import find_release, find_release_for, known_releases
-from resolver.matrix.extensions import Needs, labelled, load
-from resolver.matrix.labels import cuda_major
-from resolver.ranges import within
+from resolver.matrix.dependents import find_release, find_release_for, list_known_releases
+from resolver.matrix.extensions import BinaryNeeds, load_extensions, parse_label
+from resolver.matrix.labels import parse_cuda_major
+from resolver.ranges import is_within
 from resolver.target import Platform
 
 
 def judge_gpu(package: Package, version: Version, environment: Environment, matrix: Matrix) -> Violation | None:
     """An extension must have code for each of the target's GPUs."""
-    extension, target = load().get(package.name), environment.target
+    extension, target = load_extensions().get(package.name), environment.target
     if extension is None:
         return None
     hint = "Remove it, or use a release that serves this GPU."
     served = extension.row.get("accelerators")
     if served and target.gpus and target.accelerator not in served:
-        reason = f"runs only on {listed(served, 'or')}, and the target is {listed(target.gpus)}"
+        reason = f"runs only on {join_words(served, 'or')}, and the target is {join_words(target.gpus)}"
         return Violation(Fault.GPU, package, version, reason, hint)
-    floor = extension.floor(version, wheel=package.origin is not Origin.CONDA)
+    floor = extension.get_gpu_floor(version, wheel=package.origin is not Origin.CONDA)
     too_old = [gpu for gpu in target.gpus if floor and gpu.capability and gpu.capability < floor]
     if too_old:
-        reason = f"needs a GPU of compute capability {floor} or later, and the target has {listed(too_old)}"
+        reason = f"needs a GPU of compute capability {floor} or later, and the target has {join_words(too_old)}"
         return Violation(Fault.GPU, package, version, reason, hint)
     return None
 
@@ -43,7 +43,7 @@ def judge_torch_release(
         return None
     from_label = read_label(package, version)
     required = from_label.torch if from_label else _look_up_torch_range(package.name, version, matrix)
-    if required is None or within(str(torch), required):
+    if required is None or is_within(str(torch), required):
         return None
     is_rebuilt = package.origin is Origin.CONDA and from_label is None
     if is_rebuilt and (environment.is_solved or package.label or f"{torch.major}.{torch.minor}." in required):
@@ -67,13 +67,13 @@ def judge_toolkit(package: Package, version: Version, environment: Environment, 
     needs = read_label(package, version) or _look_up_toolkit(package, version, build)
     if needs is None or judge_torch_release(package, version, environment, matrix):
         return None
-    reason = _compare_toolkits(needs, load().with_abi(build))
+    reason = _compare_toolkits(needs, load_extensions().with_abi(build))
     return Violation(Fault.EXTENSION_TOOLKIT, package, version, reason, _suggest_locking(package)) if reason else None
 
 
 def judge_listing(package: Package, version: Version, environment: Environment, matrix: Matrix) -> Violation | None:
     """Which torch a release needs is unknown if its package's table lacks it."""
-    if environment.torch is None or package.origin is Origin.SOURCE or not known_releases(matrix, package.name):
+    if environment.torch is None or package.origin is Origin.SOURCE or not list_known_releases(matrix, package.name):
         return None
     if read_label(package, version) or _look_up_torch_range(package.name, version, matrix):
         return None
@@ -82,34 +82,34 @@ def judge_listing(package: Package, version: Version, environment: Environment, 
     return Violation(fault, package, version, reason, severity=Severity.WARNING, is_sure=False)
 
 
-def read_label(package: Package, version: Version) -> Needs | None:
+def read_label(package: Package, version: Version) -> BinaryNeeds | None:
     """Return what a file's own name says that it needs, or None if the name mentions no torch."""
-    return labelled(version.local or "") or labelled(package.label)
+    return parse_label(version.local or "") or parse_label(package.label)
 
 
 def _look_up_torch_range(name: str, version: Version, matrix: Matrix) -> str | None:
-    if extension := load().get(name):
-        return extension.torch(version)
+    if extension := load_extensions().get(name):
+        return extension.get_torch_range(version)
     release = find_release(matrix, name, version)
     return release.torch if release else None
 
 
-def _look_up_toolkit(package: Package, version: Version, build: Build) -> Needs | None:
-    extension = load().get(package.name)
+def _look_up_toolkit(package: Package, version: Version, build: Build) -> BinaryNeeds | None:
+    extension = load_extensions().get(package.name)
     if extension is None:
         return None
-    major = cuda_major(version.local or "")
+    major = parse_cuda_major(version.local or "")
     if major is not None:
-        return Needs(cuda=(major,))
+        return BinaryNeeds(cuda=(major,))
     is_from_pypi = package.origin is Origin.PYPI
     if package.origin is Origin.BEST_WHEEL:
         # The tables describe PyPI's wheels for linux-64. Elsewhere there may be none, and the source is built.
         may_be_compiled = extension.compile is not None and build.platform is not Platform.LINUX
         is_from_pypi = not may_be_compiled and not extension.list_wheel_hosts(build, version)
-    return extension.on_pypi(version) if is_from_pypi else None
+    return extension.get_pypi_needs(version) if is_from_pypi else None
 
 
-def _compare_toolkits(needs: Needs, build: Build) -> str | None:
+def _compare_toolkits(needs: BinaryNeeds, build: Build) -> str | None:
     """Return how the build falls short, as the end of a sentence that starts with the release."""
     if needs.accelerators and build.accelerator not in needs.accelerators:
         return f"is built for {_name_toolkit(needs)}, and torch is {build}"
@@ -122,10 +122,10 @@ def _compare_toolkits(needs: Needs, build: Build) -> str | None:
     return None
 
 
-def _name_toolkit(needs: Needs) -> str:
+def _name_toolkit(needs: BinaryNeeds) -> str:
     if not needs.cuda:
-        return listed(needs.accelerators, "or")
-    return "the CPU only" if needs.is_cpu_only else f"CUDA {listed(needs.cuda, 'or')}"
+        return join_words(needs.accelerators, "or")
+    return "the CPU only" if needs.is_cpu_only else f"CUDA {join_words(needs.cuda, 'or')}"
 
 
 def _suggest_locking(package: Package) -> str:

@@ -9,55 +9,64 @@ from dataclasses import replace
 from packaging.specifiers import SpecifierSet
 
 from resolver.compat import suggestions
-from resolver.compat.choice import Option, Wish, options
-from resolver.compat.reasons import of_its_kind
-from resolver.compat.refusal import obstacles
-from resolver.findings import Finding, listed, warning
+from resolver.compat.choice import BuildRequest, Option, rank_builds
+from resolver.compat.reasons import select_same_manager
+from resolver.compat.refusal import list_obstacles
+from resolver.findings import Finding, join_words, warning
 from resolver.matrix.builds import Matrix
 
 
-def held_back(chosen: Option, wish: Wish, considered: Sequence[Option], matrix: Matrix) -> Iterator[Finding]:
-    """What keeps conda's builds out, if they were wanted; and the newest allowed release, and the next one up."""
+def explain_held_back(
+    chosen: Option, build_request: BuildRequest, ranked: Sequence[Option], matrix: Matrix
+) -> Iterator[Finding]:
+    """Yield why conda's builds were passed over, if they were wanted, and why newer allowed releases were."""
     if chosen.build.source.is_conda:
-        wish = replace(wish, wheels="none")
-    elif wish.conda is not None:
-        yield _wheel_for_conda(chosen, wish, considered, matrix)
-        wish = replace(wish, conda=None)
-    considered = of_its_kind(chosen, considered)
-    newer = [release for release in matrix.releases if release > chosen.build.torch and wish.torch.contains(release)]
+        build_request = replace(build_request, wheels="none")
+    elif build_request.conda is not None:
+        yield _explain_wheel_fallback(chosen, build_request, ranked, matrix)
+        build_request = replace(build_request, conda=None)
+    ranked = select_same_manager(chosen, ranked)
+    newer = [
+        release for release in matrix.releases if release > chosen.build.torch and build_request.torch.contains(release)
+    ]
     if not newer:
         return
-    fitting = {option.build.torch for option in considered if option.usable}
+    fitting = {option.build.torch for option in ranked if option.usable}
     blocked = [release for release in dict.fromkeys((newer[0], newer[-1])) if release not in fitting]
-    reasons = [finding.message for release in blocked for finding in obstacles(release, wish, considered)]
-    unfit = wish.torch & ",".join([f">={newer[0]}", *(f"!={release}" for release in fitting)])
+    reasons = [finding.message for release in blocked for finding in list_obstacles(release, build_request, ranked)]
+    unfit = build_request.torch & ",".join([f">={newer[0]}", *(f"!={release}" for release in fitting)])
     if reasons:
         yield warning(
             "held-back",
             "\n".join([f"torch {chosen.build.torch} is chosen, though {newer[-1]} is the newest allowed:", *reasons]),
-            "\n".join(suggestions.changes(replace(wish, torch=unfit), matrix)),
+            "\n".join(suggestions.suggest_fixes(replace(build_request, torch=unfit), matrix)),
         )
 
 
-def _wheel_for_conda(chosen: Option, wish: Wish, considered: Sequence[Option], matrix: Matrix) -> Finding:
-    only_conda = replace(wish, wheels="none")
-    offered = [option for option in considered if option.build.source.is_conda]
+def _explain_wheel_fallback(
+    chosen: Option, build_request: BuildRequest, ranked: Sequence[Option], matrix: Matrix
+) -> Finding:
+    only_conda = replace(build_request, wheels="none")
+    offered = [option for option in ranked if option.build.source.is_conda]
     if any(option.usable for option in offered):
         reasons = ["the builds that fit do not solve with the packages"]
     else:
         release = max((option.build.torch for option in offered), default=chosen.build.torch)
-        reasons = [finding.message for finding in obstacles(release, only_conda, offered)]
-    others = options(replace(only_conda, torch=SpecifierSet()), matrix)
+        reasons = [finding.message for finding in list_obstacles(release, only_conda, offered)]
+    others = rank_builds(replace(only_conda, torch=SpecifierSet()), matrix)
     fitting = list(
-        dict.fromkeys(each.build.torch for each in others if each.usable and each.build.torch not in wish.torch)
+        dict.fromkeys(
+            option.build.torch for option in others if option.usable and option.build.torch not in build_request.torch
+        )
     )
     nearest = sorted(
         sorted(
-            fitting, key=lambda each: abs(bisect(matrix.releases, each) - bisect(matrix.releases, chosen.build.torch))
+            fitting,
+            key=lambda version: abs(bisect(matrix.releases, version) - bisect(matrix.releases, chosen.build.torch)),
         )[:6]
     )
     hints = [
-        f"conda has a build that fits for torch {listed(nearest)}."
+        f"conda has a build that fits for torch {join_words(nearest)}."
         if nearest
         else "No other torch has a conda build that fits.",
         "`wheels: none` insists on a conda build. `torch` under `pip` makes the wheel your choice.",

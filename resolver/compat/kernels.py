@@ -10,22 +10,26 @@ from resolver.matrix.hardware import Generation
 from resolver.versions import Capability
 
 
-class Reach(Enum):
+class KernelSupport(Enum):
+    """How a build's code gets onto a GPU."""
+
     NATIVE = "native"
     PTX = "ptx"
     UNKNOWN = "unknown"
     NONE = "none"
 
 
-def reach(build: Build, gpu: Capability, generation: Generation, generations: dict[Capability, Generation]) -> Reach:
-    """How a CUDA build's code gets onto the GPU, if at all."""
+def find_cuda_support(
+    build: Build, gpu: Capability, generation: Generation, generations: dict[Capability, Generation]
+) -> KernelSupport:
+    """Return how a CUDA build's code gets onto the GPU, if at all."""
     if build.archs is None:
-        return Reach.UNKNOWN
+        return KernelSupport.UNKNOWN
     cuda = build.cuda
     exact_only = generation.exact_until is not None and cuda is not None and cuda < generation.exact_until
-    found = Reach.NONE
+    found = KernelSupport.NONE
     for arch in build.archs:
-        is_ptx, code, suffix = _parse(arch)
+        is_ptx, code, suffix = _parse_arch(arch)
         for_a_jetson = code in generations and generations[code].exact_until is not None
         if code in (gpu, generation.formerly):
             runs = True
@@ -34,21 +38,24 @@ def reach(build: Build, gpu: Capability, generation: Generation, generations: di
         else:
             runs = code <= gpu and (code.major == gpu.major or (is_ptx and suffix != "f"))
         if runs and not is_ptx:
-            return Reach.NATIVE
+            return KernelSupport.NATIVE
         if runs:
-            found = Reach.PTX
+            found = KernelSupport.PTX
     return found
 
 
-def reach_gfx(build: Build, gfx: str) -> Reach:
-    """ROCm has nothing like PTX, and code for one target runs on no other."""
+def find_rocm_support(build: Build, gfx: str) -> KernelSupport:
+    """Return whether a ROCm build has code for the GPU.
+
+    ROCm has nothing like PTX, and code for one target runs on no other.
+    """
     if build.archs is None:
-        return Reach.UNKNOWN
-    return Reach.NATIVE if gfx in build.archs else Reach.NONE
+        return KernelSupport.UNKNOWN
+    return KernelSupport.NATIVE if gfx in build.archs else KernelSupport.NONE
 
 
 @cache
-def _parse(arch: str) -> tuple[bool, Capability, str]:
+def _parse_arch(arch: str) -> tuple[bool, Capability, str]:
     kind, _, rest = arch.partition("_")
     digits = rest.rstrip("af")
     return kind == "compute", Capability.of_digits(digits), rest[len(digits) :]

@@ -1,4 +1,4 @@
-"""Known issues: which apply to a build on a target, and how they are told."""
+"""Known issues: which apply to a build on a target, and how they are reported."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from resolver.build import Build
 from resolver.findings import Finding, Severity, error, note, warning
 from resolver.matrix.builds import Matrix
-from resolver.ranges import within
+from resolver.ranges import is_within
 from resolver.target import Target
 from resolver.versions import Driver
 
@@ -20,8 +20,9 @@ CODE = "known-issue"
 RISK = "known-risk"
 
 
-def applying(build: Build, target: Target, matrix: Matrix, packages: Collection[str] = ()) -> list[IssueRow]:
-    return [issue for issue in matrix.issues_of(build) if _holds(issue["when"], target, matrix, packages)]
+def list_applying(build: Build, target: Target, matrix: Matrix, packages: Collection[str] = ()) -> list[IssueRow]:
+    """Return the issues of this build that apply on the target. `packages` holds the names that are installed."""
+    return [issue for issue in matrix.list_issues(build) if _applies_to_target(issue["when"], target, matrix, packages)]
 
 
 def cite(issue: IssueRow) -> str:
@@ -31,8 +32,8 @@ def cite(issue: IssueRow) -> str:
     return f"known issue {issue['id']}, {reference}"
 
 
-def tell(issue: IssueRow, build: Build, allowed: bool) -> Finding | None:
-    """The issue as a finding, or None where the solver sees to it."""
+def to_finding(issue: IssueRow, build: Build, allowed: bool) -> Finding | None:
+    """Return the issue as a finding, or None where the solver or a rule on packages sees to it."""
     if issue["effect"] == "solver" or "one_of" in issue:
         return None
     message = f"torch {build}: {describe(issue)}"
@@ -47,8 +48,8 @@ def tell(issue: IssueRow, build: Build, allowed: bool) -> Finding | None:
     return warning(CODE, message, f"{issue['way_out']} `allow: [{issue['id']}]` accepts it.")
 
 
-def _holds(when: When, target: Target, matrix: Matrix, packages: Collection[str]) -> bool:
-    if "glibc" in when and (target.glibc is None or not within(str(target.glibc), when["glibc"])):
+def _applies_to_target(when: When, target: Target, matrix: Matrix, packages: Collection[str]) -> bool:
+    if "glibc" in when and (target.glibc is None or not is_within(str(target.glibc), when["glibc"])):
         return False
     if "capabilities" in when and not any(str(gpu.capability) in when["capabilities"] for gpu in target.gpus):
         return False
@@ -57,7 +58,7 @@ def _holds(when: When, target: Target, matrix: Matrix, packages: Collection[str]
     if "package" in when and when["package"] not in packages:
         return False
     if "driver_below" in when:
-        generations = matrix.hardware.of(target).values()
+        generations = matrix.hardware.get_generations(target).values()
         drivers = [target.driver] if target.driver else [generation.last_driver for generation in generations]
         return any(driver and not driver.reaches(Driver.parse(when["driver_below"])) for driver in drivers)
     return True
@@ -67,7 +68,7 @@ def list_constraining(
     build: Build, target: Target, matrix: Matrix, packages: Collection[str], allow: Collection[str]
 ) -> list[IssueRow]:
     """Return the issues that limit the other packages, less those whose ids are in `allow`."""
-    issues = applying(build, target, matrix, packages)
+    issues = list_applying(build, target, matrix, packages)
     return [issue for issue in issues if issue["effect"] == "constrain" and issue["id"] not in allow]
 
 
@@ -78,4 +79,6 @@ def describe(issue: IssueRow) -> str:
 
 def drop_notes(findings: Iterable[Finding]) -> list[Finding]:
     """Leave out the notes on known issues. A limit has a rule of its own, and a mere risk shows in no file."""
-    return [each for each in findings if each.severity is not Severity.NOTE or each.code not in (CODE, RISK)]
+    return [
+        finding for finding in findings if finding.severity is not Severity.NOTE or finding.code not in (CODE, RISK)
+    ]

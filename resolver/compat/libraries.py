@@ -13,10 +13,10 @@ from resolver.build import Build
 from resolver.compat import known_issues
 from resolver.compat.violations import Fault, Violation
 from resolver.environment import Environment, Origin, Package
-from resolver.findings import Severity, listed
+from resolver.findings import Severity, join_words
 from resolver.matrix import extensions
 from resolver.matrix.builds import Matrix
-from resolver.matrix.check_data import facts
+from resolver.matrix.check_data import load_check_data
 from resolver.ranges import allows, split_requirement
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def judge_issue_limit(package: Package, version: Version, environment: Environme
     """A known issue of the build may hold another package to a range that no metadata states."""
     for issue, limit in _list_limits(package.name, environment, matrix):
         if not allows(limit, version):
-            severities = {row["package"]: Severity(row["pinned"]) for row in facts()["constrained"]}
+            severities = {row["package"]: Severity(row["pinned"]) for row in load_check_data()["constrained"]}
             reason = f"fails beside torch {environment.likeliest_build}: {known_issues.describe(issue)}"
             hint, severity = f"Use `{package.name}{limit}`.", severities.get(package.name, Severity.ERROR)
             return Violation(Fault.ISSUE_LIMIT, package, version, reason, hint, severity, required=limit)
@@ -53,7 +53,7 @@ def judge_platform(package: Package, version: Version, environment: Environment,
     platform = environment.target.platform
     if environment.is_solved or package.origin in (Origin.CONDA, Origin.SOURCE):
         return None
-    for row in facts()["unavailable"]:
+    for row in load_check_data()["unavailable"]:
         if platform in row["platforms"] and re.fullmatch(row["names"], package.name):
             reason = f"{package.name} is published for {row['only']} only, so it cannot be installed on {platform}"
             marker = f'; sys_platform == "{"linux" if row["only"] == "Linux" else "win32"}"'
@@ -63,7 +63,7 @@ def judge_platform(package: Package, version: Version, environment: Environment,
 
 def judge_rivals(environment: Environment, matrix: Matrix) -> Iterator[Violation]:
     """A known issue may allow only one of several packages, because they write the same files."""
-    packages = _with_torchs_pins(environment)
+    packages = _add_torch_pins(environment)
     for issue in _list_constraining(environment, matrix):
         rivals = [packages[name] for name in issue.get("one_of", ()) if name in packages]
         if len(rivals) > 1:
@@ -78,15 +78,15 @@ def judge_cuda_majors(environment: Environment, matrix: Matrix) -> Iterator[Viol
         if issue["id"] in environment.allow:
             accepted.update(issue.get("one_of", ()))
     copies: dict[str, dict[int, Package]] = {}
-    for name, package in sorted(_with_torchs_pins(environment).items()):
-        found = extensions.load().nvidia_library(name)
+    for name, package in sorted(_add_torch_pins(environment).items()):
+        found = extensions.load_extensions().parse_nvidia_library(name)
         if found and name not in accepted:
             library, major = found
             copies.setdefault(library, {})[major] = package
     for library, by_major in copies.items():
         if len(by_major) > 1:
             packages = list(by_major.values())
-            reason = _say_who_needs(f"{library} would be there for CUDA {listed(sorted(by_major))}:", packages)
+            reason = _say_who_needs(f"{library} would be there for CUDA {join_words(sorted(by_major))}:", packages)
             hint = "Choose releases of these packages, or a `cuda`, that agree on one CUDA major."
             yield Violation(Fault.TWO_CUDAS, _find_stray(packages), None, reason, hint, Severity.NOTE)
 
@@ -110,7 +110,7 @@ def _split_pins(pins: tuple[str, ...]) -> dict[str, str]:
 
 def _list_limits(name: str, environment: Environment, matrix: Matrix) -> Iterator[tuple[IssueRow, str]]:
     build = environment.likeliest_build
-    for issue in matrix.issues_of(build) if build else ():
+    for issue in matrix.list_issues(build) if build else ():
         for limited, limit in map(split_requirement, issue.get("constraints", ())):
             if limited == name and issue in _list_constraining(environment, matrix, name):
                 yield issue, limit
@@ -124,7 +124,7 @@ def _list_constraining(environment: Environment, matrix: Matrix, *more_names: st
     return known_issues.list_constraining(build, environment.target, matrix, names, environment.allow)
 
 
-def _with_torchs_pins(environment: Environment) -> dict[str, Package]:
+def _add_torch_pins(environment: Environment) -> dict[str, Package]:
     """Return the packages by name. Before a solve, the libraries that torch will bring are added."""
     packages = {package.name: package for package in environment.packages}
     build = environment.likeliest_build
@@ -141,6 +141,6 @@ def _find_stray(packages: Sequence[Package]) -> Package:
 def _say_who_needs(headline: str, packages: Sequence[Package]) -> str:
     lines = [headline]
     for package in packages:
-        needs = f"{listed(package.needed_by)} needs {package.name}"
+        needs = f"{join_words(package.needed_by)} needs {package.name}"
         lines.append(needs if package.needed_by else f"{package.name} is asked for")
     return "\n".join(lines)

@@ -13,9 +13,9 @@ from resolver.compat import companions, extensions, libraries
 from resolver.compat.violations import OTHER_TORCH, UNLISTED, Violation
 from resolver.environment import Environment, Package
 from resolver.matrix.builds import Matrix
-from resolver.matrix.dependents import known_releases
-from resolver.matrix.extensions import load as load_extensions
-from resolver.ranges import allowed_by_all, sample_allowed
+from resolver.matrix.dependents import list_known_releases
+from resolver.matrix.extensions import load_extensions
+from resolver.ranges import is_allowed_by_all, sample_allowed
 
 #: Each judges one release of one package, and returns None if it has nothing against it.
 RELEASE_RULES: tuple[Callable[[Package, Version, Environment, Matrix], Violation | None], ...] = (
@@ -94,8 +94,8 @@ def list_possible_releases(package: Package, environment: Environment, matrix: M
     """
     if package.versions is not None:
         return list(package.versions)
-    known = [release.version for release in known_releases(matrix, package.name)]
-    allowed = [version for version in known if allowed_by_all(package.ranges, version)]
+    known = [release.version for release in list_known_releases(matrix, package.name)]
+    allowed = [version for version in known if is_allowed_by_all(package.ranges, version)]
     extension = load_extensions().get(package.name)
     bounds = libraries.list_bounds(package.name, environment, matrix)
     if extension:
@@ -109,7 +109,7 @@ def list_possible_releases(package: Package, environment: Environment, matrix: M
 
 def _may_have_later_release(package: Package, environment: Environment, matrix: Matrix) -> bool:
     """Return whether a release newer than the table could be in the range, and be built for this torch."""
-    known = known_releases(matrix, package.name)
+    known = list_known_releases(matrix, package.name)
     if package.versions is not None or not known or environment.torch is None:
         return False
     if sample_allowed(package.ranges)[-1] <= known[0].version:

@@ -1,4 +1,4 @@
-"""The one function that judges a build against a target."""
+"""The rules on a build of torch: its GPUs, driver, platform, Python and known issues."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ from enum import Enum
 
 from resolver.build import Build
 from resolver.compat import known_issues
-from resolver.compat.kernels import Reach, reach, reach_gfx
-from resolver.findings import Finding, error, errors, listed, note, warning
+from resolver.compat.kernels import KernelSupport, find_cuda_support, find_rocm_support
+from resolver.findings import Finding, error, join_words, note, select_errors, warning
 from resolver.matrix.builds import Matrix
 from resolver.matrix.hardware import Generation, Hardware
 from resolver.matrix.rows import compress_pythons
@@ -34,70 +34,67 @@ class Verdict:
     min_driver: Driver | None = None
 
 
-def judge(
+def judge_build(
     build: Build, target: Target, matrix: Matrix, allow: Collection[str] = (), packages: Collection[str] = ()
 ) -> Verdict:
-    """Every reason for and against. `allow` holds ids of accepted issues, `packages` the names asked for.
-
-    A target with no GPUs is judged on all that needs none.
-    """
+    """Return every reason for and against a build on a target."""
     if target.gpus and build.accelerator is not target.accelerator:
         if build.accelerator is Accelerator.CPU:
             return Verdict(Fit.NO, (error("cpu-build", f"torch {build} runs on the CPU only"),))
-        return Verdict(Fit.NO, (error("accelerator", f"torch {build} is not a build for {listed(target.gpus)}"),))
+        return Verdict(Fit.NO, (error("accelerator", f"torch {build} is not a build for {join_words(target.gpus)}"),))
 
-    findings = list(_system(build, target))
-    reaches: list[Reach] = []
+    findings = list(_judge_system(build, target))
+    reaches: list[KernelSupport] = []
     min_driver = None
     unknown_driver = False
     if cuda := build.cuda:
         hardware = matrix.hardware
-        needs = [(hardware.floor(cuda, build.platform), f"CUDA {cuda}")]
+        needs = [(hardware.get_driver_floor(cuda, build.platform), f"CUDA {cuda}")]
         for gpu in target.gpus:
             assert gpu.capability is not None
             generation = hardware.generations[gpu.capability]
-            reaches.append(reach(build, gpu.capability, generation, hardware.generations))
-            findings += _gpu(build, cuda, gpu, gpu.capability, generation, reaches[-1])
-            if reaches[-1] is Reach.PTX:
-                needs.append((hardware.own_driver(cuda, build.platform), f"compiling its PTX for {gpu}"))
-        findings += _driver(build, cuda, target, hardware, *max(needs, key=lambda need: need[0]))
-        findings += gpus_against_driver(target, hardware)
-        findings += _unseen_toolkit(build, cuda, matrix)
+            reaches.append(find_cuda_support(build, gpu.capability, generation, hardware.generations))
+            findings += _judge_nvidia_gpu(build, cuda, gpu, gpu.capability, generation, reaches[-1])
+            if reaches[-1] is KernelSupport.PTX:
+                needs.append((hardware.get_own_driver(cuda, build.platform), f"compiling its PTX for {gpu}"))
+        findings += _judge_driver(build, cuda, target, hardware, *max(needs, key=lambda need: need[0]))
+        findings += judge_driver_for_gpus(target, hardware)
+        findings += _judge_unknown_toolkit(build, cuda, matrix)
         unknown_driver = not hardware.knows_family(cuda)
         if not unknown_driver:
-            min_driver = _needed_driver(max(driver for driver, _ in needs), cuda, target, hardware)
+            min_driver = _compute_min_driver(max(driver for driver, _ in needs), cuda, target, hardware)
     elif build.rocm:
         for gpu in target.gpus:
-            reaches.append(reach_gfx(build, gpu.gfx or gpu.name))
-            findings += _amd_gpu(build, gpu, reaches[-1])
+            reaches.append(find_rocm_support(build, gpu.gfx or gpu.name))
+            findings += _judge_amd_gpu(build, gpu, reaches[-1])
 
-    for issue in known_issues.applying(build, target, matrix, packages):
-        if finding := known_issues.tell(issue, build, issue["id"] in allow):
+    for issue in known_issues.list_applying(build, target, matrix, packages):
+        if finding := known_issues.to_finding(issue, build, issue["id"] in allow):
             findings.append(finding)
     fit = Fit.YES
-    if errors(findings):
+    if select_errors(findings):
         fit = Fit.NO
-    elif unknown_driver or Reach.UNKNOWN in reaches:
+    elif unknown_driver or KernelSupport.UNKNOWN in reaches:
         fit = Fit.UNKNOWN
-    return Verdict(fit, tuple(findings), Reach.PTX in reaches, min_driver)
+    return Verdict(fit, tuple(findings), KernelSupport.PTX in reaches, min_driver)
 
 
-def driver_steps(build: Build, matrix: Matrix) -> Iterator[Driver]:
-    """Drivers that serve the GPUs, and stand alike to each of these, give the build one verdict and rank."""
+def list_deciding_drivers(build: Build, matrix: Matrix) -> Iterator[Driver]:
+    """Yield the drivers at which the build's verdict or rank can change."""
     if build.cuda:
-        yield matrix.hardware.floor(build.cuda, build.platform)
-        yield matrix.hardware.own_driver(build.cuda, build.platform)
-    for issue in matrix.issues_of(build):
+        yield matrix.hardware.get_driver_floor(build.cuda, build.platform)
+        yield matrix.hardware.get_own_driver(build.cuda, build.platform)
+    for issue in matrix.list_issues(build):
         if "driver_below" in issue["when"]:
             yield Driver.parse(issue["when"]["driver_below"])
 
 
-def gpus_against_driver(target: Target, hardware: Hardware) -> Iterator[Finding]:
-    """A driver that cannot drive one of the GPUs rules out every build."""
+def judge_driver_for_gpus(target: Target, hardware: Hardware) -> Iterator[Finding]:
+    """Yield an error for each GPU that the driver cannot drive, which rules out every build."""
     driver = target.driver
     if driver is None:
         return
-    for gpu, generation in hardware.of(target).items():
+    for gpu, generation in hardware.get_generations(target).items():
         if generation.first_driver and not driver.reaches(generation.first_driver):
             yield error("driver-gpu", f"{gpu} needs driver {generation.first_driver} or later, not {driver}")
         if generation.is_dropped_by(driver):
@@ -108,7 +105,7 @@ def gpus_against_driver(target: Target, hardware: Hardware) -> Iterator[Finding]
             )
 
 
-def _system(build: Build, target: Target) -> Iterator[Finding]:
+def _judge_system(build: Build, target: Target) -> Iterator[Finding]:
     if build.platform is not target.platform:
         yield error("platform", f"torch {build} is built for {build.platform}, not {target.platform}")
     if target.python and target.python.series not in build.pythons:
@@ -119,12 +116,12 @@ def _system(build: Build, target: Target) -> Iterator[Finding]:
         yield error("glibc", f"torch {build} needs glibc {build.glibc}, and the target has {target.glibc}")
 
 
-def _gpu(
-    build: Build, cuda: Cuda, gpu: Gpu, capability: Capability, generation: Generation, reached: Reach
+def _judge_nvidia_gpu(
+    build: Build, cuda: Cuda, gpu: Gpu, capability: Capability, generation: Generation, reached: KernelSupport
 ) -> Iterator[Finding]:
     named = f"{gpu.name} ({generation.name}, {capability.sm})"
     hint = JETPACK if generation.jetson else ""
-    if reached is Reach.NONE:
+    if reached is KernelSupport.NONE:
         jetson = ", a Jetson that runs only code built for it" if generation.exact_until else ""
         yield error(
             "gpu-arch", f"torch {build} has no kernels for {named}{jetson}; it has {' '.join(build.archs or ())}", hint
@@ -138,34 +135,34 @@ def _gpu(
             "cudnn-arch",
             f"torch {build} has cuDNN {build.cudnn}, which starts at {build.cudnn_lowest.sm} and leaves out {named}",
         )
-    elif reached is Reach.PTX and build.cudnn_highest and capability > build.cudnn_highest:
+    elif reached is KernelSupport.PTX and build.cudnn_highest and capability > build.cudnn_highest:
         yield error(
             "cudnn-arch",
             f"torch {build} has cuDNN {build.cudnn}, which ends at {build.cudnn_highest.sm} and leaves out {named}",
         )
-    elif reached is Reach.PTX:
+    elif reached is KernelSupport.PTX:
         yield warning(
             "ptx-only",
             f"torch {build} has no machine code for {named}; the driver must compile its PTX, which can take "
             "many minutes at first use, and libraries older than the GPU may still fail",
             f"A build with CUDA {generation.first_cuda} or later can have native kernels.",
         )
-    elif reached is Reach.UNKNOWN and generation.jetson:
+    elif reached is KernelSupport.UNKNOWN and generation.jetson:
         yield error("gpu-arch", f"torch {build} is not known to have kernels for {named}, a Jetson", hint)
-    elif reached is Reach.UNKNOWN and cuda < generation.first_cuda:
+    elif reached is KernelSupport.UNKNOWN and cuda < generation.first_cuda:
         yield error("gpu-cuda", f"torch {build} is too old for {named}, which needs CUDA {generation.first_cuda}")
-    elif reached is Reach.UNKNOWN:
-        yield _unknown_archs(build, named)
+    elif reached is KernelSupport.UNKNOWN:
+        yield _warn_of_unknown_archs(build, named)
 
 
-def _amd_gpu(build: Build, gpu: Gpu, reached: Reach) -> Iterator[Finding]:
-    if reached is Reach.NONE:
+def _judge_amd_gpu(build: Build, gpu: Gpu, reached: KernelSupport) -> Iterator[Finding]:
+    if reached is KernelSupport.NONE:
         yield error("gpu-arch", f"torch {build} has no kernels for {gpu}; it has {' '.join(build.archs or ())}")
-    elif reached is Reach.UNKNOWN:
-        yield _unknown_archs(build, str(gpu))
+    elif reached is KernelSupport.UNKNOWN:
+        yield _warn_of_unknown_archs(build, str(gpu))
 
 
-def _unknown_archs(build: Build, named: str) -> Finding:
+def _warn_of_unknown_archs(build: Build, named: str) -> Finding:
     return warning(
         "unknown-archs",
         f"the architectures of torch {build} on {build.platform} are unknown, so it may lack kernels for {named}",
@@ -173,7 +170,7 @@ def _unknown_archs(build: Build, named: str) -> Finding:
     )
 
 
-def _unseen_toolkit(build: Build, cuda: Cuda, matrix: Matrix) -> Iterator[Finding]:
+def _judge_unknown_toolkit(build: Build, cuda: Cuda, matrix: Matrix) -> Iterator[Finding]:
     hardware = matrix.hardware
     if not hardware.knows_family(cuda):
         yield warning(
@@ -185,18 +182,18 @@ def _unseen_toolkit(build: Build, cuda: Cuda, matrix: Matrix) -> Iterator[Findin
         yield note(
             "unknown-cuda",
             f"the matrix of {matrix.date} lacks CUDA {cuda}, so torch {build} is held to the driver floor of CUDA "
-            f"{cuda.major}, {hardware.floor(cuda, build.platform)}; PTX and its newest calls may need a later driver",
+            f"{cuda.major}, {hardware.get_driver_floor(cuda, build.platform)}; PTX and its newest calls may need a later driver",
         )
 
 
-def _driver(
+def _judge_driver(
     build: Build, cuda: Cuda, target: Target, hardware: Hardware, needed: Driver, what: str
 ) -> Iterator[Finding]:
     driver = target.driver
     if driver is None:
-        yield from _no_driver_given(build, cuda, hardware.of(target), needed, what)
+        yield from _judge_without_driver(build, cuda, hardware.get_generations(target), needed, what)
         return
-    own = hardware.own_driver(cuda, build.platform)
+    own = hardware.get_own_driver(cuda, build.platform)
     if not hardware.knows_family(cuda):
         if not driver.reaches(needed):
             message = f"torch {build} needs a driver for CUDA {cuda}, and {driver} is too old even for earlier ones"
@@ -217,7 +214,7 @@ def _driver(
         )
 
 
-def _no_driver_given(
+def _judge_without_driver(
     build: Build, cuda: Cuda, gpus: dict[Gpu, Generation], needed: Driver, what: str
 ) -> Iterator[Finding]:
     for gpu, generation in gpus.items():
@@ -238,12 +235,12 @@ def _no_driver_given(
             )
 
 
-def _needed_driver(for_build: Driver, cuda: Cuda, target: Target, hardware: Hardware) -> Driver:
-    """The build's floor, raised to the first driver of the newest GPU unless that would drop the oldest."""
-    generations = hardware.of(target).values()
-    firsts = [each.first_driver for each in generations if each.first_driver]
-    shared = [first for first in firsts if not any(each.is_dropped_by(first) for each in generations)]
+def _compute_min_driver(for_build: Driver, cuda: Cuda, target: Target, hardware: Hardware) -> Driver:
+    """Return the build's floor, raised to the first driver of the newest GPU unless that would drop the oldest."""
+    generations = hardware.get_generations(target).values()
+    firsts = [generation.first_driver for generation in generations if generation.first_driver]
+    shared = [first for first in firsts if not any(generation.is_dropped_by(first) for generation in generations)]
     needed = max([for_build, *shared])
-    own = hardware.own_driver(cuda, target.platform)
+    own = hardware.get_own_driver(cuda, target.platform)
     # A generation's first driver is a bare branch; where the build's toolkit came with it, the full number is known.
     return own if needed != for_build and hardware.knows(cuda) and own.major == needed.major else needed

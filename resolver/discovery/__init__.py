@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 from packaging.version import Version
 
-from resolver.build import Source, accelerator_of
+from resolver.build import Source, get_accelerator
 from resolver.discovery import companions, listing
-from resolver.discovery.folders import likely_variants
-from resolver.discovery.listing import Listed
-from resolver.discovery.rows import wheel_row
-from resolver.discovery.wheel_reader import Reader
+from resolver.discovery.folders import list_likely_variants
+from resolver.discovery.listing import ListedBuild
+from resolver.discovery.rows import make_wheel_row
+from resolver.discovery.wheel_reader import WheelReader
 from resolver.findings import Finding
 from resolver.matrix.builds import Matrix
 from resolver.matrix.rows import expand_pythons
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Scope:
-    """By default, everything."""
+    """Which releases and builds to look for. By default, that is all of them."""
 
     releases: Callable[[Version], bool] = lambda _: True
     platforms: Collection[Platform] = tuple(Platform)
@@ -52,12 +52,12 @@ class Discovery:
     index_has_torch: bool = False
 
 
-def discover(matrix: Matrix, reader: Reader, scope: Scope) -> Discovery:
+def discover(matrix: Matrix, reader: WheelReader, scope: Scope) -> Discovery:
     return _Search(matrix, reader, scope).run()
 
 
 class _Search:
-    def __init__(self, matrix: Matrix, reader: Reader, scope: Scope) -> None:
+    def __init__(self, matrix: Matrix, reader: WheelReader, scope: Scope) -> None:
         self._matrix, self._reader, self._client, self._scope = matrix, reader, reader.client, scope
         self._since = Version(matrix.document["pypi_since"]["torch"])
         self._found = Discovery()
@@ -65,29 +65,29 @@ class _Search:
     def run(self) -> Discovery:
         scope, found = self._scope, self._found
         if scope.accelerators:
-            self._client.workers.soon(lambda: listing.on_whole_index(self._client, lambda _: False))
-        pypi = self._pypi_builds()
-        index = self._index_wheels(pypi) if scope.accelerators else []
+            self._client.workers.submit(lambda: listing.list_whole_index(self._client, lambda _: False))
+        pypi = self._find_pypi_builds()
+        index = self._find_index_wheels(pypi) if scope.accelerators else []
         names = [
             name
             for name in self._matrix.companions.names
             if pypi or index or scope.companions is None or name in scope.companions
         ]
         for name in names:
-            self._client.workers.soon(partial(self._client.page, self._client.addresses.main_page(name)))
+            self._client.workers.submit(partial(self._client.fetch_page, self._client.addresses.locate_main_page(name)))
         self._add("pypi_builds", pypi)
         self._add("index_wheels", index)
-        on_pypi = {name: companions.from_pypi(name, scope.platforms, self._matrix, self._reader) for name in names}
+        on_pypi = {name: companions.find_on_pypi(name, scope.platforms, self._matrix, self._reader) for name in names}
         self._add("pypi_companions", {name: rows for name, rows in on_pypi.items() if rows})
         if scope.accelerators and not found.unreachable:
             variants = {*scope.variants, *(row["variant"] for row in index)}
-            paired = self._matrix.extended(found.layer)
+            paired = self._matrix.with_layer(found.layer)
             on_index = {
-                name: companions.from_index(name, variants, scope.platforms, paired, self._reader) for name in names
+                name: companions.find_on_index(name, variants, scope.platforms, paired, self._reader) for name in names
             }
             own = {name: rows for name, rows in on_index.items() if rows}
             self._add("index_companions", own)
-        days = [row["released"] for row in _rows(found.layer) if "released" in row]
+        days = [row["released"] for row in _list_rows(found.layer) if "released" in row]
         self._add("date", max(days, default=None))
         found.findings += self._reader.findings
         return found
@@ -96,20 +96,20 @@ class _Search:
         if rows:
             self._found.layer[table] = rows
 
-    def _has_gained(self, listed: Listed, known: Collection[str]) -> bool:
-        """A release's wheels are uploaded one by one, and those for a new Python can come weeks later."""
+    def _has_gained(self, listed: ListedBuild, known: Collection[str]) -> bool:
+        """Return whether a known release has new wheels. Those for a new Python can come weeks after the rest."""
         wanted = self._scope.pythons
         return any(python not in known and (wanted is None or python in wanted) for python in listed.pythons)
 
-    def _pypi_builds(self) -> list[dict[str, Any]]:
-        def is_new(each: Listed) -> bool:
-            known = self._matrix.on_pypi.get(each.version)
-            wheel = known["wheels"].get(each.platform.value) if known else None
-            return wheel is None or self._has_gained(each, expand_pythons(wheel["python"]))
+    def _find_pypi_builds(self) -> list[dict[str, Any]]:
+        def is_new(listed: ListedBuild) -> bool:
+            known = self._matrix.on_pypi.get(listed.version)
+            wheel = known["wheels"].get(listed.platform.value) if known else None
+            return wheel is None or self._has_gained(listed, expand_pythons(wheel["python"]))
 
         # The ranking needs to know linux-64's variant on every platform.
         platforms = {*self._scope.platforms, Platform.LINUX}
-        listed = listing.on_main_index(
+        listed = listing.list_main_index(
             self._client, "torch", lambda version: version >= self._since and self._scope.releases(version)
         )
         rows: dict[Version, dict[str, Any]] = {}
@@ -121,32 +121,32 @@ class _Search:
             row.setdefault("wheels", dict(known["wheels"]) if known else {})[each.platform.value] = wheel
         return list(rows.values())
 
-    def _index_wheels(self, pypi: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+    def _find_index_wheels(self, pypi: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
         matrix, scope = self._matrix, self._scope
 
         def wanted(version: Version) -> bool:
             return version > matrix.listed_to and scope.releases(version)
 
         def serves(variant: str) -> bool:
-            kind = accelerator_of(variant)
+            kind = get_accelerator(variant)
             return kind in scope.accelerators or (kind is Accelerator.CPU and Accelerator.MPS in scope.accelerators)
 
-        def is_new(each: Listed) -> bool:
-            builds = matrix.builds_of(each.version, each.platform)
-            known = [build for build in builds if (build.source, build.variant) == (Source.PYTORCH, each.variant)]
+        def is_new(listed: ListedBuild) -> bool:
+            builds = matrix.list_release_builds(listed.version, listed.platform)
+            known = [build for build in builds if (build.source, build.variant) == (Source.PYTORCH, listed.variant)]
             # A team's build lies in a folder of its own, and the official one says nothing of it.
-            return not known or (known[0].folder == each.variant and self._has_gained(each, known[0].pythons))
+            return not known or (known[0].folder == listed.variant and self._has_gained(listed, known[0].pythons))
 
         try:
-            listed = listing.on_whole_index(self._client, wanted)
+            listed = listing.list_whole_index(self._client, wanted)
         except Unreachable as failure:
             # Only here: once the index has listed a build, failing to read it must not pass for its absence.
             self._found.unreachable = failure
             return []
         if listed is None:
             on_pypi = (wheel["variant"] for row in pypi for wheel in row["wheels"].values())
-            folders = set(filter(serves, {*likely_variants(matrix), *scope.variants, *on_pypi}))
-            listed = list(listing.in_folders(self._client, "torch", folders, wanted))
+            folders = set(filter(serves, {*list_likely_variants(matrix), *scope.variants, *on_pypi}))
+            listed = list(listing.list_folders(self._client, "torch", folders, wanted))
         self._found.index_has_torch = bool(listed)
         listed = [each for each in listed if each.platform in scope.platforms and serves(each.variant or "cpu")]
         rows: dict[tuple[str, str], dict[str, Any]] = {}
@@ -157,23 +157,23 @@ class _Search:
             rows.setdefault(key, row)["wheels"][each.platform.value] = wheel
         return list(rows.values())
 
-    def _read(self, builds: Sequence[Listed]) -> Iterator[tuple[Listed, WheelRow]]:
+    def _read(self, builds: Sequence[ListedBuild]) -> Iterator[tuple[ListedBuild, WheelRow]]:
         reader = self._reader
-        reader.soon(each.files[0] for each in builds)
-        for each in builds:
+        reader.prefetch(listed.files[0] for listed in builds)
+        for listed in builds:
             # On PyTorch's index the folder names the build, so a wheel that cannot be read still counts.
-            file = each.files[0]
-            wheel = reader.read(file) if each.variant else reader.needed(file)
+            file = listed.files[0]
+            wheel = reader.read(file) if listed.variant else reader.read_required(file)
             said = wheel.variant if wheel else None
-            if each.variant and said not in (None, each.variant):
-                reader.pass_over(file, f"it lies in the folder {each.variant}, and says that it is a {said} build")
-            elif variant := each.variant or said:
-                yield each, wheel_row(variant, each.platform, each.pythons, each.glibc, wheel)
+            if listed.variant and said not in (None, listed.variant):
+                reader.pass_over(file, f"it lies in the folder {listed.variant}, and says that it is a {said} build")
+            elif variant := listed.variant or said:
+                yield listed, make_wheel_row(variant, listed.platform, listed.pythons, listed.glibc, wheel)
             elif wheel:
                 reader.pass_over(file, "it does not say its variant")
 
 
-def _rows(layer: dict[str, Any]) -> Iterator[dict[str, Any]]:
+def _list_rows(layer: dict[str, Any]) -> Iterator[dict[str, Any]]:
     yield from layer.get("pypi_builds", ())
     for rows in layer.get("pypi_companions", {}).values():
         yield from rows

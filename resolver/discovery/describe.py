@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 from resolver.build import WHEEL_VARIANT
 from resolver.index.metadata import Metadata, parse_metadata
-from resolver.index.pages import File
-from resolver.index.remote_zip import member, metadata_member, opened
+from resolver.index.pages import IndexFile
+from resolver.index.remote_zip import open_zip, read_member, read_metadata_member
 from resolver.net.http import Http
 from resolver.net.remote_file import RemoteFile
 from resolver.target import GFX
@@ -18,7 +18,7 @@ from resolver.versions import Cuda
 
 
 @dataclass(frozen=True)
-class Description:
+class WheelDescription:
     #: None where the wheel does not say.
     variant: str | None
     metadata: Metadata
@@ -30,32 +30,32 @@ class Description:
     has_mps: bool
 
 
-def describe(http: Http, file: File) -> Description:
+def describe_torch_wheel(http: Http, file: IndexFile) -> WheelDescription:
     project = file.filename.partition("-")[0].lower()
-    with opened(RemoteFile(http, file.url, file.size), file.url) as archive:
+    with open_zip(RemoteFile(http, file.url, file.size), file.url) as archive:
         # The oldest Windows wheels spell their paths with backslashes.
         names = {name.replace("\\", "/"): name for name in archive.namelist()}
 
         def text(name: str) -> str:
-            return member(archive, names[name]).decode("utf-8", "replace") if name in names else ""
+            return read_member(archive, names[name]).decode("utf-8", "replace") if name in names else ""
 
-        variant = _variant(text(f"{project}/version.py"), archive)
+        variant = _read_variant(text(f"{project}/version.py"), archive)
         macros = text("torch/include/caffe2/core/macros.h")
         flags = re.search(r"NVCC_FLAGS_EXTRA (.*)", text("torch/include/ATen/cuda/CUDAConfig.h"))
         code = re.findall(r"code=((?:sm|compute)_[0-9]{2,3}[af]?)\b", flags[1] if flags else "")
         cudnn = re.search(r'"CUDNN_VERSION", "([0-9]+(?:\.[0-9]+){0,3})"', macros)
         abi = re.search(r"CXX11_ABI=([01])", macros + text("torch/share/cmake/Torch/TorchConfig.cmake"))
-        return Description(
+        return WheelDescription(
             variant=variant,
-            metadata=parse_metadata(metadata_member(archive)),
-            archs=tuple(dict.fromkeys(code)) or _gfx_targets(names),
+            metadata=parse_metadata(read_metadata_member(archive)),
+            archs=tuple(dict.fromkeys(code)) or _read_gfx_targets(names),
             compiled_cudnn=cudnn[1] if cudnn else None,
             cxx11_abi=abi[1] == "1" if abi else None,
             has_mps="torch/backends/mps/__init__.py" in names,
         )
 
 
-def _variant(version_py: str, archive: zipfile.ZipFile) -> str | None:
+def _read_variant(version_py: str, archive: zipfile.ZipFile) -> str | None:
     # torch names its CUDA, which counts for more than its label.
     if named := re.search(r"""^cuda\b.*=\s*['"]([0-9]{1,2}\.[0-9])""", version_py, re.MULTILINE):
         return Cuda.parse(named[1]).variant
@@ -70,8 +70,11 @@ def _variant(version_py: str, archive: zipfile.ZipFile) -> str | None:
     return "cpu" if re.search(r"^cuda\b.*=\s*None", version_py, re.MULTILINE) else None
 
 
-def _gfx_targets(names: Iterable[str]) -> tuple[str, ...]:
-    """A ROCm wheel that bundles rocBLAS has its kernels for the targets that torch was built for, and no others."""
+def _read_gfx_targets(names: Iterable[str]) -> tuple[str, ...]:
+    """Return the targets that torch was built for.
+
+    A ROCm wheel that bundles rocBLAS has kernels for those and no others.
+    """
     kernels = (name for name in names if name.startswith("torch/lib/rocblas/library/"))
     found = {gfx for name in kernels for gfx in re.findall(rf"{GFX}(?![0-9a-z])", name)}
     return tuple(sorted(found, key=lambda gfx: (len(gfx), gfx)))

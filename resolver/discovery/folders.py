@@ -10,10 +10,10 @@ from resolver.versions import Cuda, Rocm
 _AHEAD = 4
 
 
-def likely_variants(matrix: Matrix) -> set[str]:
-    """Those of the recent releases, and the toolkits that could come next."""
+def list_likely_variants(matrix: Matrix) -> set[str]:
+    """Return the variants of the recent releases, and the toolkits that could come next."""
     recent = [release for release in matrix.releases if release > matrix.listed_to] or matrix.releases[-1:]
-    builds = [build for release in recent for build in matrix.builds_of(release, Platform.LINUX)]
+    builds = [build for release in recent for build in matrix.list_release_builds(release, Platform.LINUX)]
     found = {"cpu", "xpu", *(build.wheel_variant for build in builds)}
     cuda = matrix.hardware.toolkits[-1]
     minors = [(cuda.major, minor) for minor in range(10)] + [(cuda.major + 1, minor) for minor in range(_AHEAD)]

@@ -12,8 +12,8 @@ from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 from packaging.version import Version
 
 from resolver.build import WHEEL_VARIANT
-from resolver.index.client import ABSENT_FROM_BUCKET, Client
-from resolver.index.pages import File, Page
+from resolver.index.client import ABSENT_FROM_BUCKET, IndexClient
+from resolver.index.pages import IndexFile, Page
 from resolver.target import Platform
 
 _PLATFORM_TAGS = {
@@ -25,13 +25,13 @@ _PLATFORM_TAGS = {
 
 
 @dataclass(frozen=True)
-class Listed:
+class ListedBuild:
     """One build's wheels, which differ by Python alone."""
 
     version: Version
     platform: Platform
     #: The one to read comes first.
-    files: tuple[File, ...]
+    files: tuple[IndexFile, ...]
     #: Its folder on PyTorch's index. On the main index only the wheel itself tells.
     variant: str | None = None
     #: The day of the release's first upload, on the main index.
@@ -44,7 +44,7 @@ class Listed:
 
     @property
     def pythons(self) -> list[str]:
-        return sorted({python for file in self.files for python in pythons_of(file)})
+        return sorted({python for file in self.files for python in list_pythons(file)})
 
     @property
     def glibc(self) -> str | None:
@@ -54,7 +54,7 @@ class Listed:
         return f"2.{min(needs)}" if needs else None
 
 
-def pythons_of(file: File) -> Iterator[str]:
+def list_pythons(file: IndexFile) -> Iterator[str]:
     for tag in parse_wheel_filename(file.filename)[3]:
         # One 1.7.0 wheel claims the `m` ABI for Python 3.8, which has none, so it installs nowhere.
         if (match := re.fullmatch(r"cp3([0-9]{1,2})", tag.interpreter)) and not (
@@ -63,39 +63,41 @@ def pythons_of(file: File) -> Iterator[str]:
             yield f"3.{match[1]}t" if tag.abi.endswith("t") else f"3.{match[1]}"
 
 
-def on_main_index(client: Client, project: str, wanted: Callable[[Version], bool]) -> Iterator[Listed]:
-    page = client.page(client.addresses.main_page(project))
-    for version, files in _releases(page, wanted):
+def list_main_index(client: IndexClient, project: str, wanted: Callable[[Version], bool]) -> Iterator[ListedBuild]:
+    page = client.fetch_page(client.addresses.locate_main_page(project))
+    for version, files in _list_releases(page, wanted):
         if not version.local:
             days = [file.upload_time.date().isoformat() for file in files if file.upload_time]
             # Yanked companions stay, as PyTorch's index still serves them.
             usable = (file for file in files if file.yanked is None or project != "torch")
-            for platform, found in _by_platform(usable):
-                yield Listed(version, platform, found, released=min(days, default=None))
+            for platform, found in _group_by_platform(usable):
+                yield ListedBuild(version, platform, found, released=min(days, default=None))
 
 
-def on_whole_index(client: Client, wanted: Callable[[Version], bool]) -> list[Listed] | None:
-    """From the page that lists torch's builds of all variants; None where the index has none, as a mirror may not."""
-    page = client.page(f"{client.addresses.torch}/torch/", ABSENT_FROM_BUCKET)
-    return None if page is None else list(_by_variant(page, wanted, "cpu"))
+def list_whole_index(client: IndexClient, wanted: Callable[[Version], bool]) -> list[ListedBuild] | None:
+    """Return the builds on the page that lists all variants, or None if the index has no such page, as a mirror may
+    not.
+    """
+    page = client.fetch_page(f"{client.addresses.torch}/torch/", ABSENT_FROM_BUCKET)
+    return None if page is None else list(_group_by_variant(page, wanted, "cpu"))
 
 
-def in_folders(
-    client: Client, project: str, variants: Collection[str], wanted: Callable[[Version], bool]
-) -> Iterator[Listed]:
+def list_folders(
+    client: IndexClient, project: str, variants: Collection[str], wanted: Callable[[Version], bool]
+) -> Iterator[ListedBuild]:
     def page_of(variant: str) -> Page | None:
-        return client.page(client.addresses.torch_page(variant, project), ABSENT_FROM_BUCKET)
+        return client.fetch_page(client.addresses.locate_torch_page(variant, project), ABSENT_FROM_BUCKET)
 
     for variant in variants:
-        client.workers.soon(partial(page_of, variant))
+        client.workers.submit(partial(page_of, variant))
     for variant in sorted(variants):
         if page := page_of(variant):
-            yield from (each for each in _by_variant(page, wanted, variant) if each.variant == variant)
+            yield from (listed for listed in _group_by_variant(page, wanted, variant) if listed.variant == variant)
 
 
-def _by_variant(page: Page, wanted: Callable[[Version], bool], unlabelled: str) -> Iterator[Listed]:
-    groups: dict[tuple[Version, str], list[File]] = {}
-    for version, files in _releases(page, wanted):
+def _group_by_variant(page: Page, wanted: Callable[[Version], bool], unlabelled: str) -> Iterator[ListedBuild]:
+    groups: dict[tuple[Version, str], list[IndexFile]] = {}
+    for version, files in _list_releases(page, wanted):
         for file in files:
             folder = urlsplit(file.url).path.rpartition("/")[0].rpartition("/")[2]
             # A file with no local tag is of its folder's variant, and at the index's root a CPU build.
@@ -109,19 +111,19 @@ def _by_variant(page: Page, wanted: Callable[[Version], bool], unlabelled: str) 
             if re.fullmatch(WHEEL_VARIANT, variant) and (folder == variant or not in_variant) and file.yanked is None:
                 groups.setdefault((Version(version.public), variant), []).append(file)
     for (version, variant), files in groups.items():
-        for platform, found in _by_platform(files):
-            yield Listed(version, platform, found, variant)
+        for platform, found in _group_by_platform(files):
+            yield ListedBuild(version, platform, found, variant)
 
 
-def _releases(page: Page | None, wanted: Callable[[Version], bool]) -> Iterator[tuple[Version, list[File]]]:
-    """Final releases, oldest first."""
+def _list_releases(page: Page | None, wanted: Callable[[Version], bool]) -> Iterator[tuple[Version, list[IndexFile]]]:
+    """Yield the final releases with their files, oldest first."""
     for version in reversed(page.versions) if page else ():
         is_final = version.public == version.base_version and not version.epoch and len(version.release) <= 3
         if page and is_final and wanted(Version(version.public)):
-            yield version, [page.located(file) for file in page.files(version)]
+            yield version, [page.resolve_url(file) for file in page.list_files(version)]
 
 
-def _by_platform(files: Iterable[File]) -> Iterator[tuple[Platform, tuple[File, ...]]]:
+def _group_by_platform(files: Iterable[IndexFile]) -> Iterator[tuple[Platform, tuple[IndexFile, ...]]]:
     wheels = [file for file in files if _is_wheel(file)]
     wheels.sort(key=lambda file: (parse_wheel_filename(file.filename)[2], file.filename), reverse=True)
     for platform, tag in _PLATFORM_TAGS.items():
@@ -129,7 +131,7 @@ def _by_platform(files: Iterable[File]) -> Iterator[tuple[Platform, tuple[File, 
             yield platform, found
 
 
-def _is_wheel(file: File) -> bool:
+def _is_wheel(file: IndexFile) -> bool:
     try:
         parse_wheel_filename(file.filename)
     except InvalidWheelFilename:

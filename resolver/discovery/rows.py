@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
-from resolver.discovery.describe import Description
+from resolver.discovery.describe import WheelDescription
 from resolver.matrix.rows import compress_pythons
 from resolver.target import Platform, Target
 from resolver.versions import Cuda, Python, Rocm
@@ -21,10 +21,10 @@ if TYPE_CHECKING:
 _GPU_LIBRARY = re.compile(r"nvidia-.*|cuda-.*|triton")
 
 
-def wheel_row(
-    variant: str, platform: Platform, pythons: Sequence[str], glibc: str | None, wheel: Description | None
+def make_wheel_row(
+    variant: str, platform: Platform, pythons: Sequence[str], glibc: str | None, wheel: WheelDescription | None
 ) -> WheelRow:
-    """The keys are in the order in which the matrix writes them."""
+    """Return a wheel's row, with the keys in the order in which the matrix writes them."""
     row: WheelRow = {"variant": variant, "python": compress_pythons(pythons)}
     if glibc:
         row["glibc"] = glibc
@@ -39,15 +39,15 @@ def wheel_row(
     if Cuda.of_variant(variant) is None:
         return row
 
-    if machine_code := _numbers(wheel, "sm_"):
+    if machine_code := _list_arch_numbers(wheel, "sm_"):
         row["sm"] = machine_code
-    if ptx := _numbers(wheel, "compute_"):
+    if ptx := _list_arch_numbers(wheel, "compute_"):
         row["ptx"] = ptx
     oldest = Python(3, min(Python.parse(python).minor for python in pythons))
     markers = {**Target(platform, (), python=oldest).markers(), "extra": ""}
     pins = {
         canonicalize_name(requirement.name): str(requirement.specifier)
-        for requirement in _requirements(wheel)
+        for requirement in _parse_requirements(wheel)
         if _GPU_LIBRARY.fullmatch(canonicalize_name(requirement.name)) and _applies(requirement, markers)
     }
     pinned = (
@@ -61,9 +61,9 @@ def wheel_row(
     return row
 
 
-def torch_range(companion: Description) -> str | None:
-    """The torch that a companion's metadata asks for, whatever the variant."""
-    for requirement in _requirements(companion):
+def read_torch_range(companion: WheelDescription) -> str | None:
+    """Return the torch that a companion's metadata asks for, whatever the variant."""
+    for requirement in _parse_requirements(companion):
         if requirement.name == "torch" and requirement.specifier and not requirement.marker:
             return re.sub(r"\+[\w.]+", "", str(requirement.specifier))
     return None
@@ -77,11 +77,11 @@ def _applies(requirement: Requirement, markers: dict[str, str]) -> bool:
         return False
 
 
-def _numbers(wheel: Description, prefix: str) -> str:
+def _list_arch_numbers(wheel: WheelDescription, prefix: str) -> str:
     return " ".join(arch.removeprefix(prefix) for arch in wheel.archs if arch.startswith(prefix))
 
 
-def _requirements(wheel: Description) -> Iterator[Requirement]:
+def _parse_requirements(wheel: WheelDescription) -> Iterator[Requirement]:
     for line in wheel.metadata.requires:
         with contextlib.suppress(InvalidRequirement):
             yield Requirement(line)

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from functools import partial
 
-from resolver.discovery.describe import Description, describe
+from resolver.discovery.describe import WheelDescription, describe_torch_wheel
 from resolver.findings import Finding, warning
-from resolver.index.client import Client
+from resolver.index.client import IndexClient
 from resolver.index.metadata import Metadata
-from resolver.index.pages import File
+from resolver.index.pages import IndexFile
 from resolver.net.cache import Cache
 from resolver.net.remote_file import NoRanges
 from resolver.net.workers import Once
@@ -19,38 +19,38 @@ from resolver.net.workers import Once
 _KIND = "descriptions-1"
 
 
-class Reader:
-    def __init__(self, client: Client, cache: Cache) -> None:
+class WheelReader:
+    def __init__(self, client: IndexClient, cache: Cache) -> None:
         self.client, self._cache = client, cache
         self._once = Once()
         #: The wheels that were passed over.
         self.findings: list[Finding] = []
 
-    def read(self, file: File) -> Description | None:
-        """None where only a whole download would tell."""
+    def read(self, file: IndexFile) -> WheelDescription | None:
+        """Return the wheel's description, or None if only a whole download would give it."""
         return self._once.run(file.url, lambda: self._read(file))
 
-    def needed(self, file: File) -> Description | None:
-        """For a wheel of which nothing is known without its description."""
+    def read_required(self, file: IndexFile) -> WheelDescription | None:
+        """Return the description of a wheel of which nothing is known without it."""
         if (found := self.read(file)) is None:
             self.pass_over(file, "its index serves no range requests")
         return found
 
-    def pass_over(self, file: File, why: str) -> None:
+    def pass_over(self, file: IndexFile, why: str) -> None:
         self.findings.append(warning("wheel-unread", f"{file.filename} is passed over: {why}"))
 
-    def soon(self, files: Iterable[File]) -> None:
+    def prefetch(self, files: Iterable[IndexFile]) -> None:
         for file in files:
-            self.client.workers.soon(partial(self.read, file))
+            self.client.workers.submit(partial(self.read, file))
 
-    def _read(self, file: File) -> Description | None:
+    def _read(self, file: IndexFile) -> WheelDescription | None:
         # Without a hash nothing says that the file is still the one that was read before.
         key = f"{file.filename} {file.sha256 or file.url}"
         if (file.sha256 or self.client.http.offline) and (cached := self._cache.get(_KIND, key)):
-            return Description(**{**cached, "metadata": Metadata(*cached["metadata"])})
+            return WheelDescription(**{**cached, "metadata": Metadata(*cached["metadata"])})
         self.client.progress(f"Reading {file.filename}")
         try:
-            found = describe(self.client.http, file)
+            found = describe_torch_wheel(self.client.http, file)
         except NoRanges:
             return None
         self._cache.put(_KIND, key, {**asdict(found), "metadata": tuple(found.metadata)})

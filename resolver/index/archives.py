@@ -21,13 +21,13 @@ _MOST_TAKEN = 100
 _Member = tuple[str, int, Callable[[], bytes]]
 
 
-def project_files(content: bytes, subdirectory: str | None = None) -> dict[str, bytes]:
-    """The files that describe the project, by their path in its folder. Raises ValueError with the fault."""
+def extract_project_files(content: bytes, subdirectory: str | None = None) -> dict[str, bytes]:
+    """Return the files that describe the project, by their path in its folder. Raise ValueError with the fault."""
     taken: dict[str, bytes] = {}
     tops, unpacked = set(), 0
     inner = f"{subdirectory}/" if subdirectory else ""
     try:
-        for count, member in enumerate(_members(content)):
+        for count, member in enumerate(_list_members(content)):
             unpacked += member[1] if member else 0
             if unpacked > _UNPACKED_LIMIT or count > _MOST_MEMBERS:
                 raise ValueError(f"it unpacks to more than {_UNPACKED_LIMIT >> 30} GiB or {_MOST_MEMBERS} files")
@@ -49,7 +49,7 @@ def project_files(content: bytes, subdirectory: str | None = None) -> dict[str, 
     return {path[len(root) :]: data for path, data in taken.items() if path.startswith(root)}
 
 
-def _members(content: bytes) -> Iterator[_Member | None]:
+def _list_members(content: bytes) -> Iterator[_Member | None]:
     if content.startswith(b"PK"):
         with zipfile.ZipFile(io.BytesIO(content)) as zipped:
             for info in zipped.infolist():

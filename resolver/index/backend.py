@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from resolver.findings import Refusal, error
-from resolver.index.git import git_environment
+from resolver.index.git import make_git_environment
 from resolver.index.metadata import Metadata
 from resolver.net.settings import Addresses
 
@@ -20,10 +20,13 @@ _PATIENCE = 1800
 _SHOWN_LINES = 15
 
 
-def built_metadata(name: str, link: str, beside: Sequence[str], addresses: Addresses) -> Metadata:
-    """pip does the asking, in a throwaway environment. `beside` is installed there, for a build that imports it."""
+def build_metadata(name: str, link: str, beside: Sequence[str], addresses: Addresses) -> Metadata:
+    """Have pip ask the backend, in a throwaway environment.
+
+    `beside` is installed there, for a build that imports it.
+    """
     with tempfile.TemporaryDirectory(prefix="envresolve-", ignore_cleanup_errors=True) as folder:
-        environment = _environment(addresses)
+        environment = _make_environment(addresses)
         python = Path(folder, "env", "Scripts/python.exe" if os.name == "nt" else "bin/python")
         install = [str(python), "-I", "-m", "pip", "--disable-pip-version-check", "--no-input", "install", "--quiet"]
         ask = ["--dry-run", "--no-deps", "--ignore-installed", "--ignore-requires-python", "--report=report.json"]
@@ -51,9 +54,9 @@ def built_metadata(name: str, link: str, beside: Sequence[str], addresses: Addre
     )
 
 
-def _environment(addresses: Addresses) -> dict[str, str]:
+def _make_environment(addresses: Addresses) -> dict[str, str]:
     ours = ("PIP_", "PYTHON", "ENVRESOLVE_")
-    kept = {name: value for name, value in git_environment().items() if not name.startswith(ours)}
+    kept = {name: value for name, value in make_git_environment().items() if not name.startswith(ours)}
     settings = {
         "PIP_CONFIG_FILE": os.devnull,
         "PIP_INDEX_URL": addresses.with_login(addresses.main),
@@ -82,5 +85,5 @@ def _run(name: str, command: list[str], folder: str, environment: dict[str, str]
         lines = [line.rstrip() for line in done.stdout.decode(errors="replace").splitlines() if line.strip()]
         # pip closes with some lines of its own, after the backend's.
         end = next((number for number, line in enumerate(lines) if "[end of output]" in line), len(lines))
-        told = re.sub(r"//[^/\s]*@", "//", "\n".join(lines[:end][-_SHOWN_LINES:]))
-        raise Refusal(error("build-failed", f"the metadata of {name} could not be built:\n{told}", hint))
+        text = re.sub(r"//[^/\s]*@", "//", "\n".join(lines[:end][-_SHOWN_LINES:]))
+        raise Refusal(error("build-failed", f"the metadata of {name} could not be built:\n{text}", hint))

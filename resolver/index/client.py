@@ -8,10 +8,10 @@ from typing import Any
 
 from resolver.findings import Finding, Outage, error, warning
 from resolver.index.metadata import Metadata, parse_metadata
-from resolver.index.pages import ACCEPT, File, Page, parse_page
-from resolver.index.remote_zip import MEMBER_LIMIT, metadata_member, opened, remote_metadata
+from resolver.index.pages import ACCEPT, IndexFile, Page, parse_page
+from resolver.index.remote_zip import MEMBER_LIMIT, fetch_remote_metadata, open_zip, read_metadata_member
 from resolver.net.cache import Cache
-from resolver.net.http import CONNECTIONS, Http, Response, body, chunks, shown, unexpected
+from resolver.net.http import CONNECTIONS, Http, Response, format_url, read_body, read_chunks, report_unexpected
 from resolver.net.remote_file import NoRanges, RemoteFile
 from resolver.net.settings import Addresses
 from resolver.net.workers import Once, Workers
@@ -23,7 +23,7 @@ _PAGE_LIMIT = 128 << 20
 _SMALL = 8 << 20
 
 
-class Client:
+class IndexClient:
     def __init__(
         self,
         addresses: Addresses,
@@ -42,30 +42,32 @@ class Client:
         self._sizes: dict[str, int] = {}
 
     def close(self) -> None:
-        """Give up the guesses that were not needed. This does not wait for a request that is under way."""
+        """Give up the prefetches that were not needed. This does not wait for a request that is under way."""
         self.workers.close()
         self.http.close()
 
-    def page(self, url: str, absent: Collection[int] = (404, 410)) -> Page | None:
-        """None where the index answers with one of `absent`: it has no such project."""
-        return self._once.run(("page", url), lambda: self._page(url, absent))
+    def fetch_page(self, url: str, absent: Collection[int] = (404, 410)) -> Page | None:
+        """Return the page, or None if the index answers with one of `absent`, and so has no such project."""
+        return self._once.run(("page", url), lambda: self._load_page(url, absent))
 
-    def metadata(self, file: File) -> Metadata:
-        return self.metadata_if_cheap(file) or self._whole(file, "its index serves no range requests")[0]
+    def fetch_metadata(self, file: IndexFile) -> Metadata:
+        return (
+            self.fetch_metadata_if_cheap(file) or self._load_whole_file(file, "its index serves no range requests")[0]
+        )
 
-    def metadata_if_cheap(self, file: File) -> Metadata | None:
-        """None where only a whole download would tell."""
-        return self._once.run(("metadata", file.url), lambda: self._metadata(file))
+    def fetch_metadata_if_cheap(self, file: IndexFile) -> Metadata | None:
+        """Return the metadata, or None if only a whole download would give it."""
+        return self._once.run(("metadata", file.url), lambda: self._load_metadata(file))
 
-    def sha256(self, file: File) -> str:
-        return file.sha256 or self._whole(file, f"its {'host' if file.origin else 'index'} gives no hash")[1]
+    def fetch_sha256(self, file: IndexFile) -> str:
+        return file.sha256 or self._load_whole_file(file, f"its {'host' if file.origin else 'index'} gives no hash")[1]
 
     def exists(self, url: str) -> bool:
-        """For a file that no page lists."""
+        """Return whether a file that no page lists is there."""
 
         def read(response: Response) -> bool:
             if response.status_code not in (200, 404, 410):
-                raise unexpected(response)
+                raise report_unexpected(response)
             self.cache.put("exists", url, response.status_code == 200)
             return response.status_code == 200
 
@@ -75,12 +77,12 @@ class Client:
 
         return self._once.run(("exists", url), ask)
 
-    def size(self, file: File) -> int | None:
+    def fetch_size(self, file: IndexFile) -> int | None:
         if file.size is not None:
             return file.size
-        return self._once.run(("size", file.url), lambda: self._size(file))
+        return self._once.run(("size", file.url), lambda: self._load_size(file))
 
-    def _page(self, url: str, absent: Collection[int]) -> Page | None:
+    def _load_page(self, url: str, absent: Collection[int]) -> Page | None:
         # A page is asked for on every run that solves: an answer from a stale one would differ from a colleague's.
         cached = self.cache.get("releases", url)
 
@@ -107,99 +109,99 @@ class Client:
         if response.status_code in absent:
             return None
         if response.status_code != 200:
-            raise unexpected(response)
+            raise report_unexpected(response)
         try:
             return parse_page(
-                shown(response.url), body(response, _PAGE_LIMIT), response.headers.get("Content-Type", "")
+                format_url(response.url), read_body(response, _PAGE_LIMIT), response.headers.get("Content-Type", "")
             )
         except ValueError as cause:
-            raise Outage(error("index-failed", f"{shown(url)} is not an index page: {cause}")) from cause
+            raise Outage(error("index-failed", f"{format_url(url)} is not an index page: {cause}")) from cause
 
-    def _metadata(self, file: File) -> Metadata | None:
+    def _load_metadata(self, file: IndexFile) -> Metadata | None:
         # Without a hash nothing says that the file is still the one that was read before.
         key = f"{file.filename} {file.sha256 or file.url}"
         if (file.sha256 or self.http.offline) and (cached := self.cache.get("metadata", key)):
             return Metadata(*cached)
-        found = self._sidecar(file) if file.sidecar else None
+        found = self._load_sidecar(file) if file.sidecar else None
         if found is None:
             try:
                 remote = RemoteFile(self.http, file.url, file.size)
-                found = parse_metadata(remote_metadata(remote, file.filename))
+                found = parse_metadata(fetch_remote_metadata(remote, file.filename))
                 self._sizes[file.url] = remote.size
             except NoRanges:
                 # Mirrors can serve a sidecar that they do not advertise.
-                found = None if file.sidecar else self._sidecar(file)
+                found = None if file.sidecar else self._load_sidecar(file)
         if found is not None:
             self.cache.put("metadata", key, tuple(found))
         return found
 
-    def _sidecar(self, file: File) -> Metadata | None:
+    def _load_sidecar(self, file: IndexFile) -> Metadata | None:
         path, mark, query = file.url.partition("?")
         content = self.http.request(
             f"{path}.metadata{mark}{query}",
-            lambda reply: body(reply, MEMBER_LIMIT) if reply.status_code == 200 else b"",
+            lambda reply: read_body(reply, MEMBER_LIMIT) if reply.status_code == 200 else b"",
         )
         if isinstance(file.sidecar, str) and hashlib.sha256(content).hexdigest() != file.sidecar:
             return None
         found = parse_metadata(content)
         return found if found.name else None
 
-    def _size(self, file: File) -> int | None:
-        key = f"{file.url} {self.sha256(file)}"
+    def _load_size(self, file: IndexFile) -> int | None:
+        key = f"{file.url} {self.fetch_sha256(file)}"
         size = self._sizes.get(file.url) or self.cache.get("sizes", key)
         if size is None and not self.http.offline:
-            size = self.http.request(file.url, _length, {"Accept-Encoding": "identity"}, "HEAD")
+            size = self.http.request(file.url, _read_length, {"Accept-Encoding": "identity"}, "HEAD")
         if size is not None:
             self.cache.put("sizes", key, size)
         return size
 
-    def _whole(self, file: File, why: str) -> tuple[Metadata, str]:
+    def _load_whole_file(self, file: IndexFile, why: str) -> tuple[Metadata, str]:
         return self._once.run(("whole", file.url), lambda: self._download(file, why))
 
-    def _download(self, file: File, why: str) -> tuple[Metadata, str]:
+    def _download(self, file: IndexFile, why: str) -> tuple[Metadata, str]:
         record = cached = self.cache.get("downloads", file.url)
 
         def read(response: Response) -> Any:
             if response.status_code != 200:
-                raise unexpected(response)
+                raise report_unexpected(response)
             marks = [response.headers.get(name) for name in ("ETag", "Last-Modified", "Content-Length")]
             unchanged = cached and cached["marks"] == marks and any(marks[:2])
-            return cached if unchanged else {**self._digest(file, response, why), "marks": marks}
+            return cached if unchanged else {**self._digest_download(file, response, why), "marks": marks}
 
         if not (cached and self.http.offline):
             record = self.http.request(file.url, read, {"Accept-Encoding": "identity"})
         if file.sha256 not in (None, record["sha256"]):
-            raise wrong_hash(file, record["sha256"])
+            raise report_wrong_hash(file, record["sha256"])
         self._sizes[file.url] = record["size"]
         self.cache.put("downloads", file.url, record)
         self.cache.put("metadata", f"{file.filename} {file.sha256 or file.url}", record["metadata"])
         return Metadata(*record["metadata"]), record["sha256"]
 
-    def _digest(self, file: File, response: Response, why: str) -> dict[str, Any]:
+    def _digest_download(self, file: IndexFile, response: Response, why: str) -> dict[str, Any]:
         import tempfile
 
         digest = hashlib.sha256()
         with tempfile.TemporaryFile() as copy:
-            for chunk in chunks(response):
+            for chunk in read_chunks(response):
                 digest.update(chunk)
                 copy.write(chunk)
                 self.progress(f"Downloading {file.filename}, as {why}: {copy.tell() / 1e6:.0f} MB")
             size = copy.tell()
-            with opened(copy, file.url) as archive:
-                metadata = parse_metadata(metadata_member(archive))
+            with open_zip(copy, file.url) as archive:
+                metadata = parse_metadata(read_metadata_member(archive))
         if size > _SMALL or file.filename.startswith("torch"):
             message = f"the whole of {file.filename} ({size / 1e6:.0f} MB) was downloaded, because {why}"
             self.findings.append(warning("whole-download", message))
         return {"sha256": digest.hexdigest(), "size": size, "metadata": tuple(metadata)}
 
 
-def wrong_hash(file: File, found: str) -> Outage:
+def report_wrong_hash(file: IndexFile, found: str) -> Outage:
     lister = "its link, its page or the earlier lock" if file.origin else "its index"
-    return Outage(error("wrong-hash", f"{shown(file.url)} has sha256 {found}, but {lister} lists {file.sha256}"))
+    return Outage(error("wrong-hash", f"{format_url(file.url)} has sha256 {found}, but {lister} lists {file.sha256}"))
 
 
-def _length(response: Response) -> int | None:
+def _read_length(response: Response) -> int | None:
     if response.status_code in (404, 410):
-        raise unexpected(response)
+        raise report_unexpected(response)
     length = response.headers.get("Content-Length", "")
     return int(length) if response.status_code == 200 and length.isdecimal() else None

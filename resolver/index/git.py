@@ -15,13 +15,13 @@ _READ = ("pyproject.toml", "setup.py")
 _LOCATING = re.compile(r"GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES)")
 
 
-def git_environment() -> dict[str, str]:
+def make_git_environment() -> dict[str, str]:
     kept = {name: value for name, value in os.environ.items() if not _LOCATING.fullmatch(name)}
     return {**kept, "GIT_TERMINAL_PROMPT": "0"}
 
 
 def fetch(url: str, ref: str | None, subdirectory: str | None) -> tuple[str, dict[str, bytes]]:
-    """The commit, and the files that describe the project."""
+    """Return the commit, and the files that describe the project."""
     ref = ref or "HEAD"
     with tempfile.TemporaryDirectory(prefix="envresolve-", ignore_cleanup_errors=True) as folder:
 
@@ -34,9 +34,9 @@ def fetch(url: str, ref: str | None, subdirectory: str | None) -> tuple[str, dic
             # Servers give no commit by a short name, and plain ones no shallow copy.
             fetched, name = git("fetch", "--quiet", "--tags", "--", url, "+refs/heads/*:refs/heads/*", "HEAD"), ref
         if fetched.returncode:
-            told = re.sub(r"//[^/\s]*@", "//", " ".join(fetched.stderr.decode(errors="replace").split()))
+            text = re.sub(r"//[^/\s]*@", "//", " ".join(fetched.stderr.decode(errors="replace").split()))
             hint = "Check the address, and that `git ls-remote` reaches it without asking for a password."
-            raise Outage(error("git-failed", f"{url} cannot be fetched: {told}", hint))
+            raise Outage(error("git-failed", f"{url} cannot be fetched: {text}", hint))
         found = git("rev-parse", "--verify", "--quiet", f"{'FETCH_HEAD' if name == 'HEAD' else name}^{{commit}}")
         if found.returncode:
             raise Refusal(error("unknown-ref", f"{url} has no branch, tag or commit `{ref}`"))
@@ -50,7 +50,7 @@ def _run(url: str, command: list[str]) -> subprocess.CompletedProcess[bytes]:
     try:
         return subprocess.run(
             command,
-            env=git_environment(),
+            env=make_git_environment(),
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=_PATIENCE,

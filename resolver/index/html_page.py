@@ -6,12 +6,12 @@ import re
 from html.parser import HTMLParser
 from urllib.parse import unquote, urljoin
 
-from resolver.net.settings import public
+from resolver.net.settings import make_public
 
 
 def read_links(url: str, text: str) -> tuple[str, list[dict[str, object]]]:
-    """The address that the links start from, and the entries. Raises ValueError."""
-    parser = _Links(url)
+    """Return the address that the links start from, and the entries. Raise ValueError."""
+    parser = _LinkParser(url)
     try:
         parser.feed(text)
         parser.close()
@@ -26,7 +26,7 @@ def is_empty_listing(text: str) -> bool:
     return (is_bare or "links for" in words) and not re.search(r"<(form|script)\b", text, re.IGNORECASE)
 
 
-class _Links(HTMLParser):
+class _LinkParser(HTMLParser):
     def __init__(self, url: str) -> None:
         super().__init__()
         self.base = url
@@ -36,22 +36,22 @@ class _Links(HTMLParser):
         found = dict(attrs)
         href = found.get("href")
         if href and tag == "base":
-            self.base = public(urljoin(self.base, href))
+            self.base = make_public(urljoin(self.base, href))
         elif href and tag == "a":
             url, _, fragment = href.partition("#")
             sidecar = found.get("data-core-metadata") or found.get("data-dist-info-metadata") or "false"
             entry: dict[str, object] = {
                 "filename": unquote(url.partition("?")[0].rpartition("/")[2]),
                 "url": url,
-                "hashes": _hashes(fragment),
+                "hashes": _parse_hashes(fragment),
                 "requires-python": found.get("data-requires-python"),
                 "yanked": found.get("data-yanked") or "data-yanked" in found,
                 "upload-time": found.get("data-upload-time"),
-                "core-metadata": _hashes(sidecar) or sidecar != "false",
+                "core-metadata": _parse_hashes(sidecar) or sidecar != "false",
             }
             self.entries.append(entry)
 
 
-def _hashes(text: str) -> dict[str, str] | None:
+def _parse_hashes(text: str) -> dict[str, str] | None:
     name, _, digest = text.partition("=")
     return {name: digest} if name == "sha256" else None

@@ -15,7 +15,7 @@ class Metadata(NamedTuple):
 
 
 def parse_metadata(content: bytes) -> Metadata:
-    """Missing fields are empty."""
+    """Return what a solve needs of a METADATA file. Missing fields are empty."""
     from packaging.metadata import parse_email
 
     headers = re.split(rb"\r?\n\r?\n", content, maxsplit=1)[0].decode("utf-8", "replace")

@@ -16,7 +16,7 @@ import msgspec
 from packaging.version import Version
 
 from resolver.findings import Outage, error
-from resolver.net.settings import public
+from resolver.net.settings import make_public
 
 if TYPE_CHECKING:
     from resolver.spec.links import Link
@@ -27,7 +27,7 @@ _Row = TypeVar("_Row")
 _SHA256 = re.compile(r"[0-9a-f]{64}")
 
 
-class File(NamedTuple):
+class IndexFile(NamedTuple):
     filename: str
     url: str
     sha256: str | None
@@ -64,7 +64,7 @@ class _Hashes(msgspec.Struct, gc=False):
     sha256: str | None = None
 
 
-class _Entry(msgspec.Struct, rename="kebab", omit_defaults=True, gc=False):
+class _FileEntry(msgspec.Struct, rename="kebab", omit_defaults=True, gc=False):
     """A file as PEP 691 gives it."""
 
     filename: str
@@ -77,13 +77,13 @@ class _Entry(msgspec.Struct, rename="kebab", omit_defaults=True, gc=False):
     core_metadata: bool | _Hashes | None = None
     dist_info_metadata: bool | _Hashes | None = None
 
-    def to_file(self) -> File:
+    def to_file(self) -> IndexFile:
         digest = (self.hashes.sha256 or "").lower() if self.hashes else ""
         sidecar = self.core_metadata or self.dist_info_metadata
         yanked = None
         if self.yanked:
             yanked = self.yanked if isinstance(self.yanked, str) else ""
-        return File(
+        return IndexFile(
             filename=self.filename,
             url=self.url,
             sha256=digest if _SHA256.fullmatch(digest) else None,
@@ -106,11 +106,14 @@ class _Listing(msgspec.Struct, Generic[_Row]):
 
 _NAMES = msgspec.json.Decoder(_Listing[_Named])
 _TEXTS = msgspec.json.Decoder(_Listing[msgspec.Raw])
-_ENTRIES = msgspec.json.Decoder(list[_Entry])
+_ENTRIES = msgspec.json.Decoder(list[_FileEntry])
 
 
 class Page:
-    """A release's files stay as JSON until they are asked for: a solve looks at few, and a page can have thousands."""
+    """A project's files.
+
+    They stay as JSON until asked for, since a solve looks at few and a page can have thousands.
+    """
 
     def __init__(self, url: str, releases: dict[str, bytes]) -> None:
         """`releases` holds each version's list of files, newest first. It is what the cache keeps."""
@@ -118,45 +121,48 @@ class Page:
         #: Newest first.
         self.versions = list(map(Version, releases))
 
-    def files(self, version: Version) -> list[File]:
-        """`version` is one of `versions`."""
+    def list_files(self, version: Version) -> list[IndexFile]:
+        """Return the files of a release, which is one of `versions`."""
         try:
             return [entry.to_file() for entry in _ENTRIES.decode(self.releases[str(version)])]
         except (msgspec.DecodeError, UnicodeError, RecursionError) as cause:
             raise Outage(error("index-failed", f"{self.url} lists the files of {version} wrongly: {cause}")) from cause
 
-    def files_of(self, name: str, version: Version) -> list[File]:
-        """For a page of links, which lists other projects too."""
+    def list_project_files(self, name: str, version: Version) -> list[IndexFile]:
+        """Return one project's files of a release, for a page of links that lists other projects too."""
         own = re.compile(re.sub("-", "[-_.]+", name) + "-[0-9]", re.IGNORECASE)
-        return [file for file in self.files(version) if own.match(file.filename)]
+        return [file for file in self.list_files(version) if own.match(file.filename)]
 
-    def located(self, file: File) -> File:
-        """The file with an absolute address, or with none if the page's is malformed."""
+    def resolve_url(self, file: IndexFile) -> IndexFile:
+        """Return the file with an absolute address, or with none if the page's is malformed."""
         try:
-            return file._replace(url=public(urljoin(self.url, file.url)))
+            return file._replace(url=make_public(urljoin(self.url, file.url)))
         except ValueError:
             return file._replace(url="")
 
 
 def parse_page(url: str, content: bytes, content_type: str) -> tuple[Page, Page]:
-    """The page, and the same without any logins or tokens in its links. Raises ValueError where it is no index page."""
+    """Return the page, and the same without any logins or tokens in its links.
+
+    Raise ValueError where it is no index page.
+    """
     if "json" in content_type:
-        return _both(url, content)
+        return _make_pages(url, content)
     from resolver.index.html_page import is_empty_listing, read_links
 
     text = content.decode("utf-8", "replace")
     base, entries = read_links(url, text)
-    page, public_page = _both(base, msgspec.json.encode(_Listing(entries)))
+    page, public_page = _make_pages(base, msgspec.json.encode(_Listing(entries)))
     # Taken for an empty project, a notice would send the solver on to other releases.
     if not page.versions and not is_empty_listing(text):
         raise ValueError("it lists no files, and looks like a login page or an error notice")
     return page, public_page
 
 
-def _both(url: str, listing: bytes) -> tuple[Page, Page]:
+def _make_pages(url: str, listing: bytes) -> tuple[Page, Page]:
     try:
         named, texts = _NAMES.decode(listing).files, _TEXTS.decode(listing).files
-        page = Page(url, _by_version(named, texts))
+        page = Page(url, _group_by_version(named, texts))
         if not any("@" in each.url or "?" in each.url for each in named):
             return page, page
         entries = _ENTRIES.decode(b"[%b]" % b",".join(texts))
@@ -164,10 +170,10 @@ def _both(url: str, listing: bytes) -> tuple[Page, Page]:
         raise ValueError(str(cause)) from cause
     for entry in entries:
         entry.url = re.sub(r"//[^/]*@", "//", entry.url.partition("?")[0])
-    return page, Page(url, _by_version(named, map(msgspec.json.encode, entries)))
+    return page, Page(url, _group_by_version(named, map(msgspec.json.encode, entries)))
 
 
-def _by_version(named: Iterable[_Named], texts: Iterable[bytes | msgspec.Raw]) -> dict[str, bytes]:
+def _group_by_version(named: Iterable[_Named], texts: Iterable[bytes | msgspec.Raw]) -> dict[str, bytes]:
     by_text: dict[str, list[bytes | msgspec.Raw]] = {}
     for entry, text in zip(named, texts, strict=True):
         parts = entry.filename.split("-", 4)
@@ -179,4 +185,4 @@ def _by_version(named: Iterable[_Named], texts: Iterable[bytes | msgspec.Raw]) -
     for version, group in by_text.items():
         with contextlib.suppress(ValueError):
             grouped.setdefault(Version(version), []).extend(group)
-    return {str(each): b"[%b]" % b",".join(grouped[each]) for each in sorted(grouped, reverse=True)}
+    return {str(version): b"[%b]" % b",".join(grouped[version]) for version in sorted(grouped, reverse=True)}

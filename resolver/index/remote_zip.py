@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from typing import IO
 
 from resolver.findings import Outage, error
-from resolver.net.http import shown
+from resolver.net.http import format_url
 from resolver.net.remote_file import TAIL, RemoteFile
 
 MEMBER_LIMIT = 16 << 20
@@ -23,38 +23,38 @@ _HEADER = struct.Struct("<4s22xHH")
 
 
 @contextmanager
-def opened(file: IO[bytes] | RemoteFile, url: str) -> Iterator[zipfile.ZipFile]:
+def open_zip(file: IO[bytes] | RemoteFile, url: str) -> Iterator[zipfile.ZipFile]:
     try:
         with zipfile.ZipFile(file) as archive:
             yield archive
     except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError) as cause:
-        raise Outage(error("index-failed", f"{shown(url)} is not a whole wheel: {cause}")) from cause
+        raise Outage(error("index-failed", f"{format_url(url)} is not a whole wheel: {cause}")) from cause
 
 
-def member(archive: zipfile.ZipFile, name: str) -> bytes:
+def read_member(archive: zipfile.ZipFile, name: str) -> bytes:
     if archive.getinfo(name).file_size > MEMBER_LIMIT:
         raise zipfile.BadZipFile(f"its {name} is larger than the limit of {MEMBER_LIMIT} bytes")
     return archive.read(name)
 
 
-def metadata_member(archive: zipfile.ZipFile) -> bytes:
-    """The wheel's own METADATA, or nothing. Those of vendored packages lie deeper."""
+def read_metadata_member(archive: zipfile.ZipFile) -> bytes:
+    """Return the wheel's own METADATA, or nothing. Those of vendored packages lie deeper."""
     names = [name for name in archive.namelist() if name.endswith("METADATA")]
     own = [name for name in names if re.fullmatch(r"[^/\\]+\.dist-info[/\\]METADATA", name)]
-    return member(archive, own[0]) if len(own) == 1 else b""
+    return read_member(archive, own[0]) if len(own) == 1 else b""
 
 
-def remote_metadata(file: RemoteFile, filename: str) -> bytes:
-    if found := _from_tail(file, filename):
+def fetch_remote_metadata(file: RemoteFile, filename: str) -> bytes:
+    if found := _read_from_tail(file, filename):
         return found
-    with opened(file, file.url) as archive:
-        return metadata_member(archive)
+    with open_zip(file, file.url) as archive:
+        return read_metadata_member(archive)
 
 
-def _from_tail(file: RemoteFile, filename: str) -> bytes | None:
-    """METADATA is nearly always among the last entries, and torch has 12,000 others that zipfile would parse.
+def _read_from_tail(file: RemoteFile, filename: str) -> bytes | None:
+    """Look for METADATA among the last entries, since torch has 12,000 others that zipfile would parse.
 
-    Anything unusual, a wrong checksum included, is left to zipfile.
+    Return None for anything unusual, a wrong checksum included, and so leave it to zipfile.
     """
     file.seek(max(0, file.size - TAIL))
     tail = file.read()

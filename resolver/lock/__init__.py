@@ -14,7 +14,7 @@ from resolver.findings import InvalidInput, error
 from resolver.lock.conda import CondaPin
 from resolver.lock.pip import PipPin
 from resolver.target import Gpu, Platform, Target
-from resolver.versions import Driver, Glibc, Python, text_or_none
+from resolver.versions import Driver, Glibc, Python, to_optional_text
 
 VERSION = 1
 SUFFIX = ".lock.json"
@@ -43,7 +43,7 @@ class Lock:
     @property
     def owner(self) -> str:
         """The spec as seen from its output, which tells it from a spec of the same name in another folder."""
-        return seen_from(self.spec.get("output"), self.spec_file)
+        return make_spec_reference(self.spec.get("output"), self.spec_file)
 
     @property
     def asked_of_pip(self) -> set[str]:
@@ -51,7 +51,7 @@ class Lock:
         return {re.split(r"[^\w.-]", text.removeprefix("-e "))[0] for text in self.spec["pip"]}
 
     def changed_keys(self, spec: Mapping[str, Any]) -> list[str]:
-        """The keys in which a spec's normal form differs from the one that was locked."""
+        """Return the keys in which a spec's normal form differs from the one that was locked."""
         return sorted(key for key in {*spec, *self.spec} if (spec.get(key) or None) != (self.spec.get(key) or None))
 
     def to_json(self) -> dict[str, Any]:
@@ -64,9 +64,9 @@ class Lock:
             "spec": dict(self.spec),
             "target": {
                 "platform": target.platform,
-                "python": text_or_none(target.python),
-                "glibc": text_or_none(target.glibc),
-                "driver": text_or_none(target.driver),
+                "python": to_optional_text(target.python),
+                "glibc": to_optional_text(target.glibc),
+                "driver": to_optional_text(target.driver),
                 "gpus": [gpu.to_json() for gpu in target.gpus],
             },
             "build": dict(self.build),
@@ -79,14 +79,15 @@ class Lock:
         return json.dumps(self.to_json(), indent=2, sort_keys=True) + "\n"
 
 
-def seen_from(output: str | None, spec_file: str) -> str:
+def make_spec_reference(output: str | None, spec_file: str) -> str:
+    """Return the spec's path as seen from its output."""
     return "../" * (output or "").count("/") + spec_file
 
 
 def read_lock(path: Path) -> Lock:
-    from resolver.lock.coherence import incoherences
+    from resolver.lock.coherence import list_inconsistencies
     from resolver.lock.schema import LockFile
-    from resolver.validation import conform
+    from resolver.validation import validate_shape
 
     hint = "Restore it from version control, or replace it with `envresolve lock --force`."
     try:
@@ -101,12 +102,12 @@ def read_lock(path: Path) -> Lock:
 
     def refuse(faults: list[str]) -> None:
         if faults:
-            told = (error("bad-lock", f"the lock is damaged: {fault}", hint) for fault in faults[:5])
-            raise InvalidInput(*(finding.at(str(path)) for finding in told))
+            findings = (error("bad-lock", f"the lock is damaged: {fault}", hint) for fault in faults[:5])
+            raise InvalidInput(*(finding.at(str(path)) for finding in findings))
 
-    refuse(conform(LockFile, document)[1])
+    refuse(validate_shape(LockFile, document)[1])
     pins = tuple(PipPin.of_row(row) for row in document["packages"] if row["manager"] == "pip")
-    target = _target(document["target"])
+    target = _read_target(document["target"])
     lock = Lock(
         document["spec_file"],
         document["spec"],
@@ -117,11 +118,11 @@ def read_lock(path: Path) -> Lock:
         document["torch_index"],
         tuple(CondaPin.of_row(row) for row in document["packages"] if row["manager"] == "conda"),
     )
-    refuse(incoherences(lock))
+    refuse(list_inconsistencies(lock))
     return lock
 
 
-def _target(row: Mapping[str, Any]) -> Target:
+def _read_target(row: Mapping[str, Any]) -> Target:
     return Target(
         platform=Platform(row["platform"]),
         gpus=tuple(map(Gpu.of_json, row["gpus"])),

@@ -10,24 +10,24 @@ from packaging.requirements import Requirement
 from packaging.utils import parse_wheel_filename
 from packaging.version import InvalidVersion, Version
 
-from resolver.build import Source, accelerator_of
+from resolver.build import Source, get_accelerator
 from resolver.lock import Lock
 from resolver.matrix import extensions
 from resolver.matrix.toolchain import ARCH_SETTINGS
 from resolver.target import Accelerator
 
 
-def incoherences(lock: Lock) -> list[str]:
-    return [*_repeated(lock), *_lacking(lock), *_off_target(lock), *_foreign_settings(lock)]
+def list_inconsistencies(lock: Lock) -> list[str]:
+    return [*_find_repeated(lock), *_find_missing(lock), *_find_off_target(lock), *_find_foreign_settings(lock)]
 
 
-def _repeated(lock: Lock) -> Iterator[str]:
+def _find_repeated(lock: Lock) -> Iterator[str]:
     for pins in (lock.packages, lock.conda):
         counts = Counter(pin.name for pin in pins)
         yield from (f"it holds {name} twice" for name, count in counts.items() if count > 1)
 
 
-def _lacking(lock: Lock) -> Iterator[str]:
+def _find_missing(lock: Lock) -> Iterator[str]:
     names = {pin.name for pin in lock.conda}
     gone = {name for pin in lock.conda for name in pin.dependencies if not name.startswith("__")} - names
     yield from (f"it lacks conda's {name}" for name in sorted(gone))
@@ -36,7 +36,9 @@ def _lacking(lock: Lock) -> Iterator[str]:
     versions |= {pin.name: pin.version for pin in lock.packages}
     if not versions.keys() >= {Requirement(line).name for line in (*lock.spec["packages"], *lock.spec["pip"])}:
         # Such as cupy, for which cupy-cuda12x stands.
-        versions |= {alias: versions[name] for name, alias in extensions.load().aliases.items() if name in versions}
+        versions |= {
+            alias: versions[name] for name, alias in extensions.load_extensions().aliases.items() if name in versions
+        }
     # In a conda lock, `packages` may be in conda's spelling, which only the matrix knows.
     lines = {f"torch=={lock.build['torch']}", *(() if lock.conda else lock.spec["packages"]), *lock.spec["pip"]}
     for need in map(Requirement, sorted(lines.union(*(pin.dependencies for pin in lock.packages)))):
@@ -49,9 +51,9 @@ def _lacking(lock: Lock) -> Iterator[str]:
             yield f"it lacks {need}"
 
 
-def _off_target(lock: Lock) -> Iterator[str]:
+def _find_off_target(lock: Lock) -> Iterator[str]:
     target, variant = lock.target, lock.build["variant"]
-    if any(gpu.accelerator is not accelerator_of(variant) for gpu in target.gpus):
+    if any(gpu.accelerator is not get_accelerator(variant) for gpu in target.gpus):
         yield f"its build is for {variant}, and its GPUs are of another kind"
     for gpu in target.gpus:
         if (gpu.accelerator is Accelerator.CUDA) != (gpu.capability is not None):
@@ -70,10 +72,13 @@ def _off_target(lock: Lock) -> Iterator[str]:
             yield f"conda's {package.name} is for {package.subdir}, not {target.platform}"
 
 
-def _foreign_settings(lock: Lock) -> Iterator[str]:
-    """These reach a shell and an installer, where a name such as BASH_ENV or PIP_INDEX_URL would be an instruction."""
+def _find_foreign_settings(lock: Lock) -> Iterator[str]:
+    """Yield the build settings that envresolve never writes.
+
+    A name such as BASH_ENV would be an instruction to the shell.
+    """
     for pin in lock.packages:
         if pin.source and (names := pin.source.env.keys() - ARCH_SETTINGS):
-            extension = extensions.load().get(pin.name)
-            for name in sorted(names - (extension.build_settings(cuda=True).keys() if extension else set())):
+            extension = extensions.load_extensions().get(pin.name)
+            for name in sorted(names - (extension.get_build_settings(cuda=True).keys() if extension else set())):
                 yield f"{name} is not a setting of the build of {pin.name}"

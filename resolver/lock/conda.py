@@ -53,8 +53,8 @@ class CondaPin:
         return {name.lower(): spec[len(name) :].strip() for spec in always for name in re.findall(r"^[\w.-]+", spec)}
 
 
-def install_order(pins: Iterable[CondaPin]) -> list[CondaPin]:
-    """Each after what it needs. A circle is entered at Python."""
+def sort_for_install(pins: Iterable[CondaPin]) -> list[CondaPin]:
+    """Return the pins with each after what it needs. A cycle is entered at Python."""
     pending = {pin.name: pin for pin in pins}
     ordered: list[CondaPin] = []
 

@@ -8,8 +8,8 @@ from resolver.lock import Lock
 from resolver.versions import Glibc
 
 
-def needed_glibc(lock: Lock) -> tuple[Glibc, str] | None:
-    """The highest demand, and the package that makes it. A plain `linux_x86_64` wheel hides its own."""
+def find_needed_glibc(lock: Lock) -> tuple[Glibc, str] | None:
+    """Return the highest demand, and the package that makes it. A plain `linux_x86_64` wheel hides its own."""
     demands = [(Glibc.parse(lock.build["glibc"]), "torch")] if lock.build.get("glibc") else []
     for wheel in lock.packages:
         tags = wheel.filename.removesuffix(".whl").rpartition("-")[2].split(".")

@@ -14,10 +14,10 @@ from typing_extensions import TypedDict
 
 from resolver.build import WHEEL_VARIANT
 from resolver.target import GFX
-from resolver.validation import PlatformName, parsed_by
+from resolver.validation import PlatformName, validate_with
 
 
-def _bare(url: str) -> None:
+def _require_bare_url(url: str) -> None:
     parts = urlsplit(url)
     if parts.password is not None or (parts.username and parts.scheme != "git+ssh"):
         raise ValueError("an address in a lock holds no credentials")
@@ -25,7 +25,7 @@ def _bare(url: str) -> None:
         raise ValueError("the address is malformed")
 
 
-def _below(output: str) -> None:
+def _require_path_below(output: str) -> None:
     path = PurePosixPath(output)
     if path.is_absolute() or ".." in path.parts or not path.name or not output.isprintable():
         raise ValueError("it is not a file in or below the spec's folder")
@@ -33,30 +33,30 @@ def _below(output: str) -> None:
 
 Name = Annotated[str, Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$")]
 Number = Annotated[str, Field(pattern=r"^[0-9]{1,6}(\.[0-9]{1,6}){0,3}$")]
-Release = Annotated[str, Field(pattern=r"^[0-9a-z.+!]+$"), parsed_by(Version)]
+Release = Annotated[str, Field(pattern=r"^[0-9a-z.+!]+$"), validate_with(Version)]
 CondaWord = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.+!-]*$")]
 # Without what a requirements file acts on: `${NAME}`, quotes, `;`, `#` and a closing backslash.
 _ADDRESS = r"://[A-Za-z0-9_.~%/:?&=+@,!\[\]-]+"
-Url = Annotated[str, Field(pattern=rf"^https?{_ADDRESS}$"), parsed_by(_bare)]
+Url = Annotated[str, Field(pattern=rf"^https?{_ADDRESS}$"), validate_with(_require_bare_url)]
 _PATH = r"[A-Za-z0-9_.+,=/-]"
 _SCHEME = r"(https?|file|git\+(https?|file|ssh|git))"
-Link = Annotated[str, Field(pattern=rf"^({_SCHEME}{_ADDRESS}|\.\.?(/{_PATH}+)?)$"), parsed_by(_bare)]
+Link = Annotated[str, Field(pattern=rf"^({_SCHEME}{_ADDRESS}|\.\.?(/{_PATH}+)?)$"), validate_with(_require_bare_url)]
 Line = Annotated[str, Field(pattern=r"^[^\p{Cc}]+$")]
-RequirementText = Annotated[Line, parsed_by(Requirement)]
+RequirementText = Annotated[Line, validate_with(Requirement)]
 
 
-class Row(TypedDict):
+class LockRow(TypedDict):
     __pydantic_config__ = ConfigDict(strict=True)  # type: ignore[misc]
 
 
-class GpuRow(Row):
+class GpuRow(LockRow):
     name: Line
     accelerator: Literal["cuda", "cpu", "mps", "rocm", "xpu"]
     capability: Number | None
     gfx: NotRequired[Annotated[str, Field(pattern=f"^{GFX}$")]]
 
 
-class TargetRow(Row):
+class TargetRow(LockRow):
     platform: PlatformName
     python: Annotated[str, Field(pattern=r"^3\.[0-9]{1,2}(\.[0-9]{1,3})?t?$")]
     glibc: Number | None
@@ -64,17 +64,17 @@ class TargetRow(Row):
     gpus: Annotated[list[GpuRow], Field(min_length=1)]
 
 
-class SpecRow(Row):
+class SpecRow(LockRow):
     packages: list[RequirementText]
     pip: list[RequirementText]
-    output: Annotated[str, parsed_by(_below)] | None
+    output: Annotated[str, validate_with(_require_path_below)] | None
     name: NotRequired[str | None]
     channels: NotRequired[list[str]]
     allow: NotRequired[list[str]]
     overrides: NotRequired[list[RequirementText]]
 
 
-class BuildRow(Row):
+class BuildRow(LockRow):
     torch: Release
     variant: Annotated[str, Field(pattern=f"^({WHEEL_VARIANT}|mps)$")]
     source: Literal["pypi", "pytorch", "conda-forge", "conda-pytorch"]
@@ -100,7 +100,7 @@ class RecipeRow(TypedDict):
     ]
 
 
-class PackageRow(Row):
+class PackageRow(LockRow):
     name: Name
     version: Release
     manager: Literal["pip"]
@@ -116,7 +116,7 @@ class PackageRow(Row):
     source: NotRequired[RecipeRow]
 
 
-def _is_pinned(row: PackageRow) -> PackageRow:
+def _require_pinned(row: PackageRow) -> PackageRow:
     filename, url, source = row["filename"], row["url"], row.get("source")
     kind = source["kind"] if source else "wheel"
     if (kind in ("wheel", "archive")) != bool(filename and row["sha256"]):
@@ -134,7 +134,7 @@ def _is_pinned(row: PackageRow) -> PackageRow:
     return row
 
 
-class CondaRow(Row):
+class CondaRow(LockRow):
     name: CondaWord
     version: CondaWord
     build: CondaWord
@@ -150,7 +150,7 @@ class CondaRow(Row):
     provides: list[Name]
 
 
-def _is_its_archive(row: CondaRow) -> CondaRow:
+def _require_own_archive(row: CondaRow) -> CondaRow:
     stem = f"/{row['subdir']}/{row['name']}-{row['version']}-{row['build']}"
     if not unquote(row["url"]).endswith((f"{stem}.conda", f"{stem}.tar.bz2")):
         raise ValueError(f"{row['url']} is not the archive of {row['name']} {row['version']} {row['build']}")
@@ -158,12 +158,12 @@ def _is_its_archive(row: CondaRow) -> CondaRow:
 
 
 Pin = Annotated[
-    Annotated[PackageRow, AfterValidator(_is_pinned)] | Annotated[CondaRow, AfterValidator(_is_its_archive)],
+    Annotated[PackageRow, AfterValidator(_require_pinned)] | Annotated[CondaRow, AfterValidator(_require_own_archive)],
     Field(discriminator="manager"),
 ]
 
 
-class LockFile(Row):
+class LockFile(LockRow):
     version: Literal[1]
     spec_file: Annotated[str, Field(pattern=r"^[^/\x00]+$")]
     spec: SpecRow

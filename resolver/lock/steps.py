@@ -13,7 +13,7 @@ from resolver.lock.pip import PipPin
 
 
 @dataclass(frozen=True)
-class Step:
+class LockStep:
     pins: tuple[PipPin, ...]
     hashed: bool
     #: Builds beside the torch that the first step installed.
@@ -53,8 +53,11 @@ class Step:
         return any(pin.source and pin.source.nvcc for pin in self.pins)
 
 
-def steps(lock: Lock) -> list[Step]:
-    """The first is always there, though perhaps empty: all that has a hash and needs no torch to be built."""
+def split_into_steps(lock: Lock) -> list[LockStep]:
+    """Return the steps.
+
+    The first is always there, though perhaps empty: all that has a hash and needs no torch to be built.
+    """
     groups: dict[tuple[bool, bool], list[PipPin]] = {(False, False): []}
     for pin in lock.packages:
         groups.setdefault((bool(pin.source and pin.source.against_torch), not pin.sha256), []).append(pin)
@@ -62,13 +65,13 @@ def steps(lock: Lock) -> list[Step]:
     # Another package may ask for a linked one by another link.
     whole &= not any(pin.origin for pin in lock.packages)
     return [
-        Step(tuple(pins), not unhashed, against_torch, whole)
+        LockStep(tuple(pins), not unhashed, against_torch, whole)
         for (against_torch, unhashed), pins in sorted(groups.items())
     ]
 
 
-def unreproducible(lock: Lock) -> dict[str, str]:
-    """Each pin that may not install the same bytes twice, and why."""
+def find_unreproducible(lock: Lock) -> dict[str, str]:
+    """Return each pin that may not install the same bytes twice, and why."""
     whys = {
         "archive": "built from a hashed archive",
         "git": "built from a commit, with no hash",

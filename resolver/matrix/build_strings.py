@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 
 
-def variant_of(build: str) -> str | None:
-    """`cu118` or `cpu`; None where the string names neither, or only says `cuda`."""
+def parse_variant(build: str) -> str | None:
+    """Return a variant such as `cu118` or `cpu`, or None if the string names neither or only says `cuda`."""
     if match := re.search(r"cuda([0-9]{1,2})\.([0-9])|(?<![a-z])cu(?:da)?([1-9][0-9]|[7-9])([0-9])(?![0-9.])", build):
         return "cu" + "".join(filter(None, match.groups()))
     return "cpu" if re.search(r"(?<![a-z])cpu(?![a-z])", build) else None
 
 
-def python_of(build: str) -> str | None:
-    """The series, such as `3.10`."""
+def parse_python(build: str) -> str | None:
+    """Return the series of Python, such as `3.10`, or None if the string names none."""
     match = re.search(r"(?<![a-z])py3\.?([0-9]{1,2})(?![0-9])", build)
     return f"3.{match[1]}" if match else None

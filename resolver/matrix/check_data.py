@@ -1,4 +1,4 @@
-"""data/check.yaml."""
+"""The facts that reading other people's files needs, from data/check.yaml."""
 
 from __future__ import annotations
 
@@ -12,6 +12,6 @@ if TYPE_CHECKING:
 
 
 @cache
-def facts() -> CheckFile:
+def load_check_data() -> CheckFile:
     document: CheckFile = read_data(DATA / "check.yaml")
     return document

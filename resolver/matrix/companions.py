@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from packaging.version import Version
 
-from resolver.ranges import within
+from resolver.ranges import is_within
 from resolver.target import Platform
 
 if TYPE_CHECKING:
@@ -20,47 +20,47 @@ class Companions:
             (name, Version(row["version"])): row for name, rows in document["pypi_companions"].items() for row in rows
         }
         self._on_index = document["index_companions"]
-        self._needs = {name: self._torch_ranges(name) for name in self._rules}
+        self._needs = {name: self._list_torch_ranges(name) for name in self._rules}
         self._beside: dict[Version, dict[str, tuple[Version, ...]]] = {}
 
     @property
     def names(self) -> list[str]:
         return list(self._rules)
 
-    def beside(self, torch: Version) -> dict[str, tuple[Version, ...]]:
-        """Each companion's releases for this torch, newest first, whatever the variant."""
+    def find_for_torch(self, torch: Version) -> dict[str, tuple[Version, ...]]:
+        """Return each companion's releases for this torch, newest first, whatever the variant."""
         if torch not in self._beside:
             text = str(torch)
             beside = {}
             for name, needs in self._needs.items():
-                beside[name] = tuple(version for version, needed in needs if within(text, needed))
+                beside[name] = tuple(version for version, needed in needs if is_within(text, needed))
             self._beside[torch] = beside
         return self._beside[torch]
 
-    def releases(self, name: str) -> list[tuple[Version, str, bool]]:
-        """Newest first: each release, the torch range that it loads beside, and whether its metadata says so."""
+    def list_releases(self, name: str) -> list[tuple[Version, str, bool]]:
+        """Return each release, newest first, with its torch range and whether its metadata states that range."""
         return [
             (version, torch, "torch" in self._on_pypi.get((name, version), ())) for version, torch in self._needs[name]
         ]
 
     def cpu_wheel_fits(self, name: str, version: Version) -> bool:
         allowed = self._rules[name].get("cpu_wheel_fits") if name in self._rules else None
-        return allowed is not None and within(version.public, allowed)
+        return allowed is not None and is_within(version.public, allowed)
 
     def pypi_serves(self, name: str, version: Version, platform: Platform, variant: str) -> bool:
-        """Whether PyPI's wheel of this release may stand beside a torch of this variant."""
+        """Return whether PyPI's wheel of this release may stand beside a torch of this variant."""
         row = self._on_pypi.get((name, version))
         built_for = row["variants"].get(platform.value) if row else None
         return built_for == variant or (built_for == "cpu" and self.cpu_wheel_fits(name, version))
 
-    def on_pypi(self, name: str, version: Version) -> PypiCompanion | None:
+    def get_pypi_row(self, name: str, version: Version) -> PypiCompanion | None:
         return self._on_pypi.get((name, version))
 
-    def released(self, name: str, version: Version) -> str | None:
+    def get_release_day(self, name: str, version: Version) -> str | None:
         row = self._on_pypi.get((name, version))
         return row.get("released") if row else None
 
-    def _torch_ranges(self, name: str) -> list[tuple[Version, str]]:
+    def _list_torch_ranges(self, name: str) -> list[tuple[Version, str]]:
         pairs = self._rules[name]["pairs"]
         declared = {version: row.get("torch") for (project, version), row in self._on_pypi.items() if project == name}
         for row in self._on_index.get(name, ()):
@@ -70,7 +70,7 @@ class Companions:
                 declared.setdefault(Version(pair["version"][2:]), None)
         found = []
         for version in sorted(declared, reverse=True):
-            paired = (pair["torch"] for pair in pairs if within(str(version), pair["version"]))
+            paired = (pair["torch"] for pair in pairs if is_within(str(version), pair["version"]))
             if needed := declared[version] or next(paired, None):
                 found.append((version, needed))
         return found

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 from packaging.version import Version
 
 from resolver.build import Build, Source
-from resolver.matrix.labels import built_for
+from resolver.matrix.labels import parse_built_for
 from resolver.matrix.loading import DATA, read_data
-from resolver.ranges import within
+from resolver.ranges import is_within
 from resolver.versions import Capability
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Needs:
+class BinaryNeeds:
     """What one compiled file must find beside it. None and empty values are no demand."""
 
     #: A range.
@@ -38,12 +38,12 @@ class Needs:
         return self.cuda == (0,)
 
 
-def labelled(text: str) -> Needs | None:
-    """What a local tag, file name or page says that any package needs; None where it names no torch."""
-    if (found := built_for(text)) is None:
+def parse_label(text: str) -> BinaryNeeds | None:
+    """Return what a local tag, file name or page says that a package needs, or None if it names no torch."""
+    if (found := parse_built_for(text)) is None:
         return None
     cuda = () if found.cuda_major is None else (found.cuda_major,)
-    return Needs(f"=={found.torch}.*", cuda, None, found.cxx11_abi, ("cuda",) if found.cuda_major else ())
+    return BinaryNeeds(f"=={found.torch}.*", cuda, None, found.cxx11_abi, ("cuda",) if found.cuda_major else ())
 
 
 class Extension:
@@ -56,15 +56,15 @@ class Extension:
         #: How its source release is built beside the installed torch; None where that is not done.
         self.compile: CompileRow | None = row.get("compile")
 
-    def releases(self) -> list[tuple[Version, str, bool]]:
-        """Newest first: each known release, the torch range that it loads beside, and whether its metadata says so."""
+    def list_releases(self) -> list[tuple[Version, str, bool]]:
+        """Return each known release, newest first, with its torch range and whether its metadata states that range."""
         return [(version, *facts) for version, facts in sorted(self._by_release.items(), reverse=True)]
 
-    def torch(self, version: Version) -> str | None:
-        """The torch range of a release's official wheels, whichever host they come from."""
+    def get_torch_range(self, version: Version) -> str | None:
+        """Return the torch range of a release's official wheels, whichever host they come from."""
         if facts := self._by_release.get(Version(version.public)):
             return facts[0]
-        rows = (row for row in self.row.get("releases", ()) if within(version.public, row.get("version", "")))
+        rows = (row for row in self.row.get("releases", ()) if is_within(version.public, row.get("version", "")))
         ranges = (row.get("torch") for row in rows)
         return next((torch for torch in ranges if isinstance(torch, str)), None)
 
@@ -78,18 +78,21 @@ class Extension:
                     found[Version(version)] = (torch, row.get("declared", False))
         return found
 
-    def on_pypi(self, version: Version) -> Needs:
-        """What PyPI's wheel of a release needs."""
+    def get_pypi_needs(self, version: Version) -> BinaryNeeds:
+        """Return what PyPI's wheel of a release needs."""
         for row in self.row.get("releases", ()):
-            if "version" in row and within(version.public, row["version"]):
+            if "version" in row and is_within(version.public, row["version"]):
                 cudnn = int(row["cudnn"]) if "cudnn" in row else None
                 cuda = tuple(map(int, row.get("cuda", ())))
-                return Needs(self.torch(version), cuda, cudnn, None, tuple(row.get("accelerators", ())))
-        return Needs(self.torch(version))
+                return BinaryNeeds(self.get_torch_range(version), cuda, cudnn, None, tuple(row.get("accelerators", ())))
+        return BinaryNeeds(self.get_torch_range(version))
 
-    def floor(self, version: Version, wheel: bool = True) -> Capability | None:
-        """A floor that was read from the wheels says nothing of another packager's build."""
-        rows = (row for row in self.row.get("floors", ()) if within(version.public, row["version"]))
+    def get_gpu_floor(self, version: Version, wheel: bool = True) -> Capability | None:
+        """Return the lowest compute capability that a release serves.
+
+        Without `wheel`, floors read from its wheels are ignored.
+        """
+        rows = (row for row in self.row.get("floors", ()) if is_within(version.public, row["version"]))
         return next((Capability.parse(row["capability"]) for row in rows if wheel or row["evidence"] != "wheel"), None)
 
     @cached_property
@@ -102,29 +105,29 @@ class Extension:
         """Return False only where PyPI has just its source, and no other host has wheels of this release."""
         if self.compile is None or "releases" in self.row:
             return True
-        return any(within(version.public, row.get("version", "")) for row in self.row.get("wheels", ()))
+        return any(is_within(version.public, row.get("version", "")) for row in self.row.get("wheels", ()))
 
     def list_wheel_hosts(self, build: Build, version: Version | None = None) -> list[WheelsRow]:
         """Return the places other than PyPI that may have its wheels for this build, and for `version` if given."""
         return [
             row
             for row in self.row.get("wheels", ())
-            if within(str(build.torch), row.get("torch", ""))
-            and (version is None or within(version.public, row.get("version", "")))
-            and ("cuda" not in row or (build.cuda and within(str(build.cuda), row["cuda"])))
+            if is_within(str(build.torch), row.get("torch", ""))
+            and (version is None or is_within(version.public, row.get("version", "")))
+            and ("cuda" not in row or (build.cuda and is_within(str(build.cuda), row["cuda"])))
             and row.get("accelerator", build.accelerator) == build.accelerator
             and (row["host"] != "pytorch" or build.source is Source.PYTORCH)
         ]
 
-    def build_settings(self, cuda: bool) -> dict[str, str]:
-        """What its source's build must find in the environment."""
+    def get_build_settings(self, cuda: bool) -> dict[str, str]:
+        """Return the environment variables that a build of its source needs."""
         row = self.compile
         if row is None:
             return {}
         return row.get("env", {}) | row.get("cuda_env", {}) if cuda else dict(row.get("env", {}))
 
-    def name_for(self, build: Build) -> str:
-        """The project to install, where its name holds the CUDA major."""
+    def get_project_name(self, build: Build) -> str:
+        """Return the project to install beside this build. Some names hold the CUDA major."""
         return self.row.get("by_cuda", {}).get(str(build.cuda and build.cuda.major), self.name)
 
 
@@ -142,8 +145,8 @@ class Extensions:
     def get(self, name: str) -> Extension | None:
         return self.by_name.get(name)
 
-    def served_by(self, url: str) -> list[str]:
-        """The extensions that have link pages on the host of this address."""
+    def list_served_by(self, url: str) -> list[str]:
+        """Return the extensions that have link pages on the host of this address."""
         hosts = {key for key, host in self.hosts.items() if url.split("/")[2:3] == host["url"].split("/")[2:3]}
         return [
             name
@@ -152,16 +155,16 @@ class Extensions:
         ]
 
     def with_abi(self, build: Build) -> Build:
-        """torch's later wheels no longer state their C++ ABI."""
-        is_implied = build.cxx11_abi is None and build.platform.is_linux and within(str(build.torch), self._new_abi)
+        """Return the build with its C++ ABI filled in, which torch's later wheels no longer state."""
+        is_implied = build.cxx11_abi is None and build.platform.is_linux and is_within(str(build.torch), self._new_abi)
         return replace(build, cxx11_abi=True) if is_implied else build
 
-    def nvidia_library(self, name: str) -> tuple[str, int] | None:
-        """The library that one of NVIDIA's packages holds, and its CUDA major."""
+    def parse_nvidia_library(self, name: str) -> tuple[str, int] | None:
+        """Return the library that one of NVIDIA's packages holds and its CUDA major, or None for any other package."""
         match = re.fullmatch(self._nvidia["name"], name)
         return (match[1], int(match[2] or self._nvidia["plain_cuda"])) if match else None
 
 
 @cache
-def load() -> Extensions:
+def load_extensions() -> Extensions:
     return Extensions(read_data(DATA / "extensions.yaml"))

@@ -7,12 +7,12 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from resolver.build import Build
-from resolver.ranges import within
+from resolver.ranges import is_within
 from resolver.target import Gpu, Platform, Target
 from resolver.versions import Capability, Cuda, Driver
 
 if TYPE_CHECKING:
-    from resolver.matrix.schema.compat_matrix import FloorRow, GenerationRow, MatrixFile, ToolkitRow
+    from resolver.matrix.schema.compat_matrix import DriverFloorRow, GenerationRow, MatrixFile, ToolkitRow
 
 
 _driver = cache(Driver.parse)
@@ -43,19 +43,19 @@ class Hardware:
         self.generations: dict[Capability, Generation] = {}
         for row in document["generations"]:
             for capability in row["capabilities"]:
-                self.generations.setdefault(Capability.parse(capability), _generation(row))
+                self.generations.setdefault(Capability.parse(capability), _make_generation(row))
 
     @property
     def toolkits(self) -> list[Cuda]:
         return sorted(self._toolkits)
 
-    def of(self, target: Target) -> dict[Gpu, Generation]:
-        """The generation of each of the target's NVIDIA GPUs."""
+    def get_generations(self, target: Target) -> dict[Gpu, Generation]:
+        """Return the generation of each of the target's NVIDIA GPUs."""
         return {gpu: self.generations[gpu.capability] for gpu in target.gpus if gpu.capability}
 
     def with_cudnn(self, build: Build, version: str, evidence: str) -> Build:
-        """The build with this cuDNN, and with the GPUs that it supports."""
-        support = next((row for row in self._cudnn if within(version, row["version"])), None)
+        """Return the build with this cuDNN, and with the GPUs that it supports."""
+        support = next((row for row in self._cudnn if is_within(version, row["version"])), None)
         return replace(
             build,
             cudnn=version,
@@ -68,39 +68,42 @@ class Hardware:
         return cuda in self._toolkits
 
     def knows_family(self, cuda: Cuda) -> bool:
-        return self.knows(cuda) or any(within(cuda.text, row["cuda"]) for row in self._floors)
+        return self.knows(cuda) or any(is_within(cuda.text, row["cuda"]) for row in self._floors)
 
-    def own_driver(self, cuda: Cuda, platform: Platform) -> Driver:
-        """The oldest driver that supports all of this toolkit. Only a lower bound unless it `knows` the toolkit."""
-        return _column(self._toolkits[self._nearest(cuda)], platform)
+    def get_own_driver(self, cuda: Cuda, platform: Platform) -> Driver:
+        """Return the oldest driver that supports all of this toolkit.
 
-    def floor(self, cuda: Cuda, platform: Platform) -> Driver:
-        """The oldest driver on which machine code from this toolkit runs at all.
-
-        Only a lower bound unless it `knows_family`.
+        It is only a lower bound unless `knows` is true.
         """
-        cuda = cuda if self.knows_family(cuda) else self._nearest(cuda)
-        rows = (row for row in self._floors if within(cuda.text, row["cuda"]))
-        return _column(next(rows, None) or self._toolkits[cuda], platform)
+        return _read_driver(self._toolkits[self._find_nearest(cuda)], platform)
 
-    def driver_showing(self, cuda: Cuda, platform: Platform) -> Driver:
-        """The oldest driver for which nvidia-smi shows this CUDA version.
+    def get_driver_floor(self, cuda: Cuda, platform: Platform) -> Driver:
+        """Return the oldest driver on which this toolkit's machine code runs.
+
+        It is only a lower bound unless `knows_family` is true.
+        """
+        cuda = cuda if self.knows_family(cuda) else self._find_nearest(cuda)
+        rows = (row for row in self._floors if is_within(cuda.text, row["cuda"]))
+        return _read_driver(next(rows, None) or self._toolkits[cuda], platform)
+
+    def find_driver_showing(self, cuda: Cuda, platform: Platform) -> Driver:
+        """Return the oldest driver for which nvidia-smi shows this CUDA version.
 
         Some drivers show a version that no toolkit had, such as 12.7; the toolkit before it stands in.
         """
-        return self.own_driver(cuda, platform)
+        return self.get_own_driver(cuda, platform)
 
-    def _nearest(self, cuda: Cuda) -> Cuda:
+    def _find_nearest(self, cuda: Cuda) -> Cuda:
         if self.knows(cuda):
             return cuda
         return max((known for known in self._toolkits if known < cuda), default=min(self._toolkits))
 
 
-def _column(row: ToolkitRow | FloorRow, platform: Platform) -> Driver:
+def _read_driver(row: ToolkitRow | DriverFloorRow, platform: Platform) -> Driver:
     return _driver(row["windows"] if platform is Platform.WINDOWS else row["linux"])
 
 
-def _generation(row: GenerationRow) -> Generation:
+def _make_generation(row: GenerationRow) -> Generation:
     return Generation(
         name=row["name"],
         first_cuda=Cuda.parse(row["first_cuda"]),

@@ -47,7 +47,7 @@ class Reference:
 
 @dataclass(frozen=True)
 class Image:
-    """A fact that is None is unknown."""
+    """What an image's name says about its contents. A fact that is None is unknown."""
 
     reference: Reference
     #: The family of its distribution, such as `ubuntu`.
@@ -71,23 +71,23 @@ class Image:
 
 
 @cache
-def image_data() -> ImageFile:
+def load_image_data() -> ImageFile:
     document: ImageFile = read_data(DATA / "images.yaml")
     return document
 
 
-def describe(reference: Reference) -> Image:
-    """Whatever its registry: mirrors keep a repository's name, at most below a folder of their own."""
+def describe_image(reference: Reference) -> Image:
+    """Return what the name says, whatever its registry: mirrors keep a repository's name, at most below a folder."""
     tag = reference.tag or ("" if reference.digest else "latest")
     last_two = "/".join(reference.repository.split("/")[-2:])
     names = (reference.repository, last_two.removeprefix("library/"))
     facts: dict[str, Any] = {}
-    for row in reversed(image_data()["repositories"]):
+    for row in reversed(load_image_data()["repositories"]):
         name = next(filter(None, (re.fullmatch(row["name"], each) for each in names)), None)
         if name and (rest := re.fullmatch(row.get("tag", ".*"), tag)):
             found = {**name.groupdict(), **rest.groupdict()}
             facts |= {**row, **{key: value for key, value in found.items() if value}}
-    system, release = _system(tag, facts.get("system"), facts.get("release"))
+    system, release = _find_system(tag, facts.get("system"), facts.get("release"))
     glibc = system and system["glibc"].get(release or "")
     cuda = Cuda.parse(facts["cuda"]) if "cuda" in facts else None
     return Image(
@@ -105,11 +105,11 @@ def describe(reference: Reference) -> Image:
     )
 
 
-def _system(tag: str, usual: str | None, release: str | None) -> tuple[SystemRow | None, str | None]:
-    """The distribution that the tag names, or else the repository's usual one."""
-    families = {name: row for row in image_data()["systems"] for name in (row["family"], *row.get("also", ()))}
+def _find_system(tag: str, usual: str | None, release: str | None) -> tuple[SystemRow | None, str | None]:
+    """Return the distribution that the tag names, or else the repository's usual one."""
+    families = {name: row for row in load_image_data()["systems"] for name in (row["family"], *row.get("also", ()))}
     for word in re.split("[-_]", tag):
-        for row in image_data()["systems"]:
+        for row in load_image_data()["systems"]:
             if word in row.get("codenames", ()):
                 return row, row["codenames"][word]
         match = re.fullmatch(r"([a-z]+)([0-9][0-9.]*)?", word)

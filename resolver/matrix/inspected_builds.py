@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from packaging.version import Version
 
 from resolver.build import EVIDENCE, WHEEL_VARIANT, Build, Source
-from resolver.matrix.rows import archs_of, expand_pythons
+from resolver.matrix.rows import expand_pythons, list_archs
 from resolver.target import GFX, Platform
 from resolver.versions import Glibc
 
@@ -18,14 +18,17 @@ if TYPE_CHECKING:
     from resolver.matrix.schema.compat_matrix import WheelRow
 
 
-def is_read(build: Build) -> bool:
-    """Whether the build's own wheel was read. PyPI's repacked copy of it does not count."""
+def is_inspected(build: Build) -> bool:
+    """Return whether the build's own wheel was read. PyPI's repacked copy of it does not count."""
     return build.facts.get("exists") == "wheel"
 
 
-def as_read(build: Build, wheel: WheelRow) -> Build:
-    """The wheel wins. Where it does not say, the build's fact stands, and no longer as read from a wheel."""
-    archs = (*archs_of(wheel), *wheel.get("gfx", "").split())
+def apply_wheel_row(build: Build, wheel: WheelRow) -> Build:
+    """Return the build with its wheel's facts.
+
+    Where the wheel does not say, the old fact stands, with weaker evidence.
+    """
+    archs = (*list_archs(wheel), *wheel.get("gfx", "").split())
     cudnn = wheel.get("cudnn")
     said = {"exists": True, "archs": bool(archs), "cudnn": bool(cudnn), "pins": "pins" in wheel}
     facts = {fact: "documented" if level == "wheel" else level for fact, level in build.facts.items()}
@@ -42,8 +45,10 @@ def as_read(build: Build, wheel: WheelRow) -> Build:
     )
 
 
-def contradictions(listed: Build, read: Build) -> Iterator[str]:
-    """Each completes "the wheel ...". A fact that the matrix left unknown is none."""
+def list_contradictions(listed: Build, read: Build) -> Iterator[str]:
+    """Yield how the wheel differs from the matrix, each as the end of "the wheel ...". An unknown fact is no
+    contradiction.
+    """
     if listed.archs and read.archs:
         if lacks := [arch for arch in listed.archs if arch not in read.archs]:
             yield f"lacks {' '.join(lacks)}"
@@ -55,8 +60,8 @@ def contradictions(listed: Build, read: Build) -> Iterator[str]:
         yield f"has the {'C++11' if read.cxx11_abi else 'pre-C++11'} ABI"
 
 
-def of_lock(row: Mapping[str, Any]) -> Build | None:
-    """The build that a lock records, if that was read from its wheel and the record is whole."""
+def restore_locked_build(row: Mapping[str, Any]) -> Build | None:
+    """Return the build that a lock records, if that was read from its wheel and the record is whole."""
     try:
         build = Build(
             torch=Version(row["torch"]),
@@ -74,7 +79,7 @@ def of_lock(row: Mapping[str, Any]) -> Build | None:
         )
     except (KeyError, ValueError, TypeError, AttributeError):
         return None
-    return build if is_read(build) and not build.source.is_conda and _is_well_formed(build) else None
+    return build if is_inspected(build) and not build.source.is_conda and _is_well_formed(build) else None
 
 
 def _is_well_formed(build: Build) -> bool:

@@ -19,19 +19,21 @@ class BuiltFor(NamedTuple):
     cxx11_abi: bool | None
 
 
-def built_for(text: str) -> BuiltFor | None:
-    """None where the text names no torch: a CUDA label alone does not show that a wheel links to it."""
+def parse_built_for(text: str) -> BuiltFor | None:
+    """Return what a label names, or None if it names no torch: a CUDA label alone does not show that a wheel links to
+    torch.
+    """
     text = unquote(text).lower()
     torch = _TORCH.search(text)
     # `torch2.9.0andhigher` marks a wheel on torch's stable interface.
     if torch is None or "higher" in text:
         return None
     abi = re.search(r"cxx11abi(true|false)", text)
-    return BuiltFor(".".join(filter(None, torch.groups())), cuda_major(text), abi[1] == "true" if abi else None)
+    return BuiltFor(".".join(filter(None, torch.groups())), parse_cuda_major(text), abi[1] == "true" if abi else None)
 
 
-def cuda_major(text: str) -> int | None:
-    """0 for a CPU build, and None where the text does not say."""
+def parse_cuda_major(text: str) -> int | None:
+    """Return the CUDA major that a label names, 0 for a CPU build, and None where it does not say."""
     if cuda := re.search(r"cu(?:da)?\.?(1[0-9]|9)", text):
         return int(cuda[1])
     return 0 if re.search(r"(?<![a-z])cpu", text) else None

@@ -18,17 +18,21 @@ _IDENTITY = {
 }
 
 
-def laid_over(document: _Document, layer: Mapping[str, Any]) -> _Document:
-    """The document with the layer's rows before its own. Tables that the document lacks are passed over."""
-    tables = {name: _joined(own, layer[name], _IDENTITY.get(name)) for name, own in document.items() if name in layer}
+def lay_over(document: _Document, layer: Mapping[str, Any]) -> _Document:
+    """Return the document with the layer's rows before its own. Tables that the document lacks are passed over."""
+    tables = {
+        name: _join_rows(own, layer[name], _IDENTITY.get(name)) for name, own in document.items() if name in layer
+    }
     if "date" in tables:
         tables["date"] = max(document["date"], layer["date"])
     return cast("_Document", {**document, **tables})
 
 
-def _joined(own: Any, laid: Any, identity: tuple[str, ...] | None) -> Any:
+def _join_rows(own: Any, laid: Any, identity: tuple[str, ...] | None) -> Any:
     if isinstance(own, dict):
-        return own | {key: _joined(own[key], value, identity) if key in own else value for key, value in laid.items()}
+        return own | {
+            key: _join_rows(own[key], value, identity) if key in own else value for key, value in laid.items()
+        }
     if not isinstance(own, list):
         return laid
     if identity is None:

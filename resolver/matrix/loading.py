@@ -18,11 +18,11 @@ from typing import TYPE_CHECKING, Any
 from resolver import __version__
 from resolver.files import read_text, write_all
 from resolver.findings import InvalidInput, Outage, error
-from resolver.folders import data_folder
+from resolver.folders import locate_data_folder
 from resolver.matrix import user_files
 from resolver.matrix.builds import Matrix
 from resolver.matrix.gpus import Catalogue
-from resolver.matrix.layers import laid_over
+from resolver.matrix.layers import lay_over
 
 if TYPE_CHECKING:
     from resolver.matrix.schema.compat_matrix import MatrixFile
@@ -37,45 +37,52 @@ DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / 
 
 @dataclass(frozen=True)
 class Knowledge:
+    """The matrix and the catalogue of GPUs, which every command needs."""
+
     matrix: Matrix
     catalogue: Catalogue
 
 
-def load(folder: Path | None = None) -> Knowledge:
-    """The shipped files with the user's and the team's laid over them; or the files of `folder` alone."""
+def load_knowledge(folder: Path | None = None) -> Knowledge:
+    """Load the shipped files with the user's and the team's laid over them, or the files of `folder` alone."""
     matrix, gpus = (read_data((folder or DATA) / f"{name}.yaml") for name in ("compat_matrix", "gpus"))
     if folder:
-        return _knowledge(matrix, gpus)
-    if user_files.is_there(own := user_files.updated_matrix()):
+        return _make_knowledge(matrix, gpus)
+    if user_files.is_there(own := user_files.locate_updated_matrix()):
         layer = read_layer(own, matrix, gpus, "Run `envresolve matrix update` to write it anew, or delete it.")
-        matrix = with_update(matrix, layer)
+        matrix = apply_update(matrix, layer)
     team: dict[str, Any] = {}
-    for path in reversed(user_files.team_matrices()):
+    for path in reversed(user_files.find_team_matrices()):
         layer = read_layer(path, matrix, gpus, "This file is laid over the matrix; docs/matrix.md has its format.")
-        matrix, gpus, team = laid_over(matrix, layer), laid_over(gpus, layer), {**layer, **laid_over(team, layer)}
-    return _knowledge(matrix, gpus, team)
+        matrix, gpus, team = lay_over(matrix, layer), lay_over(gpus, layer), {**layer, **lay_over(team, layer)}
+    return _make_knowledge(matrix, gpus, team)
 
 
-def with_update(shipped: MatrixFile, update: Mapping[str, Any]) -> MatrixFile:
-    """After an upgrade the shipped rows are the later ones, and win."""
-    return laid_over(shipped, laid_over(update, shipped) if update.get("date", "") < shipped["date"] else update)
+def apply_update(shipped: MatrixFile, update: Mapping[str, Any]) -> MatrixFile:
+    """Return the shipped matrix with the user's update.
+
+    Shipped rows win, since after an upgrade they are the later ones.
+    """
+    return lay_over(shipped, lay_over(update, shipped) if update.get("date", "") < shipped["date"] else update)
 
 
-def _knowledge(document: MatrixFile, gpus: GpuFile, team: Mapping[str, Any] | None = None) -> Knowledge:
+def _make_knowledge(document: MatrixFile, gpus: GpuFile, team: Mapping[str, Any] | None = None) -> Knowledge:
     matrix = Matrix(document, lambda name: read_data(DATA / f"{name}.yaml"), team)
     return Knowledge(matrix, Catalogue(gpus, matrix))
 
 
 def read_layer(path: Path, matrix: MatrixFile, gpus: GpuFile, hint: str) -> Any:
-    """The validated rows of a file that is to be laid over these documents."""
+    """Return the validated rows of a file that is to be laid over these documents."""
     try:
         text = read_text(path, LAYER_LIMIT)
-        digest = _digest(f"{__version__} {matrix['date']} {len(matrix['generations'])} {len(gpus['cards'])}\n{text}")
-        compiled = data_folder() / "compiled" / f"{_digest(str(path.absolute()))[:32]}.json"
-        if (layer := _compiled(compiled, digest)) is None:
+        digest = _compute_digest(
+            f"{__version__} {matrix['date']} {len(matrix['generations'])} {len(gpus['cards'])}\n{text}"
+        )
+        compiled = locate_data_folder() / "compiled" / f"{_compute_digest(str(path.absolute()))[:32]}.json"
+        if (layer := _read_compiled(compiled, digest)) is None:
             layer = parse_layer(text, str(path), matrix, gpus)
             with contextlib.suppress(Outage):
-                write_all({compiled: _compiled_text(layer, digest).encode()}, durable=False)
+                write_all({compiled: _dump_compiled(layer, digest).encode()}, durable=False)
     except InvalidInput as failure:
         *first, last = failure.findings[:_MOST_FAULTS]
         raise InvalidInput(*first, last._replace(hint=hint)) from failure
@@ -83,10 +90,10 @@ def read_layer(path: Path, matrix: MatrixFile, gpus: GpuFile, hint: str) -> Any:
 
 
 def parse_layer(text: str, file: str, matrix: MatrixFile, gpus: GpuFile) -> Any:
-    from resolver.matrix.schema.joins import broken_joins
+    from resolver.matrix.schema.joins import find_broken_references
 
     layer = parse("layer", text, file)
-    if faults := list(broken_joins(laid_over(matrix, layer), laid_over(gpus, layer))):
+    if faults := list(find_broken_references(lay_over(matrix, layer), lay_over(gpus, layer))):
         raise InvalidInput(*(error("bad-data", fault).at(file) for fault in faults))
     return layer
 
@@ -102,30 +109,30 @@ def parse(name: str, text: str, file: str) -> Any:
     return document
 
 
-def compiled_path(path: Path) -> Path:
+def locate_compiled(path: Path) -> Path:
     return path.parent / "compiled" / f"{path.stem}.json"
 
 
-def compiled_text(path: Path) -> str:
+def compile_file(path: Path) -> str:
     text = read_text(path)
-    return compiled_form(text, parse(path.stem, text, str(path)))
+    return compile_document(text, parse(path.stem, text, str(path)))
 
 
-def compiled_form(text: str, document: Any) -> str:
-    return _compiled_text(document, _digest(text))
+def compile_document(text: str, document: Any) -> str:
+    return _dump_compiled(document, _compute_digest(text))
 
 
 def read_data(path: Path) -> Any:
-    """The validated document of a data file."""
+    """Return the validated document of a data file."""
     text = read_text(path)
-    return _compiled(compiled_path(path), _digest(text)) or parse(path.stem, text, str(path))
+    return _read_compiled(locate_compiled(path), _compute_digest(text)) or parse(path.stem, text, str(path))
 
 
-def _compiled_text(document: Any, digest: str) -> str:
+def _dump_compiled(document: Any, digest: str) -> str:
     return json.dumps({"digest": digest, "document": document}, separators=(",", ":")) + "\n"
 
 
-def _compiled(path: Path, digest: str) -> Any:
+def _read_compiled(path: Path, digest: str) -> Any:
     with contextlib.suppress(OSError, ValueError, TypeError, KeyError):
         compiled = json.loads(path.read_bytes())
         if compiled["digest"] == digest:
@@ -133,7 +140,10 @@ def _compiled(path: Path, digest: str) -> Any:
     return None
 
 
-def _digest(text: str) -> str:
-    """It tells an edit, not a forgery, and hashlib would load OpenSSL at the start of every command."""
+def _compute_digest(text: str) -> str:
+    """Return a checksum that shows an edit.
+
+    hashlib is avoided because it would load OpenSSL at the start of every command.
+    """
     data = text.encode(errors="surrogateescape")
     return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from resolver.build import Build
-from resolver.ranges import within
+from resolver.ranges import is_within
 from resolver.versions import Python
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ _Fact = TypeVar("_Fact", bound="IndexFact")
 
 
 def expand_pythons(text: str) -> tuple[str, ...]:
-    """`3.9-3.11 3.13t` is 3.9, 3.10, 3.11 and 3.13t."""
+    """Expand a row's short notation: `3.9-3.11 3.13t` is 3.9, 3.10, 3.11 and 3.13t."""
     found: list[str] = []
     for word in text.split():
         first, _, last = word.partition("-")
@@ -26,7 +26,7 @@ def expand_pythons(text: str) -> tuple[str, ...]:
 
 def compress_pythons(pythons: Sequence[str]) -> str:
     runs: list[list[Python]] = []
-    for python in sorted(map(Python.parse, pythons), key=lambda each: (each.free_threaded, each.minor)):
+    for python in sorted(map(Python.parse, pythons), key=lambda python: (python.free_threaded, python.minor)):
         if runs and not python.free_threaded and runs[-1][-1].minor == python.minor - 1:
             runs[-1].append(python)
         else:
@@ -34,7 +34,7 @@ def compress_pythons(pythons: Sequence[str]) -> str:
     return " ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
-def archs_of(row: ArchRow | WheelRow) -> tuple[str, ...]:
+def list_archs(row: ArchRow | WheelRow) -> tuple[str, ...]:
     return (*(f"sm_{n}" for n in row.get("sm", "").split()), *(f"compute_{n}" for n in row.get("ptx", "").split()))
 
 
@@ -49,25 +49,25 @@ class NamePatterns:
         return name in self._whole or name.startswith(self._starts)
 
 
-def concerns(when: When, build: Build) -> bool:
-    """Whether all that an issue's `when` says of the build holds; the rest is about the target."""
+def concerns_build(when: When, build: Build) -> bool:
+    """Return whether all that an issue's `when` says of the build holds. The rest of it is about the target."""
     for key, own in (("variants", build.variant), ("sources", build.source), ("platforms", build.platform)):
         allowed = when.get(key)
         if isinstance(allowed, list) and own not in allowed:
             return False
     for key, value in (("torch", build.torch), ("cuda", build.cuda), ("rocm", build.rocm)):
         allowed = when.get(key)
-        if isinstance(allowed, str) and (value is None or not within(str(value), allowed)):
+        if isinstance(allowed, str) and (value is None or not is_within(str(value), allowed)):
             return False
     return True
 
 
-def first_row(rows: Sequence[_Fact], build: Build) -> _Fact | None:
+def find_first_row(rows: Sequence[_Fact], build: Build) -> _Fact | None:
     for row in rows:
         if (
             build.variant in row["variants"]
             and row.get("platform", build.platform) == build.platform
-            and within(str(build.torch), row.get("torch", ""))
+            and is_within(str(build.torch), row.get("torch", ""))
         ):
             return row
     return None

@@ -12,7 +12,7 @@ from resolver.versions import Capability
 ARCH_SETTINGS = _FOR_CUDA, _FOR_ROCM = "TORCH_CUDA_ARCH_LIST", "PYTORCH_ROCM_ARCH"
 
 
-def arch_settings(build: Build, target: Target, hardware: Hardware) -> dict[str, str]:
+def make_arch_settings(build: Build, target: Target, hardware: Hardware) -> dict[str, str]:
     if gfx := sorted({gpu.gfx for gpu in target.gpus if gpu.gfx}):
         return {_FOR_ROCM: ";".join(gfx)}
     if build.cuda is None:

@@ -15,7 +15,7 @@ UPDATE = "`envresolve matrix update` reads the new releases from their wheels."
 
 
 def allows_newer(allowed: SpecifierSet, matrix: Matrix) -> bool:
-    """Whether the range takes a release that may have come since the matrix, such as a patch of its last series."""
+    """Return whether the range takes a release that may have come since the matrix, such as a patch of its last series."""
     ends = {release.release[:2]: release for release in matrix.releases}
     last = matrix.releases[-1]
     coming = [Version(f"{end.major}.{end.minor}.{end.micro + 1}") for end in list(ends.values())[-2:]]
@@ -27,9 +27,9 @@ def allows_newer(allowed: SpecifierSet, matrix: Matrix) -> bool:
 
 
 def may_be_built(toolkit: Cuda | Rocm, matrix: Matrix) -> bool:
-    """Whether a toolkit that no known build has is recent enough for a build that the matrix lacks."""
+    """Return whether a toolkit that no known build has is recent enough for a build that the matrix lacks."""
     for release in reversed(matrix.releases):
-        builds = matrix.builds_of(release, Platform.LINUX)
+        builds = matrix.list_release_builds(release, Platform.LINUX)
         if recent := [
             build.toolkit.parts for build in builds if build.toolkit and type(build.toolkit) is type(toolkit)
         ]:
@@ -37,7 +37,10 @@ def may_be_built(toolkit: Cuda | Rocm, matrix: Matrix) -> bool:
     return True
 
 
-def newer_than_matrix(what: str, matrix: Matrix) -> Finding:
-    """`what` is such as `torch 2.17.0`. A note, so that it fails no commit, even under --strict."""
+def note_newer_than_matrix(what: str, matrix: Matrix) -> Finding:
+    """Return a note that `what`, such as `torch 2.17.0`, was not checked.
+
+    A note fails no commit, even under --strict.
+    """
     message = f"{what} is newer than the matrix of {matrix.date}, so its builds are not known"
     return note(CODE, message, UPDATE)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from resolver.files import write_all
 from resolver.findings import Outage
-from resolver.folders import cache_folder
+from resolver.folders import locate_cache_folder
 
 # marshal, unlike pickle, runs no code as it loads; and unlike JSON it holds bytes as they are.
 _LAYOUT = f"v1-{marshal.version}"
@@ -22,28 +22,28 @@ class Cache(NamedTuple):
 
     @classmethod
     def locate(cls, given: str | None = None) -> Cache:
-        return cls(cache_folder(given))
+        return cls(locate_cache_folder(given))
 
     def get(self, kind: str, key: str) -> Any:
-        """The stored value, or None."""
+        """Return the stored value, or None."""
         try:
-            data = memoryview(self._path(kind, key).read_bytes())
+            data = memoryview(self._locate_entry(kind, key).read_bytes())
         except OSError:
             return None
-        return marshal.loads(data[4:]) if len(data) > 4 and data[:4] == _checksum(data[4:]) else None
+        return marshal.loads(data[4:]) if len(data) > 4 and data[:4] == _compute_checksum(data[4:]) else None
 
     def put(self, kind: str, key: str, value: Any) -> None:
         body = marshal.dumps(value)
-        path = self._path(kind, key)
+        path = self._locate_entry(kind, key)
         with contextlib.suppress(OSError):
             # Anything else in an entry's place would keep it from ever being written.
             path.rmdir()
         with contextlib.suppress(Outage):
-            write_all({path: _checksum(body) + body}, durable=False)
+            write_all({path: _compute_checksum(body) + body}, durable=False)
 
-    def _path(self, kind: str, key: str) -> Path:
+    def _locate_entry(self, kind: str, key: str) -> Path:
         return self.folder / _LAYOUT / kind / hashlib.sha256(key.encode()).hexdigest()
 
 
-def _checksum(data: bytes | memoryview) -> bytes:
+def _compute_checksum(data: bytes | memoryview) -> bytes:
     return zlib.crc32(data).to_bytes(4)

@@ -9,7 +9,7 @@ from concurrent.futures import CancelledError
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from resolver.findings import Outage, error
-from resolver.net.settings import Addresses, public
+from resolver.net.settings import Addresses, make_public
 from resolver.net.workers import Once
 
 # Importing requests takes longer than an offline solve, so only a request does.
@@ -39,20 +39,20 @@ class _Trickle(Exception):
     """A body that arrives too slowly ever to end."""
 
 
-def unexpected(response: Response) -> Outage:
+def report_unexpected(response: Response) -> Outage:
     hint = "Check the credentials for this index." if response.status_code in (401, 403, 407) else ""
     return Outage(
-        error("index-failed", f"{shown(response.url)} answered {response.status_code} {response.reason}", hint)
+        error("index-failed", f"{format_url(response.url)} answered {response.status_code} {response.reason}", hint)
     )
 
 
-def shown(url: str) -> str:
-    """An address for a message. A redirect's query can be a signed token."""
-    return public(url).partition("?")[0]
+def format_url(url: str) -> str:
+    """Return an address for a message, without its query, which in a redirect can be a signed token."""
+    return make_public(url).partition("?")[0]
 
 
-def chunks(response: Response) -> Iterator[bytes]:
-    """The body as it arrives. A server that only trickles would otherwise never time out."""
+def read_chunks(response: Response) -> Iterator[bytes]:
+    """Yield the body as it arrives. A server that only trickles is given up on, as it would never time out."""
     started, size = 0.0, 0
     while chunk := response.raw.read1(1 << 20, decode_content=True):
         started, size = started or time.monotonic(), size + len(chunk)
@@ -61,12 +61,12 @@ def chunks(response: Response) -> Iterator[bytes]:
         yield chunk
 
 
-def body(response: Response, limit: int) -> bytes:
-    too_large = Outage(error("index-failed", f"{shown(response.url)} is larger than the limit of {limit} bytes"))
+def read_body(response: Response, limit: int) -> bytes:
+    too_large = Outage(error("index-failed", f"{format_url(response.url)} is larger than the limit of {limit} bytes"))
     if (length := response.headers.get("Content-Length", "")).isdecimal() and float(length) > limit:
         raise too_large
     found, size = [], 0
-    for chunk in chunks(response):
+    for chunk in read_chunks(response):
         found.append(chunk)
         if (size := size + len(chunk)) > limit:
             raise too_large
@@ -81,7 +81,7 @@ class Http:
         self._closed = threading.Event()
 
     def close(self) -> None:
-        """From now on no request starts, and none is tried again."""
+        """Start no further request, and try none again."""
         self._closed.set()
 
     def request(
@@ -89,8 +89,8 @@ class Http:
     ) -> T:
         """Hand the response to `read`. A body cut short while it reads is retried like any passing fault."""
         if self.offline:
-            raise Outage(error("offline", f"{shown(url)} is not in the cache", "Run once without `--offline`."))
-        transport = self._once.run("transport", self._transport)
+            raise Outage(error("offline", f"{format_url(url)} is not in the cache", "Run once without `--offline`."))
+        transport = self._once.run("transport", self._get_transport)
         deadline = time.monotonic() + max(_PATIENCE, self._addresses.timeout + 5)
         connected = False
         for pause in (*_PAUSES, None):
@@ -101,16 +101,16 @@ class Http:
                 with transport.send(method, url, headers or {}) as response:
                     if response.status_code not in _PASSING:
                         return read(response)
-                    connected, failure = True, unexpected(response)
-                    wait = max(wait, _asked_pause(response))
+                    connected, failure = True, report_unexpected(response)
+                    wait = max(wait, _read_retry_after(response))
             except _Trickle:
-                connected, failure = True, Outage(error("index-failed", f"{shown(url)} answers too slowly"))
+                connected, failure = True, Outage(error("index-failed", f"{format_url(url)} answers too slowly"))
             except transport.FAULTS as cause:
                 no_connection = transport.is_no_connection(cause)
                 connected |= not no_connection
                 kind = Outage if connected else Unreachable
                 verb = "cannot be reached" if no_connection else "failed"
-                failure = kind(error("index-failed", f"{shown(url)} {verb}: {transport.told(cause)}"))
+                failure = kind(error("index-failed", f"{format_url(url)} {verb}: {transport.describe_failure(cause)}"))
                 if transport.is_lasting(cause) or (no_connection and pause != _PAUSES[0]):
                     break
             if pause is None or time.monotonic() + wait > deadline:
@@ -118,14 +118,14 @@ class Http:
             self._closed.wait(wait)
         raise failure
 
-    def _transport(self) -> Transport:
+    def _get_transport(self) -> Transport:
         from resolver.net.transport import Transport
 
         return Transport(self._addresses, CONNECTIONS, self._tokens)
 
 
-def _asked_pause(response: Response) -> float:
-    """Retry-After is in seconds, or a date."""
+def _read_retry_after(response: Response) -> float:
+    """Return the pause that the server asks for. Retry-After is in seconds, or a date."""
     from email.utils import mktime_tz, parsedate_tz
 
     asked = response.headers.get("Retry-After", "").strip()

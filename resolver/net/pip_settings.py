@@ -11,14 +11,17 @@ from pathlib import Path
 import platformdirs
 
 from resolver.findings import InvalidInput, error
-from resolver.folders import expanded
+from resolver.folders import expand_home
 
 
-def pip_settings() -> dict[str, str]:
-    """By their names in pip's files. Its extra indexes and constraints are deliberately never searched or applied."""
+def read_pip_settings() -> dict[str, str]:
+    """Return the settings by their names in pip's files.
+
+    Its extra indexes and constraints are deliberately never applied.
+    """
     found: dict[str, str] = {}
     parser = configparser.RawConfigParser(strict=False)
-    for path in _pip_files():
+    for path in _list_pip_files():
         try:
             parser.read(path, encoding="utf-8-sig")
         except (configparser.Error, UnicodeDecodeError) as cause:
@@ -32,8 +35,8 @@ def pip_settings() -> dict[str, str]:
     return found
 
 
-def _pip_files() -> Iterator[Path]:
-    """pip's configuration files, weakest first."""
+def _list_pip_files() -> Iterator[Path]:
+    """Yield pip's configuration files, weakest first."""
     named = os.environ.get("PIP_CONFIG_FILE")
     if named == os.devnull:
         return
@@ -44,7 +47,7 @@ def _pip_files() -> Iterator[Path]:
     if not windows:
         yield Path("/etc", name)
     if not (named and Path(named).exists()):
-        home = expanded("~")
+        home = expand_home("~")
         yield home / ("pip" if windows else ".pip") / name
         if sys.platform == "darwin":
             yield home / ".config" / "pip" / name

@@ -6,7 +6,7 @@ import io
 import re
 
 from resolver.findings import Outage, error
-from resolver.net.http import Http, Response, body, shown, unexpected
+from resolver.net.http import Http, Response, format_url, read_body, report_unexpected
 
 _RANGE_LIMIT = 64 << 20
 #: How much of a file's end is fetched first.
@@ -62,14 +62,14 @@ class RemoteFile(io.RawIOBase):
             if response.status_code in (400, 405, 416, 501):
                 raise _NoSuffixRanges if not self._pieces and wanted != "0-0" else NoRanges
             if response.status_code == 200 and "html" in response.headers.get("Content-Type", ""):
-                message = f"{shown(self.url)} answered with a web page, such as a login page or an error notice"
+                message = f"{format_url(self.url)} answered with a web page, such as a login page or an error notice"
                 raise Outage(error("index-failed", message, "Check the credentials for this index."))
             if response.status_code == 200:
                 raise NoRanges
             if response.status_code != 206:
-                raise unexpected(response)
+                raise report_unexpected(response)
             match = re.fullmatch(r"bytes (\d+)-(\d+)/(\d+)", response.headers.get("Content-Range", ""))
-            data = body(response, _RANGE_LIMIT)
+            data = read_body(response, _RANGE_LIMIT)
             first = wanted.partition("-")[0]
             if not match or not data or len(data) != int(match[2]) - int(match[1]) + 1 or first not in ("", match[1]):
                 raise NoRanges

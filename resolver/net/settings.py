@@ -12,20 +12,20 @@ from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit, urlunsplit
 
 from resolver.findings import InvalidInput, error
-from resolver.folders import expanded
-from resolver.net.pip_settings import pip_settings
+from resolver.folders import expand_home
+from resolver.net.pip_settings import read_pip_settings
 
 TORCH_INDEX = "https://download.pytorch.org/whl"
 
 
-def public(url: str) -> str:
-    """The address without credentials or fragment, and with nothing that a requirements file would act on."""
+def make_public(url: str) -> str:
+    """Return the address without credentials or fragment, and with nothing that a requirements file would act on."""
     parts = urlsplit(url)
     bare = urlunsplit((parts.scheme, parts.netloc.rpartition("@")[2], parts.path, parts.query, ""))
     return quote(bare, safe="%/:?&=+@,~![]")
 
 
-def origin(url: str) -> str:
+def get_origin(url: str) -> str:
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}".lower()
 
@@ -43,7 +43,7 @@ class Certificates:
     def from_settings(cls, pip: Mapping[str, str]) -> Certificates:
         bundles = [pip.get("cert"), *map(os.environ.get, ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE"))]
         files = (next(filter(None, bundles), None), pip.get("client-cert"))
-        return cls(*(str(expanded(file).absolute()) if file else None for file in files))
+        return cls(*(str(expand_home(file).absolute()) if file else None for file in files))
 
     def to_installer_variables(self) -> dict[str, str]:
         """Return the environment variables that give pip and uv the same certificates."""
@@ -71,7 +71,7 @@ class Addresses:
 
     @classmethod
     def find(cls, index: str | None = None, torch_index: str | None = None) -> Addresses:
-        pip = pip_settings()
+        pip = read_pip_settings()
         found = cls(certificates=Certificates.from_settings(pip))
         if text := os.environ.get("ENVRESOLVE_TIMEOUT"):
             if not re.fullmatch(r"[0-9]{1,5}(\.[0-9]+)?", text.strip()) or not float(text):
@@ -93,8 +93,10 @@ class Addresses:
             found.torch_named = found._take(named, "PyTorch's index")
         return found
 
-    def or_else(self, index: str | None, torch_index: str | None) -> Addresses:
-        """With an earlier lock's indexes where none is named now: the default one could hold strangers' packages."""
+    def with_fallback(self, index: str | None, torch_index: str | None) -> Addresses:
+        """Return these with an earlier lock's indexes where none is named now, since the default could hold strangers'
+        packages.
+        """
         return replace(self, named=self.named or index, torch_named=self.torch_named or torch_index)
 
     @property
@@ -105,19 +107,19 @@ class Addresses:
     def main(self) -> str:
         return self.named or self.from_pip or _get_default_index()
 
-    def main_page(self, name: str) -> str:
+    def locate_main_page(self, name: str) -> str:
         return f"{self.main}/{name}/"
 
-    def torch_page(self, folder: str, name: str) -> str:
+    def locate_torch_page(self, folder: str, name: str) -> str:
         return f"{self.torch}/{folder}/{name}/"
 
-    def host(self, setting: str, default: str) -> str:
-        """An extension's own host, or the mirror that its setting names."""
+    def get_host(self, setting: str, default: str) -> str:
+        """Return an extension's own host, or the mirror that its setting names."""
         return self._take(os.environ.get(setting) or default, setting)
 
     def with_login(self, url: str) -> str:
-        """Only for handing to an installer."""
-        login = self.logins.get(origin(url))
+        """Return the address with its credentials. That is only for handing to an installer."""
+        login = self.logins.get(get_origin(url))
         return url.replace("://", f"://{quote(login[0], '')}:{quote(login[1], '')}@", 1) if login else url
 
     def _take(self, url: str, what: str) -> str:
@@ -131,8 +133,8 @@ class Addresses:
             hint = "Write it as https://example.org/simple, with no query."
             raise InvalidInput(error("bad-index", f"the address of {what} is not an http or https URL", hint))
         if parts.username:
-            self.logins[origin(url.strip())] = (unquote(parts.username), unquote(parts.password or ""))
-        return public(url.strip()).rstrip("/")
+            self.logins[get_origin(url.strip())] = (unquote(parts.username), unquote(parts.password or ""))
+        return make_public(url.strip()).rstrip("/")
 
 
 def _get_default_index() -> str:

@@ -17,7 +17,7 @@ from requests.adapters import HTTPAdapter
 
 from resolver import __version__
 from resolver.findings import Outage, error
-from resolver.net.settings import Addresses, Certificates, origin
+from resolver.net.settings import Addresses, Certificates, get_origin
 from resolver.net.workers import Once
 
 _REDIRECTS = 10
@@ -34,12 +34,15 @@ class Transport:
         self._once = Once()
 
     def send(self, method: str, url: str, headers: Mapping[str, str]) -> requests.Response:
-        """Follows redirects. Each address gets the credentials and proxy of its own host, and no other's."""
+        """Send a request and follow its redirects.
+
+        Each address gets the credentials and proxy of its own host, and no other's.
+        """
         sent = {"User-Agent": f"envresolve/{__version__}", "Accept-Encoding": "gzip", "Accept": "*/*", **headers}
         for _ in range(_REDIRECTS):
-            login, proxies = self._route(origin(url))
+            login, proxies = self._find_route(get_origin(url))
             request = requests.Request(method, url, sent, auth=login).prepare()
-            if token := self._tokens.get(origin(url)):
+            if token := self._tokens.get(get_origin(url)):
                 request.headers["Authorization"] = f"Bearer {token}"
             response = self._adapter.send(request, stream=True, timeout=self._timeouts, proxies=proxies)
             if not response.is_redirect:
@@ -66,14 +69,14 @@ class Transport:
         )
 
     @staticmethod
-    def told(cause: BaseException) -> str:
-        """The innermost cause: the layers above it only repeat the address."""
+    def describe_failure(cause: BaseException) -> str:
+        """Return the innermost cause, since the layers above it only repeat the address."""
         while (inner := cause.__cause__ or cause.__context__) is not None:
             cause = inner
         text = getattr(cause, "strerror", None) or str(cause) or type(cause).__name__
         return re.sub(r"(?<=//)[^/\s]*@|(?<=\S)\?[^\s'\")]*", "", text)
 
-    def _route(self, host: str) -> tuple[tuple[str, str] | None, dict[str, str]]:
+    def _find_route(self, host: str) -> tuple[tuple[str, str] | None, dict[str, str]]:
         def find() -> tuple[tuple[str, str] | None, dict[str, str]]:
             login = self._logins.get(host) or requests.utils.get_netrc_auth(host)
             return login, {"all": self._proxy} if self._proxy else requests.utils.get_environ_proxies(host)

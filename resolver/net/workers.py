@@ -15,7 +15,10 @@ THREAD_NAME = "envresolve-guesses"
 
 
 class Once:
-    """The first caller of a key does the work; the rest wait, and all get its result or its exception."""
+    """Does each piece of work once.
+
+    The first caller of a key does it, and the rest wait for its result or exception.
+    """
 
     def __init__(self) -> None:
         self._futures: dict[Hashable, Future[Any]] = {}
@@ -32,7 +35,7 @@ class Once:
 
 
 class Workers:
-    """Runs guesses. Unlike an executor's, its threads never delay the exit for a guess that was not needed."""
+    """Runs prefetches. Unlike an executor's, its threads never delay the exit for one that was not needed."""
 
     def __init__(self, most: int) -> None:
         self._tasks: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
@@ -41,7 +44,7 @@ class Workers:
         self._idle = threading.Semaphore(0)
         self._closed = False
 
-    def soon(self, task: Callable[[], object]) -> None:
+    def submit(self, task: Callable[[], object]) -> None:
         if self._closed or not self._most:
             return
         self._tasks.put(task)

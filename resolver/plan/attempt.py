@@ -12,16 +12,18 @@ from resolver.lock.conda import CondaPin
 from resolver.lock.pip import PipPin
 
 
-class Absent(Conflict):
+class MissingWheel(Conflict):
     """The index has no wheel of a build that the matrix lists."""
 
 
-class OtherTorch(Conflict):
+class NeedsOtherTorch(Conflict):
     """An extension is known to need another release of torch."""
 
 
 @dataclass(frozen=True)
-class Found:
+class Solution:
+    """What a solver found for one build."""
+
     #: Its build has the source that served it, and what the solve settled.
     option: Option
     pins: tuple[PipPin, ...]
@@ -29,12 +31,12 @@ class Found:
     conda: tuple[CondaPin, ...] = ()
     #: The extensions that are built from source for want of a wheel, and whether another option has one of those.
     compiled: tuple[str, ...] = ()
-    spares: Callable[[Option], bool] = field(default=lambda _: False)
+    has_wheels_for: Callable[[Option], bool] = field(default=lambda _: False)
 
 
-class Attempts(Protocol):
-    def solve(self, option: Option) -> Found:
-        """Raises Conflict where another build may do."""
+class BuildSolver(Protocol):
+    def solve(self, option: Option) -> Solution:
+        """Return a solution for this build. Raise Conflict where another build may do."""
 
-    def conflict_without_torch(self, option: Option) -> Conflict | None:
-        """After `solve` has failed: the packages' own conflict, which no build for that target could mend."""
+    def find_conflict_without_torch(self, option: Option) -> Conflict | None:
+        """After `solve` has failed, return the packages' own conflict, which no build for that target could mend."""

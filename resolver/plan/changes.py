@@ -9,7 +9,10 @@ from resolver.lock import Lock
 
 @dataclass(frozen=True)
 class Change:
-    """`old` is None for a new package and `new` for a dropped one. They are equal where only the file changed."""
+    """How one package moved.
+
+    `old` is None for a new package and `new` for a dropped one. They are equal where only the file changed.
+    """
 
     name: str
     old: str | None
@@ -21,7 +24,7 @@ class Change:
         return f"~ {self.name} {self.old} " + ("(another file)" if self.old == self.new else f"-> {self.new}")
 
 
-def _files(lock: Lock) -> dict[str, tuple[str, str]]:
+def _list_files(lock: Lock) -> dict[str, tuple[str, str]]:
     found = {pin.name: (pin.version, pin.sha256) for pin in lock.conda}
     # conda's `graphviz` and PyPI's are different packages, and a lock can hold both.
     from_pip = {}
@@ -31,10 +34,10 @@ def _files(lock: Lock) -> dict[str, tuple[str, str]]:
     return found | from_pip
 
 
-def changes(previous: Lock | None, new: Lock) -> tuple[Change, ...]:
+def list_changes(previous: Lock | None, new: Lock) -> tuple[Change, ...]:
     if previous is None:
         return ()
-    before, after = map(_files, (previous, new))
+    before, after = map(_list_files, (previous, new))
     return tuple(
         Change(name, before[name][0] if name in before else None, after[name][0] if name in after else None)
         for name in sorted({*before, *after})

@@ -1,4 +1,4 @@
-"""One build's attempt at a conda lock: conda's packages first, then pip's beside them."""
+"""Solving for one build with conda: conda's packages first, then pip's beside them."""
 
 from __future__ import annotations
 
@@ -9,140 +9,154 @@ from dataclasses import replace
 from packaging.requirements import Requirement
 
 from resolver.compat import known_issues
-from resolver.compat.choice import Option, judged
-from resolver.findings import Conflict, Finding, Refusal, error, errors, listed, note, warning
+from resolver.compat.choice import Option, judge_option
+from resolver.findings import Conflict, Finding, Refusal, error, join_words, note, select_errors, warning
 from resolver.lock import Lock
 from resolver.lock.conda import CondaPin
 from resolver.matrix.builds import Matrix
 from resolver.matrix.conda_names import to_spec_name
-from resolver.plan.attempt import Absent, Found
-from resolver.plan.settings import Settings
-from resolver.plan.wheels import WheelAttempts
+from resolver.plan.attempt import MissingWheel, Solution
+from resolver.plan.settings import LockSettings
+from resolver.plan.wheels import PipBuildSolver
 from resolver.project.request import Request
-from resolver.solvers.conda.channels import locate
+from resolver.solvers.conda.channels import locate_channels
 from resolver.solvers.conda.flavours import Flavours
 from resolver.solvers.conda.repository import Repository
-from resolver.solvers.conda.requirements import Ask, match_spec
+from resolver.solvers.conda.requirements import CondaRequirement, make_match_spec
 from resolver.solvers.conda.routing import Fits, Router, Routes
-from resolver.solvers.conda.solving import CondaSolution, Solver
-from resolver.solvers.pip.graph import Need
-from resolver.solvers.pip.provided import Provided
+from resolver.solvers.conda.solving import CondaSolution, CondaSolver
+from resolver.solvers.pip.graph import Dependency
+from resolver.solvers.pip.provided import ProvidedByConda
 
 # How many of pip's needs conda is solved again for.
 _MOST_MISSES = 20
 
 
-class CondaAttempts:
+class CondaBuildSolver:
     def __init__(
-        self, request: Request, previous: Lock | None, matrix: Matrix, settings: Settings, wheels: WheelAttempts
+        self, request: Request, previous: Lock | None, matrix: Matrix, settings: LockSettings, wheels: PipBuildSolver
     ) -> None:
-        self._spec, self._wish, self._matrix = request.spec, request.wish, matrix
+        self._spec, self._build_request, self._matrix = request.spec, request.build_request, matrix
         self._settings, self._wheels = settings, wheels
-        channels = locate(request.spec.conda_channels, matrix.conda.facts["public_channels"])
-        settings.progress(f"Reading {listed(channel.name for channel in channels)}")
-        platform, cache = request.wish.target.platform, settings.cache.folder / "conda-channels"
+        channels = locate_channels(request.spec.conda_channels, matrix.conda.facts["public_channels"])
+        settings.progress(f"Reading {join_words(channel.name for channel in channels)}")
+        platform, cache = request.build_request.target.platform, settings.cache.folder / "conda-channels"
         self._repository = Repository(channels, platform, cache, settings.offline, request.spec.cutoff)
-        if not self._repository.records("python"):
-            message = f"there is no python for {platform} in {listed(channel.name for channel in channels)}"
+        if not self._repository.list_records("python"):
+            message = f"there is no python for {platform} in {join_words(channel.name for channel in channels)}"
             raise Refusal(error("bad-channel", message, "Add conda-forge to `channels`, or check its mirror."))
         self.flavours = Flavours(self._repository, matrix)
         upgrades = settings.upgrade_packages
-        self._router = Router(self._repository, matrix.conda.names, self.flavours.family, _with_pip(previous, settings))
+        self._router = Router(
+            self._repository, matrix.conda.names, self.flavours.family, _list_kept_from_pypi(previous, settings)
+        )
         pins = previous.conda if previous and not settings.upgrade else ()
-        self._first = {name for name in map(self._router.package, upgrades) if name}
+        self._first = {name for name in map(self._router.find_package, upgrades) if name}
         self._kept = {
             pin.name: pin
             for pin in pins
             if pin.name not in self._first and upgrades.isdisjoint({to_spec_name(pin.name), *pin.provides})
         }
 
-    def solve(self, option: Option) -> Found:
+    def solve(self, option: Option) -> Solution:
         self._settings.progress(f"Solving conda's packages for torch {option.build}")
-        solver = self._solver(option)
-        routes, asks, environment = self._first_solve(option, solver)
+        solver = self._make_solver(option)
+        routes, requirements, environment = self._solve_conda_alone(option, solver)
         packages = [*routes.pip, *self._spec.pip]
         for _ in range(_MOST_MISSES):
-            provided = self._provided(environment.pins, option)
+            provided = self._describe_provided(environment.pins, option)
             try:
-                found: Found | Conflict = self._wheels.solve(option, packages, provided)
+                solution: Solution | Conflict = self._wheels.solve(option, packages, provided)
             except Conflict as failure:
-                found = failure
+                solution = failure
             # pip cannot move conda's packages, so conda is asked to make room. Later misses follow from the first.
-            ask = next((self._ask_for(need, environment) for need in provided.misses[:1]), None)
-            if ask is None or ask in asks:
+            requirement = next(
+                (self._to_conda_requirement(dependency, environment) for dependency in provided.misses[:1]), None
+            )
+            if requirement is None or requirement in requirements:
                 break
             try:
-                environment = solver.solve([*asks, ask], self._first)
+                environment = solver.solve([*requirements, requirement], self._first)
             except Conflict:
                 break
-            asks.append(ask)
-        if isinstance(found, Conflict):
-            raise self._naming_channels(found, routes)
+            requirements.append(requirement)
+        if isinstance(solution, Conflict):
+            raise self._add_channel_reasons(solution, routes)
         findings = (
-            *self._origins(routes, provided),
+            *self._note_origins(routes, provided),
             *environment.findings,
-            *found.findings,
-            *self._twice(found, environment),
+            *solution.findings,
+            *self._warn_of_duplicates(solution, environment),
         )
-        option = self._with_cudnn(found.option, environment.pins)
-        return replace(found, option=option, findings=findings, conda=environment.pins)
+        option = self._judge_with_cudnn(solution.option, environment.pins)
+        return replace(solution, option=option, findings=findings, conda=environment.pins)
 
-    def _first_solve(self, option: Option, solver: Solver) -> tuple[Routes, list[Ask], CondaSolution]:
+    def _solve_conda_alone(
+        self, option: Option, solver: CondaSolver
+    ) -> tuple[Routes, list[CondaRequirement], CondaSolution]:
         is_conda, tried = option.build.source.is_conda, None
         # Whether each package installs by itself takes a solve apiece, so that is asked only once they fail together.
         for fits in (None, solver.fits):
-            routes = self._routes(option, not is_conda, fits)
-            asks = [*routes.asks, *self._limits(option)]
-            if asks != tried:
+            routes = self._route_packages(option, not is_conda, fits)
+            requirements = [*routes.conda, *self._list_limits(option)]
+            if requirements != tried:
                 try:
-                    return routes, asks, solver.solve(asks, self._first)
+                    return routes, requirements, solver.solve(requirements, self._first)
                 except Conflict as conflict:
-                    failure, tried = conflict, asks
+                    failure, tried = conflict, requirements
         # A build that the channel cannot install at all says nothing about the spec's packages.
-        if is_conda and (broken := solver.conflict_of_build()):
-            raise Absent(*broken.findings)
+        if is_conda and (broken := solver.find_conflict_of_build()):
+            raise MissingWheel(*broken.findings)
         raise failure
 
-    def conflict_without_torch(self, option: Option) -> Conflict | None:
+    def find_conflict_without_torch(self, option: Option) -> Conflict | None:
         # What needs torch may come from either side, so only what is certain to come from each is tried there.
-        solver = self._solver(option)
-        for_conda, routes = (self._routes(option, is_wheel, solver.fits) for is_wheel in (True, False))
-        own = solver.conflict_without_torch(for_conda.asks)
-        if own is None and (own := self._wheels.conflict_without_torch(option, [*routes.pip, *self._spec.pip])):
-            return self._naming_channels(own, routes)
+        solver = self._make_solver(option)
+        for_conda, routes = (self._route_packages(option, is_wheel, solver.fits) for is_wheel in (True, False))
+        own = solver.find_conflict_without_torch(for_conda.conda)
+        if own is None and (own := self._wheels.find_conflict_without_torch(option, [*routes.pip, *self._spec.pip])):
+            return self._add_channel_reasons(own, routes)
         return own
 
-    def _solver(self, option: Option) -> Solver:
-        return Solver(self._repository, self.flavours, self._matrix, option.build, option.target, self._kept)
+    def _make_solver(self, option: Option) -> CondaSolver:
+        return CondaSolver(self._repository, self.flavours, self._matrix, option.build, option.target, self._kept)
 
-    def _routes(self, option: Option, torch_is_a_wheel: bool, fits: Fits | None) -> Routes:
-        wanted = _applicable(self._spec.packages, option)
+    def _route_packages(self, option: Option, torch_is_a_wheel: bool, fits: Fits | None) -> Routes:
+        wanted = _select_applicable(self._spec.packages, option)
         # The spec says where these come from.
-        placed = [each for each in wanted if self._spec.only_from_pip(each.name)]
+        placed = [requirement for requirement in wanted if self._spec.only_from_pip(requirement.name)]
         routes = self._router.route(
-            [each for each in wanted if each not in placed], torch_is_a_wheel, fits or (lambda _: True)
+            [requirement for requirement in wanted if requirement not in placed],
+            torch_is_a_wheel,
+            fits or (lambda _: True),
         )
         routes.pip += placed
         return routes
 
-    def _limits(self, option: Option) -> Iterator[Ask]:
-        """What the known issues and `pip` ask of a package, should conda bring it."""
-        limits = [(each, f"`pip` asks for {each}") for each in _applicable(self._spec.pip, option)]
-        for issue in self._wheels.constraining(option):
+    def _list_limits(self, option: Option) -> Iterator[CondaRequirement]:
+        """Yield what the known issues and `pip` ask of a package, should conda bring it."""
+        limits = [
+            (requirement, f"`pip` asks for {requirement}") for requirement in _select_applicable(self._spec.pip, option)
+        ]
+        for issue in self._wheels.list_constraining(option):
             why = f"{known_issues.describe(issue)}"
             limits += [(Requirement(text), f"{text} is needed: {why}") for text in issue.get("constraints", ())]
         for requirement, why in limits:
-            package = self._router.package(requirement.name)
+            package = self._router.find_package(requirement.name)
             if requirement.specifier and package and package not in self.flavours.family:
-                yield Ask(match_spec(package, requirement.specifier), why, installs=False)
+                yield CondaRequirement(make_match_spec(package, requirement.specifier), why, installs=False)
 
-    def _ask_for(self, need: Need, environment: CondaSolution) -> Ask | None:
-        why = f"pip's packages need {need}"
-        if pin := next((pin for pin in environment.pins if need.name in pin.provides), None):
-            return Ask(match_spec(pin.name, need.specifier), why, installs=False)
-        return Ask(match_spec(need.name, need.specifier), why) if need.name in self.flavours.family else None
+    def _to_conda_requirement(self, dependency: Dependency, environment: CondaSolution) -> CondaRequirement | None:
+        why = f"pip's packages need {dependency}"
+        if pin := next((pin for pin in environment.pins if dependency.name in pin.provides), None):
+            return CondaRequirement(make_match_spec(pin.name, dependency.specifier), why, installs=False)
+        return (
+            CondaRequirement(make_match_spec(dependency.name, dependency.specifier), why)
+            if dependency.name in self.flavours.family
+            else None
+        )
 
-    def _provided(self, pins: Sequence[CondaPin], option: Option) -> Provided:
+    def _describe_provided(self, pins: Sequence[CondaPin], option: Option) -> ProvidedByConda:
         def withheld(name: str) -> str | None:
             if not option.build.source.is_conda:
                 return None
@@ -152,47 +166,51 @@ class CondaAttempts:
                 return "pip may bring no CUDA library beside conda's torch"
             return None
 
-        return Provided({name: pin.release for pin in pins for name in pin.provides}, withheld)
+        return ProvidedByConda({name: pin.release for pin in pins for name in pin.provides}, withheld)
 
-    def _origins(self, routes: Routes, provided: Provided) -> Iterator[Finding]:
+    def _note_origins(self, routes: Routes, provided: ProvidedByConda) -> Iterator[Finding]:
         for name, why in routes.lacks.items():
             if name not in provided.versions:
                 yield note("from-pypi", f"{name} comes from PyPI: {why}")
-        for name in sorted({each.name for each in self._spec.pip}.intersection(provided.versions)):
+        for name in sorted({requirement.name for requirement in self._spec.pip}.intersection(provided.versions)):
             yield note("from-conda", f"{name} is under `pip`, but conda's packages need it, and pip never replaces one")
 
-    def _twice(self, found: Found, environment: CondaSolution) -> Iterator[Finding]:
+    def _warn_of_duplicates(self, solution: Solution, environment: CondaSolution) -> Iterator[Finding]:
         names = {to_spec_name(pin.name) for pin in environment.pins}
-        for pin in found.pins:
+        for pin in solution.pins:
             # conda's `graphviz` and PyPI's are known to be two things.
-            if pin.name in names and not self._matrix.conda.names.packages(pin.name):
+            if pin.name in names and not self._matrix.conda.names.list_packages(pin.name):
                 message = f"both conda and pip install a {pin.name}, and pip's may write over conda's"
                 yield warning("two-managers", message, "Take it from one of them, if they are the same thing.")
 
-    def _naming_channels(self, failure: Conflict, routes: Routes) -> Conflict:
+    def _add_channel_reasons(self, failure: Conflict, routes: Routes) -> Conflict:
         finding = failure.findings[0]
         words = set(re.findall(r"[\w-]+", finding.message))
         lines = [f"{name} was looked for on PyPI, as {why}" for name, why in routes.lacks.items() if name in words]
         return type(failure)(finding._replace(message="\n".join([finding.message, *lines])))
 
-    def _with_cudnn(self, option: Option, pins: Sequence[CondaPin]) -> Option:
-        """conda-forge's cuDNN is a package of its own, so the build is judged again with the one that was taken."""
+    def _judge_with_cudnn(self, option: Option, pins: Sequence[CondaPin]) -> Option:
+        """Judge the build again with the cuDNN that was taken, since conda-forge's is a package of its own."""
         cudnn = next((pin for pin in pins if pin.name in self._matrix.conda.facts["cudnn_packages"]), None)
         if cudnn is None or option.build.cudnn or not (option.build.cuda and option.build.source.is_conda):
             return option
         build = self._matrix.hardware.with_cudnn(option.build, str(cudnn.release), "documented")
-        settled = judged(build, replace(self._wish, target=option.target), self._matrix)
-        if faults := errors(settled.findings):
+        settled = judge_option(build, replace(self._build_request, target=option.target), self._matrix)
+        if faults := select_errors(settled.findings):
             raise Conflict(*faults)
         return settled
 
 
-def _with_pip(previous: Lock | None, settings: Settings) -> set[str]:
+def _list_kept_from_pypi(previous: Lock | None, settings: LockSettings) -> set[str]:
     if previous is None or not previous.conda or settings.upgrade:
         return set()
     return {pin.name for pin in previous.packages} - previous.asked_of_pip - settings.upgrade_packages
 
 
-def _applicable(requirements: Iterable[Requirement], option: Option) -> list[Requirement]:
+def _select_applicable(requirements: Iterable[Requirement], option: Option) -> list[Requirement]:
     markers = option.target.markers()
-    return [each for each in requirements if each.marker is None or each.marker.evaluate(markers)]
+    return [
+        requirement
+        for requirement in requirements
+        if requirement.marker is None or requirement.marker.evaluate(markers)
+    ]

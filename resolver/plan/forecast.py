@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from resolver.compat.choice import Option, options
-from resolver.compat.refusal import refusal
+from resolver.compat.choice import Option, rank_builds
+from resolver.compat.refusal import explain_refusal
 from resolver.compat.rules import Fit
 from resolver.findings import Conflict, Finding, Refusal, warning
 from resolver.matrix.builds import Matrix
@@ -30,10 +30,10 @@ class Forecast:
     older: Iterator[Option]
 
 
-def forecast(request: Request, matrix: Matrix) -> Forecast:
+def forecast_choice(request: Request, matrix: Matrix) -> Forecast:
     """Try the builds in `lock`'s order, with its precheck in place of a solve."""
     checker = _OptionChecker(request, matrix)
-    remaining = options(request.wish, matrix)
+    remaining = rank_builds(request.build_request, matrix)
     ranked: list[Option] = []
     judged: list[Option] = []
     chosen = None
@@ -57,7 +57,7 @@ def forecast(request: Request, matrix: Matrix) -> Forecast:
     elif checker.failures:
         findings = list(explain_all_failed(checker.failures))
     else:
-        findings = refusal(request.wish, ranked, matrix)
+        findings = explain_refusal(request.build_request, ranked, matrix)
     return Forecast(chosen, tuple(findings), tuple(ranked), tuple(judged), map(checker.judge, remaining))
 
 
@@ -66,7 +66,7 @@ class _OptionChecker:
 
     def __init__(self, request: Request, matrix: Matrix) -> None:
         self._request, self._matrix = request, matrix
-        self._precheck = Precheck(request.spec, request.wish, matrix)
+        self._precheck = Precheck(request.spec, request.build_request, matrix)
         self.failures: list[tuple[Option, Conflict]] = []
         #: A failure that no other build would mend.
         self.refusal: Refusal | None = None
@@ -76,7 +76,7 @@ class _OptionChecker:
         if not option.usable:
             return option
         try:
-            doubts = self._precheck.run(option, self._request.wish.packages)
+            doubts = self._precheck.run(option, self._request.build_request.packages)
         except Refusal as failure:
             if isinstance(failure, Conflict):
                 self.failures.append((option, failure))
@@ -87,8 +87,10 @@ class _OptionChecker:
             return option
         hint = "`envresolve lock` asks the indexes, and settles this."
         warnings = [
-            warning("conflict", f"as far as the matrix knows, {describe_violation(each, option, self._matrix)}", hint)
-            for each in doubts
+            warning(
+                "conflict", f"as far as the matrix knows, {describe_violation(violation, option, self._matrix)}", hint
+            )
+            for violation in doubts
         ]
         self.failures.append((option, Conflict(*warnings)))
         return replace(option, findings=(*warnings, *option.findings))

@@ -9,20 +9,20 @@ from packaging.version import Version
 from resolver.compat.packages import judge_environment
 from resolver.compat.violations import Fault, Violation, get_code
 from resolver.environment import Environment, Origin, Package
-from resolver.findings import Conflict, Finding, Refusal, error, listed, warning
+from resolver.findings import Conflict, Finding, Refusal, error, join_words, warning
 from resolver.matrix.builds import Matrix
-from resolver.plan.attempt import Found
+from resolver.plan.attempt import Solution
 from resolver.solvers.pip.prebuilt import describe_wheel
 from resolver.spec.model import Spec
 
 
-def judge_solution(spec: Spec, matrix: Matrix, found: Found) -> list[Finding]:
+def judge_solution(spec: Spec, matrix: Matrix, solution: Solution) -> list[Finding]:
     """Return a warning for each violation that `overrides` lets in.
 
     For any other, raise Conflict if another build may do, and Refusal if none can.
     """
-    option = found.option
-    environment = Environment.from_build(option.build, option.target, _describe(found), spec.allow, is_solved=True)
+    option = solution.option
+    environment = Environment.from_build(option.build, option.target, _describe(solution), spec.allow, is_solved=True)
     overridden = {requirement.name for requirement in spec.overrides}
     warnings = []
     for violation in judge_environment(environment, matrix):
@@ -42,21 +42,21 @@ def judge_solution(spec: Spec, matrix: Matrix, found: Found) -> list[Finding]:
     return warnings
 
 
-def _describe(found: Found) -> Iterator[Package]:
-    for conda_pin in found.conda:
+def _describe(solution: Solution) -> Iterator[Package]:
+    for conda_pin in solution.conda:
         users = (
-            tuple(each.name for each in found.conda if conda_pin.name in each.dependencies)
+            tuple(pin.name for pin in solution.conda if conda_pin.name in pin.dependencies)
             if conda_pin.provides
             else ()
         )
         for name in conda_pin.provides:
             yield Package(name, (conda_pin.release,), origin=Origin.CONDA, label=conda_pin.build, needed_by=users)
-    for pin in found.pins:
+    for pin in solution.pins:
         if pin.source:
             package = Package(pin.name, origin=Origin.SOURCE)
         else:
             package = describe_wheel(pin.name, pin.url, pin.origin, pin.page)
-        users = tuple(f"{each.name} {each.version}" for each in found.pins if pin.name in each.dependencies)
+        users = tuple(f"{each.name} {each.version}" for each in solution.pins if pin.name in each.dependencies)
         yield package._replace(versions=(Version(pin.version),), needed_by=users)
 
 
@@ -64,5 +64,5 @@ def _write_message(violation: Violation) -> str:
     package = violation.package
     if violation.version is None or package.origin is not Origin.CONDA:
         return violation.message
-    users = f", needed by {listed(package.needed_by)}," if package.needed_by else ""
+    users = f", needed by {join_words(package.needed_by)}," if package.needed_by else ""
     return f"conda's {package.name} {violation.version}{users} {violation.reason}"

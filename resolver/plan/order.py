@@ -10,7 +10,7 @@ from resolver.build import Source
 from resolver.compat.choice import Option
 from resolver.lock import Lock
 from resolver.matrix.builds import Matrix
-from resolver.plan.settings import Settings
+from resolver.plan.settings import LockSettings
 from resolver.project.request import Request
 
 # While these keys stand, the locked variant stays, even where a newer matrix would rank another first.
@@ -29,12 +29,12 @@ _CHOOSING_KEYS = {
 }
 
 
-def keeps_torch(settings: Settings) -> bool:
+def keeps_torch(settings: LockSettings) -> bool:
     return not settings.upgrade and settings.upgrade_packages.isdisjoint(("torch", "pytorch"))
 
 
 def order_attempts(
-    ranked: Sequence[Option], request: Request, previous: Lock | None, settings: Settings, matrix: Matrix
+    ranked: Sequence[Option], request: Request, previous: Lock | None, settings: LockSettings, matrix: Matrix
 ) -> list[Option]:
     """Return the builds that fit, in the order to try them: by rank, but with the earlier lock's release first."""
     usable = [option for option in ranked if option.usable]
@@ -56,7 +56,7 @@ def order_attempts(
 
 
 def find_kept(
-    ranked: Sequence[Option], request: Request, previous: Lock | None, settings: Settings, matrix: Matrix
+    ranked: Sequence[Option], request: Request, previous: Lock | None, settings: LockSettings, matrix: Matrix
 ) -> Option | None:
     """Return the build that is tried first because the earlier lock has its release, if there is one."""
     if previous is None or not keeps_torch(settings):

@@ -10,17 +10,17 @@ from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from resolver.build import Source
-from resolver.compat.choice import Option, Wish
+from resolver.compat.choice import BuildRequest, Option
 from resolver.compat.extensions import judge_gpu
 from resolver.compat.packages import judge_environment, list_possible_releases
 from resolver.compat.violations import OTHER_TORCH, UNLISTED, Fault, Violation, get_code
 from resolver.environment import Environment, Origin, Package
-from resolver.findings import Conflict, Refusal, error, listed
+from resolver.findings import Conflict, Refusal, error, join_words
 from resolver.matrix import extensions
 from resolver.matrix.builds import Matrix
-from resolver.matrix.dependents import find_release, known_releases
-from resolver.plan.attempt import Absent, OtherTorch
-from resolver.ranges import NEWEST, allowed_by_all
+from resolver.matrix.dependents import find_release, list_known_releases
+from resolver.plan.attempt import MissingWheel, NeedsOtherTorch
+from resolver.ranges import NEWEST, is_allowed_by_all
 from resolver.spec.model import Spec
 
 #: For a package's name: its releases on the index, newest first, each with a way to ask whether it has a wheel.
@@ -30,8 +30,8 @@ ListReleases = Callable[[str], Sequence[tuple[Version, Callable[[], bool]]]]
 class Precheck:
     """With `list_releases`, an extension's range is judged by what the index has, and else by the tables."""
 
-    def __init__(self, spec: Spec, wish: Wish, matrix: Matrix) -> None:
-        self._spec, self._wish, self._matrix = spec, wish, matrix
+    def __init__(self, spec: Spec, build_request: BuildRequest, matrix: Matrix) -> None:
+        self._spec, self._build_request, self._matrix = spec, build_request, matrix
 
     def run(
         self, option: Option, requirements: Sequence[Requirement], list_releases: ListReleases | None = None
@@ -66,11 +66,11 @@ class Precheck:
     def _describe(self, option: Option, requirements: Sequence[Requirement]) -> Iterator[Package]:
         """Yield the packages whose files come from the usual places. The ranking has judged torch's companions."""
         spec, markers = self._spec, option.target.markers()
-        exempt = {"torch", *self._matrix.companions.names, *(each.name for each in spec.linked)}
+        exempt = {"torch", *self._matrix.companions.names, *(requirement.name for requirement in spec.linked)}
         asked = _group_by_name(requirements, markers)
         constraints = _group_by_name(spec.constraints, markers)
         overrides = _group_by_name(spec.overrides, markers)
-        for_pip = {each.name for each in spec.pip}
+        for_pip = {requirement.name for requirement in spec.pip}
         for name, own in asked.items():
             if name in exempt or spec.bound_page(name):
                 continue
@@ -89,21 +89,21 @@ class Precheck:
 
     def _narrow(self, package: Package, environment: Environment, list_releases: ListReleases | None) -> Package:
         """Return an extension with just the releases that the solver would consider."""
-        extension = extensions.load().get(package.name)
+        extension = extensions.load_extensions().get(package.name)
         if extension is None or package.origin is Origin.CONDA:
             return package
         if list_releases:
             has_wheel = {
                 version: ask
                 for version, ask in list_releases(package.name)
-                if not version.is_prerelease and allowed_by_all(package.ranges, version)
+                if not version.is_prerelease and is_allowed_by_all(package.ranges, version)
             }
             versions = list(has_wheel)
             package = package._replace(versions=tuple(versions))
         else:
             versions = list_possible_releases(package, environment, self._matrix)
             has_wheel = {version: partial(extension.may_have_wheel, version) for version in versions}
-        is_overridden = any(each.name == package.name for each in self._spec.overrides)
+        is_overridden = any(requirement.name == package.name for requirement in self._spec.overrides)
         if versions and not is_overridden and judge_gpu(package, versions[0], environment, self._matrix):
             # An older wheel may serve the GPU, but no older source is built unasked.
             older = [version for version in versions[1:] if has_wheel[version]()]
@@ -121,25 +121,25 @@ class Precheck:
         asks = f"the spec asks for {package.name}{','.join(filter(None, package.ranges))}"
         hint = f"Change `torch`, or the release of {package.name}."
         if violation.fault in OTHER_TORCH:
-            return OtherTorch(error("conflict", f"the packages need another torch:\n{asks}; {message}", hint))
+            return NeedsOtherTorch(error("conflict", f"the packages need another torch:\n{asks}; {message}", hint))
         if violation.fault not in (Fault.GPU, Fault.EXTENSION_TOOLKIT):
             hint = violation.hint
-        return Conflict(error("conflict", f"the packages conflict:\n{asks}; {message}", hint))
+        return Conflict(error("conflict", f"no release of {package.name} can be locked:\n{asks}; {message}", hint))
 
     def _refuse_late_files(self, option: Option) -> None:
         """PyPI dates its files, so `exclude-newer` binds there. On PyTorch's index it may be only a warning."""
-        build, last_day = option.build, self._wish.last_day
+        build, last_day = option.build, self._build_request.last_day
         if last_day is None or build.source is not Source.PYPI:
             return
-        asked = _group_by_name(self._wish.packages, option.target.markers())
+        asked = _group_by_name(self._build_request.packages, option.target.markers())
         family = {"torch": (build.torch,)} | {name: found for name, found in build.companions.items() if name in asked}
         for name, versions in family.items():
             ranges = [str(limit.specifier) for limit in asked.get(name, ())]
-            allowed = [version for version in versions if allowed_by_all(ranges, version)]
-            days = [self._matrix.released(name, version) or "" for version in allowed]
+            allowed = [version for version in versions if is_allowed_by_all(ranges, version)]
+            days = [self._matrix.get_release_day(name, version) or "" for version in allowed]
             if days and min(days) > last_day and not self._spec.only_from_pip(name):
                 message = f"{name} {allowed[-1]} came out on {min(days)}, and so is newer than `exclude-newer`"
-                raise Absent(error("no-wheel", message, "Move `exclude-newer`, or allow an older `torch`."))
+                raise MissingWheel(error("no-wheel", message, "Move `exclude-newer`, or allow an older `torch`."))
 
 
 def describe_violation(violation: Violation, option: Option, matrix: Matrix) -> str:
@@ -148,7 +148,7 @@ def describe_violation(violation: Violation, option: Option, matrix: Matrix) -> 
     if version is None:
         return violation.reason
     is_pinned = package.versions is not None and len(package.versions) == 1
-    is_real = version != NEWEST and (package.versions is not None or bool(known_releases(matrix, package.name)))
+    is_real = version != NEWEST and (package.versions is not None or bool(list_known_releases(matrix, package.name)))
     subject = f"{package.name} {version}" if is_real else f"the newest such {package.name}"
     if violation.fault in OTHER_TORCH:
         others = "" if is_pinned else ", and no older match is built for this one"
@@ -178,6 +178,6 @@ def _find_pinned(limits: Sequence[Requirement]) -> tuple[Version, ...] | None:
         if all(limit.specifier.contains(version, prereleases=True) for limit in limits):
             return (version,)
     if pinned:
-        message = f"the packages conflict:\nthe spec has {listed(limits)}, and no release is all of these"
+        message = f"no release of {limits[0].name} can be locked:\nthe spec has {join_words(limits)}, which rule each other out"
         raise Refusal(error("conflict", message, "Keep one version in `packages`, `constraints` and `overrides`."))
     return None

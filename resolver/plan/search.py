@@ -7,17 +7,22 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from resolver.compat.choice import Option
-from resolver.findings import Conflict, Finding, Refusal, listed, note, warning
-from resolver.plan.attempt import Absent, Attempts, Found, OtherTorch
+from resolver.findings import Conflict, Finding, Refusal, join_words, note, warning
+from resolver.plan.attempt import BuildSolver, MissingWheel, NeedsOtherTorch, Solution
 from resolver.target import Target
 
 
-def search(order: Sequence[Option], attempts: Attempts, judge: Callable[[Found], list[Finding]]) -> Found:
-    """The first option that solves; or, if that one must compile extensions, the first that compiles fewest."""
+def search_builds(
+    order: Sequence[Option], attempts: BuildSolver, judge: Callable[[Solution], list[Finding]]
+) -> Solution:
+    """Return the first solution that `judge` accepts.
 
-    def attempt(option: Option) -> Found:
-        found = attempts.solve(option)
-        return replace(found, findings=(*found.findings, *judge(found)))
+    If it must compile extensions, return the first that compiles fewest.
+    """
+
+    def attempt(option: Option) -> Solution:
+        solution = attempts.solve(option)
+        return replace(solution, findings=(*solution.findings, *judge(solution)))
 
     failures: list[tuple[Option, Conflict]] = []
     # For each target that met a conflict: that of the packages among themselves, if they have one.
@@ -29,30 +34,30 @@ def search(order: Sequence[Option], attempts: Attempts, judge: Callable[[Found],
             first = attempt(option)
         except Conflict as failure:
             failures.append((option, failure))
-            if option.target not in alone and not isinstance(failure, Absent | OtherTorch):
-                alone[option.target] = attempts.conflict_without_torch(option)
+            if option.target not in alone and not isinstance(failure, MissingWheel | NeedsOtherTorch):
+                alone[option.target] = attempts.find_conflict_without_torch(option)
             continue
-        found = _with_wheels(first, order[number + 1 :], attempt)
-        return replace(found, findings=(*explain_passed_over(failures, found.option), *found.findings))
+        solution = _prefer_prebuilt(first, order[number + 1 :], attempt)
+        return replace(solution, findings=(*explain_passed_over(failures, solution.option), *solution.findings))
     if own := next(iter(alone.values()), None):
         raise own
     raise Refusal(*explain_all_failed(failures))
 
 
-def _with_wheels(first: Found, rest: Sequence[Option], attempt: Callable[[Option], Found]) -> Found:
+def _prefer_prebuilt(first: Solution, rest: Sequence[Option], attempt: Callable[[Option], Solution]) -> Solution:
     best = first
     for option in rest:
         if not best.compiled:
             break
         with contextlib.suppress(Conflict):
-            if best.spares(option):
-                best = min(best, attempt(option), key=lambda found: len(found.compiled))
+            if best.has_wheels_for(option):
+                best = min(best, attempt(option), key=lambda solution: len(solution.compiled))
     if best is first:
         return first
     names = sorted({*first.compiled} - {*best.compiled})
     message = (
         f"torch {best.option.build} is chosen over {first.option.build}, "
-        f"for which there is no prebuilt wheel of {listed(names)}"
+        f"for which there is no prebuilt wheel of {join_words(names)}"
     )
     hint = f"`compile: [{', '.join(names)}]` builds from source instead."
     return replace(best, findings=(warning("held-back", message, hint), *best.findings))
@@ -70,7 +75,9 @@ def explain_passed_over(failures: Sequence[tuple[Option, Conflict]], chosen: Opt
 
 
 def explain_all_failed(failures: Sequence[tuple[Option, Conflict]]) -> Iterator[Finding]:
-    option, failure = min(failures, key=lambda each: (isinstance(each[1], Absent), isinstance(each[1], OtherTorch)))
+    option, failure = min(
+        failures, key=lambda each: (isinstance(each[1], MissingWheel), isinstance(each[1], NeedsOtherTorch))
+    )
     finding = failure.findings[0]
     yield finding._replace(message=f"with torch {option.build}, {finding.message}")
     if len(failures) > 1:

@@ -10,7 +10,7 @@ from resolver.net.settings import Addresses
 
 
 @dataclass(frozen=True)
-class Settings:
+class LockSettings:
     cache: Cache
     addresses: Addresses
     upgrade: bool = False

@@ -8,20 +8,20 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from resolver.compat.choice import Option
-from resolver.compat.refusal import refusal
-from resolver.discovery.wheel_reader import Reader
+from resolver.compat.refusal import explain_refusal
+from resolver.discovery.wheel_reader import WheelReader
 from resolver.findings import Finding, Refusal
-from resolver.index.client import Client
+from resolver.index.client import IndexClient
 from resolver.lock import Lock
 from resolver.matrix.builds import Matrix
 from resolver.matrix.loading import Knowledge
-from resolver.plan.attempt import Attempts, Found
-from resolver.plan.new_releases import Unseen
+from resolver.plan.attempt import BuildSolver, Solution
+from resolver.plan.new_releases import NewReleaseFinder
 from resolver.plan.order import order_attempts
-from resolver.plan.search import search
-from resolver.plan.settings import Settings
-from resolver.plan.wheel_inspector import LastWord
-from resolver.plan.wheels import WheelAttempts
+from resolver.plan.search import search_builds
+from resolver.plan.settings import LockSettings
+from resolver.plan.wheel_inspector import WheelInspector
+from resolver.plan.wheels import PipBuildSolver
 from resolver.project.host_defaults import fill_in_request
 from resolver.project.request import Request
 from resolver.spec.model import Spec
@@ -31,63 +31,69 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Solved:
+class SearchResult:
     #: With the builds that the channels have, in place of those that the matrix lists.
     request: Request
     #: With what the indexes and the wheels told.
     matrix: Matrix
-    considered: list[Option]
-    found: Found
+    ranked: list[Option]
+    solution: Solution
 
 
-def solve(
+def solve_request(
     request: Request,
     previous: Lock | None,
     known: Knowledge,
-    settings: Settings,
-    judge: Callable[[Spec, Matrix, Found], list[Finding]],
-) -> Solved:
+    settings: LockSettings,
+    judge: Callable[[Spec, Matrix, Solution], list[Finding]],
+) -> SearchResult:
     """Return the first solution that `judge` accepts. It raises Conflict to have the next build tried."""
-    client = Client(settings.addresses, settings.cache, settings.offline, settings.progress)
-    reader, matrix = Reader(client, settings.cache), known.matrix
+    client = IndexClient(settings.addresses, settings.cache, settings.offline, settings.progress)
+    reader, matrix = WheelReader(client, settings.cache), known.matrix
     try:
-        request, attempts, flavours = _prepare(request, previous, matrix, settings, client)
-        unseen = Unseen(request.wish, previous, matrix, settings)
-        if (matrix := unseen.look(reader)) is not known.matrix:
+        request, attempts, flavours = _make_solver(request, previous, matrix, settings, client)
+        finder = NewReleaseFinder(request.build_request, previous, matrix, settings)
+        if (matrix := finder.extend_matrix(reader)) is not known.matrix:
             request = fill_in_request(request.spec, replace(known, matrix=matrix), previous)
-            request, attempts, flavours = _prepare(request, previous, matrix, settings, client)
+            request, attempts, flavours = _make_solver(request, previous, matrix, settings, client)
 
-        wheels = LastWord(request.wish, matrix, reader)
-        wheels.reconsider()
-        found = None
-        while found is None:
-            considered = wheels.options()
+        wheels = WheelInspector(request.build_request, matrix, reader)
+        wheels.inspect_doubted()
+        solution = None
+        while solution is None:
+            ranked = wheels.list_options()
             try:
-                tries = order_attempts(considered, request, previous, settings, wheels.matrix)
+                tries = order_attempts(ranked, request, previous, settings, wheels.matrix)
                 if not tries:
-                    raise Refusal(*refusal(request.wish, considered, wheels.matrix))
-                wheels.expect(tries[0])
-                found = wheels.confirm(search(tries, attempts, partial(judge, request.spec, wheels.matrix)))
+                    raise Refusal(*explain_refusal(request.build_request, ranked, wheels.matrix))
+                wheels.prefetch(tries[0])
+                solution = wheels.confirm(search_builds(tries, attempts, partial(judge, request.spec, wheels.matrix)))
             except Refusal as failure:
-                raise unseen.explained(Refusal(*failure.findings, *wheels.objections, *wheels.findings)) from failure
-        findings = [*found.findings, *wheels.findings, *unseen.told(found), *client.findings]
+                raise finder.explain_refusal(
+                    Refusal(*failure.findings, *wheels.objections, *wheels.findings)
+                ) from failure
+        findings = [*solution.findings, *wheels.findings, *finder.list_findings(solution), *client.findings]
         if flavours:
-            findings += flavours.unread(request.wish.torch & f">={found.option.build.torch}")
-        return Solved(request, wheels.matrix, wheels.options(), replace(found, findings=tuple(findings)))
+            findings += flavours.report_unjudged(request.build_request.torch & f">={solution.option.build.torch}")
+        return SearchResult(request, wheels.matrix, wheels.list_options(), replace(solution, findings=tuple(findings)))
     finally:
         client.close()
 
 
-def _prepare(
-    request: Request, previous: Lock | None, matrix: Matrix, settings: Settings, client: Client
-) -> tuple[Request, Attempts, Flavours | None]:
-    """The solver; and where conda's builds are wanted, those that the channels have."""
-    wheels = WheelAttempts(request, previous, matrix, settings, client)
+def _make_solver(
+    request: Request, previous: Lock | None, matrix: Matrix, settings: LockSettings, client: IndexClient
+) -> tuple[Request, BuildSolver, Flavours | None]:
+    """Return the request with the builds that the channels really have, the solver, and conda's flavours of torch."""
+    wheels = PipBuildSolver(request, previous, matrix, settings, client)
     if request.spec.prefer != "conda":
         return request, wheels, None
-    from resolver.plan.conda import CondaAttempts
+    from resolver.plan.conda import CondaBuildSolver
 
-    conda = CondaAttempts(request, previous, matrix, settings, wheels)
-    if request.wish.conda is None:
+    conda = CondaBuildSolver(request, previous, matrix, settings, wheels)
+    if request.build_request.conda is None:
         return request, conda, None
-    return replace(request, wish=replace(request.wish, conda=tuple(conda.flavours.builds()))), conda, conda.flavours
+    return (
+        replace(request, build_request=replace(request.build_request, conda=tuple(conda.flavours.list_builds()))),
+        conda,
+        conda.flavours,
+    )

@@ -1,4 +1,4 @@
-"""One build's attempt at pip's packages: which copy of torch serves it, and the solve."""
+"""Solving pip's packages for one build, from whichever index has its wheel."""
 
 from __future__ import annotations
 
@@ -14,21 +14,21 @@ from resolver.build import Build, Source
 from resolver.compat import known_issues
 from resolver.compat.choice import Option
 from resolver.findings import Conflict, Finding, Outage, error, note, warning
-from resolver.index.client import Client
-from resolver.index.pages import File
+from resolver.index.client import IndexClient
+from resolver.index.pages import IndexFile
 from resolver.lock import Lock
 from resolver.lock.pip import PipPin
 from resolver.matrix.builds import Matrix
 from resolver.net.http import Unreachable
-from resolver.plan.attempt import Absent, Found
+from resolver.plan.attempt import MissingWheel, Solution
 from resolver.plan.precheck import Precheck
-from resolver.plan.settings import Settings
+from resolver.plan.settings import LockSettings
 from resolver.project.request import Request
 from resolver.solvers.pip import solving
-from resolver.solvers.pip.provided import Provided
-from resolver.solvers.pip.reading import Reader
-from resolver.solvers.pip.releases import Indexes, Offer
-from resolver.solvers.pip.sources import Sources
+from resolver.solvers.pip.provided import ProvidedByConda
+from resolver.solvers.pip.reading import MetadataReader
+from resolver.solvers.pip.releases import IndexRelease, TargetIndexes
+from resolver.solvers.pip.sources import PackageSources
 from resolver.solvers.pip.wheels import Unusable
 from resolver.target import Target
 
@@ -36,73 +36,83 @@ if TYPE_CHECKING:
     from resolver.matrix.schema.compat_matrix import IssueRow
 
 
-class WheelAttempts:
-    """`packages` is by default all that the spec lists."""
+class PipBuildSolver:
+    """`solve` takes all that the spec lists, unless it is given `packages`."""
 
     def __init__(
-        self, request: Request, previous: Lock | None, matrix: Matrix, settings: Settings, client: Client
+        self, request: Request, previous: Lock | None, matrix: Matrix, settings: LockSettings, client: IndexClient
     ) -> None:
-        self._wish, self._previous, self._matrix = request.wish, previous, matrix
+        self._build_request, self._previous, self._matrix = request.build_request, previous, matrix
         self._settings, self._client, self._spec = settings, client, request.spec
         pins = previous.packages if previous and not settings.upgrade else ()
         self._kept = {pin.name: pin for pin in pins if pin.name not in settings.upgrade_packages}
-        self._reader = Reader(client, request.spec, self._kept, settings.allow_build)
-        self._indexes: dict[Target, tuple[Indexes, Mapping[str, Offer]]] = {}
-        self._precheck = Precheck(request.spec, request.wish, matrix)
+        self._reader = MetadataReader(client, request.spec, self._kept, settings.allow_build)
+        self._indexes: dict[Target, tuple[TargetIndexes, Mapping[str, IndexRelease]]] = {}
+        self._precheck = Precheck(request.spec, request.build_request, matrix)
         self._connected = self._prefetched = False
 
     def solve(
-        self, option: Option, packages: Sequence[Requirement] | None = None, provided: Provided | None = None
-    ) -> Found:
-        packages = self._wish.packages if packages is None else packages
-        constraining = self.constraining(option)
+        self, option: Option, packages: Sequence[Requirement] | None = None, provided: ProvidedByConda | None = None
+    ) -> Solution:
+        packages = self._build_request.packages if packages is None else packages
+        constraining = self.list_constraining(option)
         if not self._prefetched:
             self._prefetched = True
-            solving.prefetch(self._sources(self._copies(option)[0], option, provided), packages, constraining)
+            solving.prefetch(self._make_sources(self._list_copies(option)[0], option, provided), packages, constraining)
         self._precheck.run(option, packages, partial(self._list_releases, option))
-        build, findings = (option.build, []) if option.build.source.is_conda else self._serving(option)
-        sources = self._sources(build, option, provided)
+        build, findings = (option.build, []) if option.build.source.is_conda else self._find_served_copy(option)
+        sources = self._make_sources(build, option, provided)
         solution = solving.solve(sources, packages, constraining, self._settings.upgrade_packages)
         self._refuse_changed_files(solution.pins)
         chosen = replace(option, build=replace(build, min_driver=option.build.min_driver))
-        found = Found(chosen, solution.pins, (*findings, *solution.findings))
-        return replace(found, compiled=tuple(solution.compiled), spares=partial(self._has_wheels, solution))
+        found = Solution(chosen, solution.pins, (*findings, *solution.findings))
+        return replace(found, compiled=tuple(solution.compiled), has_wheels_for=partial(self._has_wheels, solution))
 
-    def conflict_without_torch(self, option: Option, packages: Sequence[Requirement] | None = None) -> Conflict | None:
-        sources = self._sources(option.build, option, any_build=True)
-        return solving.conflict_without_torch(sources, self._wish.packages if packages is None else packages)
+    def find_conflict_without_torch(
+        self, option: Option, packages: Sequence[Requirement] | None = None
+    ) -> Conflict | None:
+        sources = self._make_sources(option.build, option, any_build=True)
+        return solving.find_conflict_without_torch(
+            sources, self._build_request.packages if packages is None else packages
+        )
 
-    def constraining(self, option: Option) -> list[IssueRow]:
+    def list_constraining(self, option: Option) -> list[IssueRow]:
         """Return the known issues that limit a solve for this build."""
-        names = {each.name for each in self._wish.packages}
-        return known_issues.list_constraining(option.build, option.target, self._matrix, names, self._wish.allow)
+        names = {requirement.name for requirement in self._build_request.packages}
+        return known_issues.list_constraining(
+            option.build, option.target, self._matrix, names, self._build_request.allow
+        )
 
     def _list_releases(self, option: Option, name: str) -> list[tuple[Version, Callable[[], bool]]]:
-        offers = self._sources(option.build, option).main.offers(name) or ()
-        return [(offer.version, offer.has_wheel) for offer in offers]
+        offers = self._make_sources(option.build, option).main.list_releases(name) or ()
+        return [(release.version, release.has_wheel) for release in offers]
 
-    def _has_wheels(self, solution: solving.Solution, option: Option) -> bool:
-        sources, constraining = self._sources(option.build, option), self.constraining(option)
-        return any(solving.has_wheel(sources, needs, constraining) for needs in solution.compiled.values())
+    def _has_wheels(self, solution: solving.PipSolution, option: Option) -> bool:
+        sources, constraining = self._make_sources(option.build, option), self.list_constraining(option)
+        return any(
+            solving.has_wheel(sources, dependencies, constraining) for dependencies in solution.compiled.values()
+        )
 
-    def _sources(
-        self, build: Build, option: Option, provided: Provided | None = None, any_build: bool = False
-    ) -> Sources:
+    def _make_sources(
+        self, build: Build, option: Option, provided: ProvidedByConda | None = None, any_build: bool = False
+    ) -> PackageSources:
         if option.target not in self._indexes:
-            indexes = Indexes(self._client, option.target, self._spec, self._kept)
-            self._indexes[option.target] = indexes, self._linked(indexes)
+            indexes = TargetIndexes(self._client, option.target, self._spec, self._kept)
+            self._indexes[option.target] = indexes, self._find_linked(indexes)
         indexes, linked = self._indexes[option.target]
-        return Sources(indexes, self._reader, linked, build, self._matrix, provided or Provided(), any_build)
+        return PackageSources(
+            indexes, self._reader, linked, build, self._matrix, provided or ProvidedByConda(), any_build
+        )
 
-    def _linked(self, indexes: Indexes) -> Mapping[str, Offer]:
+    def _find_linked(self, indexes: TargetIndexes) -> Mapping[str, IndexRelease]:
         if not self._spec.linked:
             return {}
-        from resolver.solvers.pip.linked import linked_offers
+        from resolver.solvers.pip.linked import resolve_links
 
-        return linked_offers(indexes, self._reader)
+        return resolve_links(indexes, self._reader)
 
-    def _copies(self, option: Option) -> list[Build]:
-        """The sources of a build, in the order to try them. An earlier lock's source is kept."""
+    def _list_copies(self, option: Option) -> list[Build]:
+        """Return the build as each source has it, in the order to try them. An earlier lock's source comes first."""
         previous = self._previous
         if option.stand_in is None:
             return [option.build]
@@ -110,46 +120,48 @@ class WheelAttempts:
             return [option.stand_in, option.build]
         return [option.build, option.stand_in]
 
-    def _serving(self, option: Option) -> tuple[Build, list[Finding]]:
-        """The first copy of the build that has a wheel for the target."""
-        copies = self._copies(option)
+    def _find_served_copy(self, option: Option) -> tuple[Build, list[Finding]]:
+        """Return the first copy of the build that has a wheel for the target."""
+        copies = self._list_copies(option)
         findings: list[Finding] = []
         lacks: list[str] = []
         for build in copies:
-            sources = self._sources(build, option)
+            sources = self._make_sources(build, option)
             try:
-                wheels = [offer.wheel() for offer in sources.offers("torch") or ()]
+                wheels = [release.wheel() for release in sources.list_releases("torch") or ()]
             except Unreachable as failure:
                 if build.source is Source.PYPI:
                     raise
-                findings.append(self._stand_in_for(failure, option))
+                findings.append(self._allow_stand_in(failure, option))
                 continue
             self._connected |= build.source is Source.PYTORCH
-            if any(isinstance(wheel, File) for wheel in wheels):
+            if any(isinstance(wheel, IndexFile) for wheel in wheels):
                 if build.source is Source.PYPI and lacks:
                     findings.append(note("stand-in", f"PyPI's copy of the same build is taken: {lacks[0]}"))
                 return build, findings
-            where = "the main index" if build.source is Source.PYPI else sources.torch_page("torch")
+            where = "the main index" if build.source is Source.PYPI else sources.locate_torch_page("torch")
             why = next((wheel.why for wheel in wheels if isinstance(wheel, Unusable)), None)
             lacks.append(f"on {where}, torch {build} {why}" if why else f"{where} has no torch {build}")
             if not wheels and self._was_locked(build):
                 hint = "Check the index's address and your access to it. To choose afresh, delete the lock."
                 raise Outage(error("index-failed", f"{lacks[-1]}, though the lock took it from there", hint))
         if findings:
-            raise Outage(*(error("index-failed", each.message, lacks[0]) for each in findings))
-        raise Absent(error("no-wheel", "; ".join(lacks), "Check the index's address, `python` and `exclude-newer`."))
+            raise Outage(*(error("index-failed", finding.message, lacks[0]) for finding in findings))
+        raise MissingWheel(
+            error("no-wheel", "; ".join(lacks), "Check the index's address, `python` and `exclude-newer`.")
+        )
 
     def _was_locked(self, build: Build) -> bool:
         previous = self._previous
         return previous is not None and (previous.torch, previous.build["source"]) == (str(build), build.source)
 
-    def _stand_in_for(self, failure: Unreachable, option: Option) -> Finding:
+    def _allow_stand_in(self, failure: Unreachable, option: Option) -> Finding:
         """Raise, unless PyPI's copy may stand in for an index that cannot be connected to."""
         cause = failure.findings[0]
         if option.stand_in and self._previous is None and not self._connected:
             message = f"{cause.message}; PyPI's copy of torch {option.build} is taken instead"
             return warning("stand-in", message, "Later locks keep this source. `wheels: pypi` makes it your choice.")
-        if self._wish.wheels == "pytorch":
+        if self._build_request.wheels == "pytorch":
             hint = "`wheels: pytorch` never falls back to PyPI."
         elif option.stand_in:
             hint = "A later lock never changes its source unasked. `wheels: pypi` takes PyPI's copy of the same build."

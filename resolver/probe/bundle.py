@@ -13,9 +13,9 @@ from resolver.build import Build, Source
 from resolver.compat import known_issues
 from resolver.lock import Lock
 from resolver.matrix import extensions
-from resolver.matrix.loading import DATA, Knowledge, load, read_data
+from resolver.matrix.loading import DATA, Knowledge, load_knowledge, read_data
 from resolver.probe.causes import Cause
-from resolver.probe.expectations import Brief
+from resolver.probe.expectations import Expectations
 from resolver.target import Accelerator
 
 _MAIN = """\
@@ -28,13 +28,16 @@ sys.exit(main(Path(__file__).with_name("brief.json")))
 """
 
 
-def files(lock: Lock) -> dict[str, str]:
-    """The text of each file of a folder that is run as `python FOLDER`."""
-    known = load()
+def render_files(lock: Lock) -> dict[str, str]:
+    """Return the text of each file of a folder that is run as `python FOLDER`."""
+    known = load_knowledge()
     facts, target = lock.build, lock.target
     build = Build(Version(facts["torch"]), facts["variant"], target.platform, Source(facts["source"]), ())
-    applying = [issue["id"] for issue in known_issues.applying(build, target, known.matrix)]
-    told = {"brief": asdict(brief_for(known, lock)), "causes": [asdict(cause) for cause in causes(known, applying)]}
+    applying = [issue["id"] for issue in known_issues.list_applying(build, target, known.matrix)]
+    told = {
+        "brief": asdict(make_expectations(known, lock)),
+        "causes": [asdict(cause) for cause in list_causes(known, applying)],
+    }
     sources = sorted(path for path in Path(__file__).parent.glob("*.py") if path.name != Path(__file__).name)
     return {
         "__main__.py": _MAIN,
@@ -44,24 +47,24 @@ def files(lock: Lock) -> dict[str, str]:
     }
 
 
-def brief_for(known: Knowledge, lock: Lock | None) -> Brief:
+def make_expectations(known: Knowledge, lock: Lock | None) -> Expectations:
     data = read_data(DATA / "causes.yaml")
-    compiled = extensions.load().by_name
-    brief = Brief(
+    compiled = extensions.load_extensions().by_name
+    expectations = Expectations(
         libraries=data["libraries"]["pattern"],
         gaps={row["accelerator"]: row["pattern"] for row in data["gaps"]},
         modules={
             **{name: [name] for name in known.matrix.companions.names},
-            **{name: list(each.modules) for name, each in compiled.items()},
+            **{name: list(extension.modules) for name, extension in compiled.items()},
         },
-        need_driver=[name for name, each in compiled.items() if each.needs_driver],
+        need_driver=[name for name, extension in compiled.items() if extension.needs_driver],
     )
     if lock is None:
-        return brief
+        return expectations
     locked = {pin.name for pin in lock.packages} | {name for pin in lock.conda for name in pin.provides}
     return replace(
-        brief,
-        required=[name for name in brief.modules if name in locked],
+        expectations,
+        required=[name for name in expectations.modules if name in locked],
         accelerator=lock.target.accelerator.value,
         torch=lock.build["torch"],
         variant="cpu" if lock.target.accelerator is Accelerator.MPS else lock.build["variant"],
@@ -71,8 +74,8 @@ def brief_for(known: Knowledge, lock: Lock | None) -> Brief:
     )
 
 
-def causes(known: Knowledge, applying: Collection[str]) -> list[Cause]:
-    """Likeliest first. `applying` holds the ids of the known issues of the build on its GPUs."""
+def list_causes(known: Knowledge, applying: Collection[str]) -> list[Cause]:
+    """Return the causes, likeliest first. `applying` holds the ids of the known issues of the build on its GPUs."""
     data = read_data(DATA / "causes.yaml")
     by_id = {issue["id"]: issue for issue in known.matrix.issues}
     rows = []

@@ -6,19 +6,22 @@ import re
 from dataclasses import dataclass, replace
 from typing import Iterable, Sequence
 
-from resolver.probe.results import Problem, Stage
+from resolver.probe.results import Stage, StageProblem
 
 
 @dataclass(frozen=True)
 class Cause:
-    """It is likely where the stage and the code are among those listed, if any are, and the pattern is found."""
+    """A likely cause of a failure.
+
+    It applies where the stage and the code are among those listed, if any are, and the pattern is found.
+    """
 
     hint: str
     pattern: str
     stages: list[str]
     codes: list[str]
 
-    def explains(self, stage: Stage, problem: Problem) -> bool:
+    def explains(self, stage: Stage, problem: StageProblem) -> bool:
         return (
             stage.name in (self.stages or [stage.name])
             and problem.code in (self.codes or [problem.code])
@@ -26,10 +29,10 @@ class Cause:
         )
 
 
-def explained(stages: Iterable[Stage], causes: Sequence[Cause]) -> list[Stage]:
-    """Each error's hint starts with the first cause that explains it."""
+def add_causes(stages: Iterable[Stage], causes: Sequence[Cause]) -> list[Stage]:
+    """Return the stages, with each error's hint starting with the first cause that explains it."""
 
-    def with_cause(stage: Stage, problem: Problem) -> Problem:
+    def with_cause(stage: Stage, problem: StageProblem) -> StageProblem:
         likely = next((cause for cause in causes if cause.explains(stage, problem)), None)
         if likely is None or problem.severity != "error":
             return problem

@@ -8,8 +8,8 @@ from pathlib import Path
 
 
 @dataclass(frozen=True)
-class Brief:
-    """Plain data, which an image carries as JSON."""
+class Expectations:
+    """What the environment should be, as plain data that an image carries as JSON."""
 
     #: The names of the libraries that a GPU build brings, as a regular expression.
     libraries: str
@@ -31,7 +31,7 @@ class Brief:
 
 
 @dataclass(frozen=True)
-class Options:
+class VerifyOptions:
     no_gpu: bool = False
     compile: bool = False
     distributed: bool = False
@@ -39,7 +39,7 @@ class Options:
     wait: float = 60
 
     @classmethod
-    def of(cls, args: argparse.Namespace) -> Options:
+    def from_arguments(cls, args: argparse.Namespace) -> VerifyOptions:
         return cls(args.no_gpu, args.compile, args.distributed, args.timeout, args.wait)
 
 
@@ -49,15 +49,15 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--compile", action="store_true", help="try torch.compile too")
     add("--distributed", action="store_true", help="check the whole job, as one rank under torchrun or srun")
     for flag, default, what in (
-        ("--timeout", Options.timeout, "the limit of each stage"),
-        ("--wait", Options.wait, "how long to wait for the master, and for the other ranks"),
+        ("--timeout", VerifyOptions.timeout, "the limit of each stage"),
+        ("--wait", VerifyOptions.wait, "how long to wait for the master, and for the other ranks"),
     ):
-        add(flag, type=_seconds, default=default, metavar="SECONDS", help=f"{what} (default: {default})")
-    add("--junit", type=_report_file, metavar="FILE", help="write the stages as JUnit XML too")
+        add(flag, type=_parse_seconds, default=default, metavar="SECONDS", help=f"{what} (default: {default})")
+    add("--junit", type=_parse_report_path, metavar="FILE", help="write the stages as JUnit XML too")
 
 
-def _report_file(text: str) -> Path:
-    """Only an earlier report is replaced."""
+def _parse_report_path(text: str) -> Path:
+    """Return the path for a report. Only an earlier report may be replaced."""
     path = Path(text)
     try:
         start = path.read_bytes()[:500].strip() if path.is_file() else None
@@ -68,7 +68,7 @@ def _report_file(text: str) -> Path:
     raise argparse.ArgumentTypeError(f"{text} is not a JUnit report, so it is left alone")
 
 
-def _seconds(text: str) -> float:
+def _parse_seconds(text: str) -> float:
     try:
         if 0 < float(text) <= 86400:
             return float(text)

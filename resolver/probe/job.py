@@ -9,10 +9,10 @@ from typing import Any, Callable, Hashable, Iterable, Iterator
 
 from resolver.probe import judge
 from resolver.probe.launch import Launch
-from resolver.probe.local_run import MAIN, Trial, timed
+from resolver.probe.local_run import MAIN, LocalRun, run_timed
 from resolver.probe.probe import BEAT_SECONDS, MISSED_BEATS, Facts
-from resolver.probe.results import FAILED, Stage, error, judged, skipped
-from resolver.probe.runner import Fault, Lost
+from resolver.probe.results import FAILED, Stage, error, make_stage, skip_stage
+from resolver.probe.runner import ProbeFailure, RankLost
 
 _LINK = "link"
 #: Each rank's stages have their own limits, and its death is noticed, so the wait for them needs none.
@@ -20,53 +20,53 @@ _A_DAY = 86400
 
 
 class Job:
-    def __init__(self, trial: Trial, launch: Launch) -> None:
-        self._trial, self._launch, self._runner = trial, launch, trial.runner
+    def __init__(self, local_run: LocalRun, launch: Launch) -> None:
+        self._local_run, self._launch, self._runner = local_run, launch, local_run.runner
         self._build: Facts = {}
         self._prefix: str | None = None
         self._ranks: list[Facts] = []
 
-    def stages(self, local: Iterable[Stage]) -> Iterator[Stage]:
-        """`local` are this rank's stages on its own machine."""
+    def run_stages(self, local: Iterable[Stage]) -> Iterator[Stage]:
+        """Yield this rank's stages. `local` holds those on its own machine."""
         failure, reduced = None, False
         try:
-            for stage in self._in_order(local):
+            for stage in self._run_in_order(local):
                 reduced = reduced or stage.name == "all-reduce"
                 yield stage
                 if stage.status == FAILED:
                     failure = stage
                     break
-        except Lost as lost:
-            failure = self._loss(lost.loss)
+        except RankLost as lost:
+            failure = self._report_loss(lost.loss)
             yield failure
         if not reduced:
-            yield skipped("all-reduce", "the run ended at its first failure")
+            yield skip_stage("all-reduce", "the run ended at its first failure")
         self._leave(failure)
 
-    def _in_order(self, local: Iterable[Stage]) -> Iterator[Stage]:
-        imported = timed("import torch", self._import)
+    def _run_in_order(self, local: Iterable[Stage]) -> Iterator[Stage]:
+        imported = run_timed("import torch", self._check_import)
         if imported.status == FAILED:
             yield imported
-        yield timed("master", self._master)
-        yield timed("ranks", self._arrival)
-        yield same_build(self._ranks)
+        yield run_timed("master", self._check_master)
+        yield run_timed("ranks", self._check_arrival)
+        yield judge_same_build(self._ranks)
         yield from local
-        yield timed("devices", self._devices)
-        yield self._all_reduce()
-        yield timed("job", self._end)
+        yield run_timed("devices", self._check_devices)
+        yield self._check_all_reduce()
+        yield run_timed("job", self._end)
 
     def _ask(self, stage: str, waits: float = 0, /, **arguments: Any) -> Facts:
-        return self._runner.ask(_LINK, stage, waits + self._trial.options.timeout, **arguments)
+        return self._runner.ask(_LINK, stage, waits + self._local_run.options.timeout, **arguments)
 
     def _exchange(self, name: str, value: Facts, seconds: float) -> list[Any]:
         return list(self._ask("exchange", seconds, name=name, value=value, seconds=seconds)["values"])
 
-    def _import(self) -> Stage:
+    def _check_import(self) -> Stage:
         self._build = self._ask("build")
-        return judged("import torch", "")
+        return make_stage("import torch", "")
 
-    def _master(self) -> Stage:
-        launch, wait = self._launch, self._trial.options.wait
+    def _check_master(self) -> Stage:
+        launch, wait = self._launch, self._local_run.options.wait
         place = f"{launch.address}:{launch.port}"
         facts = self._ask(
             "join",
@@ -82,32 +82,32 @@ class Job:
         if facts["refusal"]:
             message = f"{place} did not answer {self._build['host']} within {wait:g} s: {facts['refusal']}"
             hint = "MASTER_ADDR must name rank 0's node as the other nodes see it, with MASTER_PORT open to them."
-            return judged("master", "", [error("no-master", message, hint)])
+            return make_stage("master", "", [error("no-master", message, hint)])
         self._prefix = facts["prefix"]
         if facts["peer"] != launch.address:
-            return judged("master", f"{place} answers at {facts['peer']}")
-        return judged("master", f"{place} answers")
+            return make_stage("master", f"{place} answers at {facts['peer']}")
+        return make_stage("master", f"{place} answers")
 
-    def _arrival(self) -> Stage:
-        build, wait = self._build, self._trial.options.wait
-        own = {"host": build["host"], "build": f"torch {judge.label(build)} on Python {build['python']}"}
+    def _check_arrival(self) -> Stage:
+        build, wait = self._build, self._local_run.options.wait
+        own = {"host": build["host"], "build": f"torch {judge.format_build(build)} on Python {build['python']}"}
         self._ranks = self._exchange("arrived", own, wait)
-        stage = arrival(self._ranks, wait)
+        stage = judge_arrival(self._ranks, wait)
         if stage.status != FAILED:
             self._ask("watch")
         return stage
 
-    def _devices(self) -> Stage:
-        own = {"accelerator": self._trial.accelerator, "uuid": self._trial.devices[0].get("uuid")}
-        return distinct_devices(
+    def _check_devices(self) -> Stage:
+        own = {"accelerator": self._local_run.accelerator, "uuid": self._local_run.devices[0].get("uuid")}
+        return judge_distinct_devices(
             [{**rank, **its} for rank, its in zip(self._ranks, self._exchange("ready", own, _A_DAY))]
         )
 
-    def _all_reduce(self) -> Stage:
+    def _check_all_reduce(self) -> Stage:
         launch = self._launch
         meeting = {"address": launch.address, "port": launch.port, "prefix": self._prefix}
-        ranks = {MAIN: (launch.rank, self._trial.devices[0]["device"])}
-        stage = timed("all-reduce", lambda: self._trial.reduce(ranks, launch.size, meeting))
+        ranks = {MAIN: (launch.rank, self._local_run.devices[0]["device"])}
+        stage = run_timed("all-reduce", lambda: self._local_run.join_all_reduce(ranks, launch.size, meeting))
         if any(problem.code == "exception" for problem in stage.problems):
             # A rank that dies makes its peers raise, and is the one to name.
             self._runner.listen(BEAT_SECONDS * (MISSED_BEATS + 8))
@@ -115,17 +115,19 @@ class Job:
 
     def _end(self) -> Stage:
         self._exchange("done", {}, _A_DAY)
-        return judged("job", f"no stage failed on any of {self._launch.size} ranks")
+        return make_stage("job", f"no stage failed on any of {self._launch.size} ranks")
 
-    def _loss(self, loss: Facts) -> Stage:
+    def _report_loss(self, loss: Facts) -> Stage:
         if "store" in loss:
             message = f"the master, {self._launch.address}:{self._launch.port}, stopped answering: {loss['store']}"
-            return judged("job", "", [error("dead-rank", message.partition("\n")[0], "See rank 0's output.")])
+            return make_stage("job", "", [error("dead-rank", message.partition("\n")[0], "See rank 0's output.")])
         who = f"rank {loss['rank']} on {self._ranks[loss['rank']]['host']}"
         if "failure" in loss:
-            return judged("job", "", [error("failed-rank", f"{who} failed {loss['failure']}", "See its own output.")])
+            return make_stage(
+                "job", "", [error("failed-rank", f"{who} failed {loss['failure']}", "See its own output.")]
+            )
         hint = "It was killed, or its node or network went down. See its own output, and `dmesg` there."
-        return judged("job", "", [error("dead-rank", f"{who} died: it stopped answering", hint)])
+        return make_stage("job", "", [error("dead-rank", f"{who} died: it stopped answering", hint)])
 
     def _leave(self, failure: Stage | None) -> None:
         if self._prefix is None:
@@ -133,9 +135,9 @@ class Job:
         self._runner.end(MAIN)
         self._runner.heeds_losses = False
         # After a failure, a rank that is dead must not be waited for.
-        seconds = 2 if failure else self._trial.options.wait
+        seconds = 2 if failure else self._local_run.options.wait
         told = failure and f"{failure.title}: {failure.summary}"
-        with contextlib.suppress(Fault):
+        with contextlib.suppress(ProbeFailure):
             # The limit is short, since the link may still be waiting for the rank that was lost.
             self._runner.ask(_LINK, "leave", seconds + 1, failure=told, seconds=seconds)
         if failure and self._launch.rank:
@@ -143,55 +145,59 @@ class Job:
             time.sleep(1)
 
 
-def arrival(ranks: list[Any], wait: float) -> Stage:
-    """`ranks` has None for each that did not come."""
+def judge_arrival(ranks: list[Any], wait: float) -> Stage:
+    """Judge whether every rank came. `ranks` has None for each that did not."""
     missing = [number for number, rank in enumerate(ranks) if rank is None]
-    hosts = _grouped(ranks, lambda rank: rank and rank["host"])
+    hosts = _group_ranks(ranks, lambda rank: rank and rank["host"])
     if not missing:
         noun = "hosts" if len(hosts) > 1 else "host"
-        return judged("ranks", f"all {len(ranks)} arrived, from {len(hosts)} {noun}")
-    came = "; ".join(f"{_named(numbers)} on {host}" for host, numbers in hosts.items() if host)
-    message = f"{_named(missing)} of {len(ranks)} did not arrive within {wait:g} s\narrived: {came}"
+        return make_stage("ranks", f"all {len(ranks)} arrived, from {len(hosts)} {noun}")
+    came = "; ".join(f"{_name_ranks(numbers)} on {host}" for host, numbers in hosts.items() if host)
+    message = f"{_name_ranks(missing)} of {len(ranks)} did not arrive within {wait:g} s\narrived: {came}"
     hint = "See whether that node started, imports torch and reaches the master. `--wait` allows more time."
-    return judged("ranks", "", [error("missing-rank", message, hint)])
+    return make_stage("ranks", "", [error("missing-rank", message, hint)])
 
 
-def same_build(ranks: list[Facts]) -> Stage:
-    builds = _grouped(ranks, lambda rank: rank["build"])
+def judge_same_build(ranks: list[Facts]) -> Stage:
+    builds = _group_ranks(ranks, lambda rank: rank["build"])
     if len(builds) == 1:
-        return judged("same build", ranks[0]["build"])
-    lines = [f"{build}: {_named(numbers)}, first on {ranks[numbers[0]]['host']}" for build, numbers in builds.items()]
+        return make_stage("same build", ranks[0]["build"])
+    lines = [
+        f"{build}: {_name_ranks(numbers)}, first on {ranks[numbers[0]]['host']}" for build, numbers in builds.items()
+    ]
     message = "\n".join([f"the ranks hold {len(builds)} different builds", *lines])
-    return judged("same build", "", [error("mixed-builds", message, "Run `envresolve sync` on every node.")])
+    return make_stage("same build", "", [error("mixed-builds", message, "Run `envresolve sync` on every node.")])
 
 
-def distinct_devices(ranks: list[Facts]) -> Stage:
-    kinds = _grouped(ranks, lambda rank: rank["accelerator"])
+def judge_distinct_devices(ranks: list[Facts]) -> Stage:
+    kinds = _group_ranks(ranks, lambda rank: rank["accelerator"])
     if len(kinds) > 1:
-        message = "the ranks run on different devices: " + "; ".join(f"{_named(n)} on {k}" for k, n in kinds.items())
-        return judged("devices", "", [error("mixed-builds", message, "Give every rank the same spec and flags.")])
+        message = "the ranks run on different devices: " + "; ".join(
+            f"{_name_ranks(n)} on {k}" for k, n in kinds.items()
+        )
+        return make_stage("devices", "", [error("mixed-builds", message, "Give every rank the same spec and flags.")])
     if "cpu" in kinds:
-        return skipped("devices", "the ranks run on the CPU")
+        return skip_stage("devices", "the ranks run on the CPU")
     if not all(rank["uuid"] for rank in ranks):
-        return skipped("devices", "this torch does not tell GPUs apart")
+        return skip_stage("devices", "this torch does not tell GPUs apart")
     hint = "Start one rank for each GPU, and do not give them all the same CUDA_VISIBLE_DEVICES."
     problems = [
-        error("shared-gpu", f"{_named(numbers)} share one GPU on {ranks[numbers[0]]['host']}", hint)
-        for numbers in _grouped(ranks, lambda rank: (rank["host"], rank["uuid"])).values()
+        error("shared-gpu", f"{_name_ranks(numbers)} share one GPU on {ranks[numbers[0]]['host']}", hint)
+        for numbers in _group_ranks(ranks, lambda rank: (rank["host"], rank["uuid"])).values()
         if len(numbers) > 1
     ]
-    return judged("devices", "each rank has a GPU of its own", problems)
+    return make_stage("devices", "each rank has a GPU of its own", problems)
 
 
-def _grouped(ranks: list[Any], key: Callable[[Any], Hashable]) -> dict[Any, list[int]]:
+def _group_ranks(ranks: list[Any], key: Callable[[Any], Hashable]) -> dict[Any, list[int]]:
     groups = defaultdict(list)
     for number, rank in enumerate(ranks):
         groups[key(rank)].append(number)
     return groups
 
 
-def _named(numbers: list[int]) -> str:
-    """`rank 3`, or `ranks 0, 4-7`."""
+def _name_ranks(numbers: list[int]) -> str:
+    """Return text such as `rank 3` or `ranks 0, 4-7`."""
     runs: list[list[int]] = []
     for number in numbers:
         if runs and runs[-1][-1] == number - 1:
@@ -202,10 +208,10 @@ def _named(numbers: list[int]) -> str:
     return f"ranks {spans}" if len(numbers) > 1 else f"rank {spans}"
 
 
-def all_stages(trial: Trial, local: Iterable[Stage]) -> Iterator[Stage]:
-    """`local` is `trial.stages()`, with whatever the caller adds."""
-    if trial.launch:
-        yield from Job(trial, trial.launch).stages(local)
+def run_all_stages(local_run: LocalRun, local: Iterable[Stage]) -> Iterator[Stage]:
+    """Yield the stages of a run or a job. `local` holds this machine's, with whatever the caller adds."""
+    if local_run.launch:
+        yield from Job(local_run, local_run.launch).run_stages(local)
     else:
         yield from local
-        yield trial.all_reduce()
+        yield local_run.run_all_reduce()

@@ -6,9 +6,9 @@ import re
 from pathlib import PurePath
 from typing import Iterable, Iterator
 
-from resolver.probe.expectations import Brief
+from resolver.probe.expectations import Expectations
 from resolver.probe.probe import Facts
-from resolver.probe.results import Problem, Stage, error, judged, skipped, warning
+from resolver.probe.results import Stage, StageProblem, error, make_stage, skip_stage, warning
 
 _INSIDE = "Unset PYTHONPATH, or set PYTHONNOUSERSITE=1 if that is your own site folder."
 SYNC = "Run `envresolve sync`."
@@ -17,13 +17,13 @@ SYNC = "Run `envresolve sync`."
 TOLERANCE = {"float32": 5e-3, "float16": 5e-3, "bfloat16": 4e-2}
 
 
-def release(build: Facts) -> str:
-    """Without the local tag, or the `.post` in which conda-forge keeps its build number."""
+def get_release(build: Facts) -> str:
+    """Return torch's release, without the local tag or the `.post` in which conda-forge keeps its build number."""
     return re.sub(r"(\.post\d+)?(\+.*)?$", "", build["torch"])
 
 
-def variant(build: Facts) -> str:
-    """What torch was compiled for, whatever its file was called."""
+def get_variant(build: Facts) -> str:
+    """Return what torch was compiled for, whatever its file was called."""
     if build["cuda"]:
         return "cu" + "".join(build["cuda"].split(".")[:2])
     if build["hip"]:
@@ -32,73 +32,75 @@ def variant(build: Facts) -> str:
     return "xpu" if build["xpu"] or build["torch"].endswith("+xpu") else "cpu"
 
 
-def accelerator(build: Facts) -> str:
-    if variant(build) == "cpu" and build["mps"]:
+def get_accelerator(build: Facts) -> str:
+    if get_variant(build) == "cpu" and build["mps"]:
         return "mps"
-    return "cuda" if build["cuda"] else variant(build).rstrip("0123456789.")
+    return "cuda" if build["cuda"] else get_variant(build).rstrip("0123456789.")
 
 
-def label(build: Facts) -> str:
-    return f"{release(build)}+{variant(build)}"
+def format_build(build: Facts) -> str:
+    return f"{get_release(build)}+{get_variant(build)}"
 
 
-def the_build(build: Facts, hidden: Facts, brief: Brief) -> Stage:
+def judge_torch(build: Facts, hidden: Facts, expectations: Expectations) -> Stage:
     archs = f"; kernels for {' '.join(build['archs'])}" if build["archs"] else ""
-    problems = [*_differences(build, brief), *_hidden(hidden, brief)]
-    return judged("build", f"torch {label(build)} on Python {build['python']}{archs}", problems)
+    problems = [*_report_differences(build, expectations), *_report_hidden(hidden, expectations)]
+    return make_stage("build", f"torch {format_build(build)} on Python {build['python']}{archs}", problems)
 
 
-def _hidden(hidden: Facts, brief: Brief) -> Iterator[Problem]:
+def _report_hidden(hidden: Facts, expectations: Expectations) -> Iterator[StageProblem]:
     for name, copy in sorted(hidden.items()):
-        if name != "torch" or brief.torch is None:
+        if name != "torch" or expectations.torch is None:
             message = (
                 f"{name} {copy['by']} is imported from {copy['from']}, and hides the environment's {copy['version']}"
             )
-            yield (error if brief.torch and copy["by"] != copy["version"] else warning)("outside", message, _INSIDE)
+            yield (error if expectations.torch and copy["by"] != copy["version"] else warning)(
+                "outside", message, _INSIDE
+            )
 
 
 def needs_ptx(build: Facts, device: Facts) -> bool:
-    """Whether the driver must compile this NVIDIA GPU's kernels at first use."""
+    """Return whether the driver must compile this NVIDIA GPU's kernels at first use."""
     major, _, minor = (device.get("capability") or "").partition(".")
     codes = [arch[3:].rstrip("af") for arch in build["archs"] or () if arch.startswith("sm_")]
     return bool(major and codes) and not any(code[:-1] == major and int(code[-1]) <= int(minor) for code in codes)
 
 
-def _differences(build: Facts, brief: Brief) -> Iterator[Problem]:
-    if brief.torch is None:
+def _report_differences(build: Facts, expectations: Expectations) -> Iterator[StageProblem]:
+    if expectations.torch is None:
         return
     outside = PurePath(build["prefix"]) not in PurePath(build["file"]).parents
     if outside:
         message = f"torch is imported from {PurePath(build['file']).parent}, outside the environment"
         yield error("outside", message, _INSIDE)
-    if (release(build), variant(build)) != (brief.torch, brief.variant):
-        message = f"torch is {label(build)}, and the lock has {brief.torch}+{brief.variant}"
+    if (get_release(build), get_variant(build)) != (expectations.torch, expectations.variant):
+        message = f"torch is {format_build(build)}, and the lock has {expectations.torch}+{expectations.variant}"
         yield error("wrong-build", message, "" if outside else SYNC)
-    if brief.python and _series(build["python"]) != _series(brief.python):
-        yield error("wrong-python", f"Python is {build['python']}, and the lock is for {brief.python}", SYNC)
+    if expectations.python and _parse_series(build["python"]) != _parse_series(expectations.python):
+        yield error("wrong-python", f"Python is {build['python']}, and the lock is for {expectations.python}", SYNC)
 
 
-def _series(python: str) -> tuple[list[str], bool]:
+def _parse_series(python: str) -> tuple[list[str], bool]:
     return python.rstrip("t").split(".")[:2], python.endswith("t")
 
 
-def cudnn_version(number: int) -> str:
-    """8902 is 8.9.2, and 91002 is 9.10.2."""
+def format_cudnn_version(number: int) -> str:
+    """Return cuDNN's number as a version: 8902 is 8.9.2, and 91002 is 9.10.2."""
     major, rest = divmod(number, 10000 if number >= 90000 else 1000)
     return f"{major}.{rest // 100}.{rest % 100}"
 
 
-def cudnn(facts: Facts, brief: Brief) -> Stage:
+def judge_cudnn(facts: Facts, expectations: Expectations) -> Stage:
     if not facts["version"]:
-        return judged("cudnn", "", [error("no-cudnn", "this CUDA build of torch finds no cuDNN")])
-    found = cudnn_version(facts["version"])
-    differs = brief.cudnn and any(a != b for a, b in zip(found.split("."), brief.cudnn.split(".")))
-    problem = warning("other-cudnn", f"cuDNN is {found}, and the locked build came with {brief.cudnn}")
-    return judged("cudnn", found, [problem] if differs else [])
+        return make_stage("cudnn", "", [error("no-cudnn", "this CUDA build of torch finds no cuDNN")])
+    found = format_cudnn_version(facts["version"])
+    differs = expectations.cudnn and any(a != b for a, b in zip(found.split("."), expectations.cudnn.split(".")))
+    problem = warning("other-cudnn", f"cuDNN is {found}, and the locked build came with {expectations.cudnn}")
+    return make_stage("cudnn", found, [problem] if differs else [])
 
 
-def numbers(name: str, facts: Facts, about: str = "") -> Stage:
-    """A stage whose facts are its distances from the right result."""
+def judge_numbers(name: str, facts: Facts, about: str = "") -> Stage:
+    """Judge a stage whose facts are its distances from the right result."""
     problems = []
     for dtype, off in facts["errors"].items():
         if off is None:
@@ -107,47 +109,49 @@ def numbers(name: str, facts: Facts, about: str = "") -> Stage:
             message = f"the {dtype} result is off by {off:.2g} of its largest value; {TOLERANCE[dtype]:g} is allowed"
             problems.append(error("wrong-result", message))
     errors = ", ".join(f"{off:.0e} in {dtype}" if off else f"0 in {dtype}" for dtype, off in facts["errors"].items())
-    return judged(name, f"{about}; error {errors}" if about else f"error {errors}", problems)
+    return make_stage(name, f"{about}; error {errors}" if about else f"error {errors}", problems)
 
 
-def convolution(facts: Facts, on: str) -> Stage:
+def judge_convolution(facts: Facts, on: str) -> Stage:
     if on == "cuda" and not facts["cudnn"]:
-        return judged("convolution", "", [error("no-cudnn", "torch did not use cuDNN")])
-    return numbers("convolution", facts, "cuDNN, forward and backward" if on == "cuda" else "forward and backward")
+        return make_stage("convolution", "", [error("no-cudnn", "torch did not use cuDNN")])
+    return judge_numbers(
+        "convolution", facts, "cuDNN, forward and backward" if on == "cuda" else "forward and backward"
+    )
 
 
-def libraries(facts: Facts, loaded: Iterable[str], brief: Brief, imported: bool) -> Stage:
-    """A library from outside shadows where the environment has its own."""
+def judge_libraries(facts: Facts, loaded: Iterable[str], expectations: Expectations, imported: bool) -> Stage:
+    """Report each library from outside that shadows one of the environment's own."""
     if not facts["listed"]:
-        return skipped("libraries", "loaded libraries are listed on Linux only")
-    own = {_library(path): path for path, _ in facts["own"]}
+        return skip_stage("libraries", "loaded libraries are listed on Linux only")
+    own = {_get_soname(path): path for path, _ in facts["own"]}
     own_files = {real for _, real in facts["own"]}
 
     def is_outside(real: str) -> bool:
         return real not in own_files and not any(PurePath(site) in PurePath(real).parents for site in facts["sites"])
 
     leads = {real: (setting, path) for setting in ("LD_LIBRARY_PATH", "LD_PRELOAD") for path, real in facts[setting]}
-    used = sorted(path for path in loaded if re.match(brief.libraries, PurePath(path).name))
+    used = sorted(path for path in loaded if re.match(expectations.libraries, PurePath(path).name))
     # A library that broke the import was unloaded again, so whatever the loader is led to is a suspect.
     outside = [path for path in (used if imported else sorted({*used, *leads})) if is_outside(path)]
     problems = []
     for path in outside:
-        if _library(path) not in own:
+        if _get_soname(path) not in own:
             continue
-        message = f"{path} {'is loaded' if path in used else 'can be loaded'} in place of {own[_library(path)]}"
+        message = f"{path} {'is loaded' if path in used else 'can be loaded'} in place of {own[_get_soname(path)]}"
         hint = "Look for it in `ldconfig -p`, and in the run paths of the packages that you compiled."
         if path in leads:
             setting, lead = leads[path]
             hint = f"Take {lead if setting == 'LD_PRELOAD' else PurePath(lead).parent} out of {setting}."
-        is_error = brief.torch is not None and path in used
+        is_error = expectations.torch is not None and path in used
         problems.append(error("shadowed", message, hint) if is_error else warning("shadowed", message, hint))
     if not imported:
         return Stage("libraries", "torch does not import", tuple(problems), ran=False)
     folders = ", ".join(sorted({str(PurePath(path).parent) for path in outside}))
     whence = f"{len(outside)} from {folders}" if outside else "none from outside the environment"
-    return judged("libraries", f"{len(used)} GPU libraries loaded, {whence}", problems)
+    return make_stage("libraries", f"{len(used)} GPU libraries loaded, {whence}", problems)
 
 
-def _library(path: str) -> str:
-    """The name by which the loader knows it: libcublas.so.12 for libcublas.so.12.8.4.1."""
+def _get_soname(path: str) -> str:
+    """Return the name by which the loader knows it: libcublas.so.12 for libcublas.so.12.8.4.1."""
     return re.sub(r"(\.so\.\d+)[.\d]*$", r"\1", PurePath(path).name)

@@ -23,7 +23,7 @@ class Launch:
 
 
 def read_launch(settings: Mapping[str, str]) -> Launch:
-    """Raises ValueError, which says what is missing."""
+    """Return this process's place in the job, or raise ValueError with what is missing."""
 
     def number(name: str, highest: int, lowest: int = 0) -> int:
         text = settings.get(name)
@@ -38,7 +38,7 @@ def read_launch(settings: Mapping[str, str]) -> Launch:
         raise ValueError("--distributed must be started by torchrun or srun: RANK and WORLD_SIZE are not set")
     size = number(names[1], 1 << 20, lowest=1)
     rank = number(names[0], size - 1)
-    address = settings.get("MASTER_ADDR") or first_host(settings.get("SLURM_STEP_NODELIST", ""))
+    address = settings.get("MASTER_ADDR") or parse_first_host(settings.get("SLURM_STEP_NODELIST", ""))
     if not address:
         raise ValueError("MASTER_ADDR is not set")
     if names is _SRUN and "MASTER_PORT" not in settings:
@@ -51,6 +51,6 @@ def read_launch(settings: Mapping[str, str]) -> Launch:
     return Launch(rank, size, number(names[2], size - 1), address, port, serves, attempt)
 
 
-def first_host(nodes: str) -> str:
-    """Of a Slurm host list: `gpu[03-05,9],login` starts with gpu03."""
+def parse_first_host(nodes: str) -> str:
+    """Return the first host of a Slurm list: `gpu[03-05,9],login` starts with gpu03."""
     return re.sub(r"\[([0-9]+)[^\]]*\]", r"\1", nodes).partition(",")[0]

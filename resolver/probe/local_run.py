@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any, Callable, Iterator
 
 from resolver.probe import judge
-from resolver.probe.expectations import Brief, Options
+from resolver.probe.expectations import Expectations, VerifyOptions
 from resolver.probe.launch import Launch
 from resolver.probe.probe import Facts
-from resolver.probe.results import FAILED, Stage, error, judged, skipped
-from resolver.probe.runner import Fault, Runner
+from resolver.probe.results import FAILED, Stage, error, make_stage, skip_stage
+from resolver.probe.runner import ProbeFailure, Runner
 
 MAIN = "main"
 _CPU = {"device": "cpu", "name": "CPU"}
@@ -45,26 +45,31 @@ _PTX_TIMES_LONGER = 15
 _NO_GPU = "`--no-gpu` runs the other stages on the CPU."
 
 
-def failed(name: str, fault: Fault) -> Stage:
+def make_failed_stage(name: str, fault: ProbeFailure) -> Stage:
     lines = [line.strip()[:500] for line in fault.message.splitlines() if line.strip()]
     return Stage(name, problems=(error(fault.code, "\n".join(lines[:4])),), output=fault.output)
 
 
-def timed(name: str, run: Callable[[], Stage], device: str | None = None) -> Stage:
-    """The stage that `run` returns, or the failure that it raises."""
+def run_timed(name: str, run: Callable[[], Stage], device: str | None = None) -> Stage:
+    """Return the stage that `run` returns, or the failure that it raises."""
     start = time.monotonic()
     try:
         stage = run()
-    except Fault as fault:
-        stage = failed(name, fault)
+    except ProbeFailure as fault:
+        stage = make_failed_stage(name, fault)
     return replace(stage, device=device, seconds=time.monotonic() - start)
 
 
-class Trial:
-    """`build`, `versions`, `cudnn` and `devices` fill in as the stages run. A rank of a job takes one device."""
+class LocalRun:
+    """The stages on one machine.
 
-    def __init__(self, runner: Runner, brief: Brief, options: Options, launch: Launch | None = None) -> None:
-        self.runner, self.brief, self.options, self.launch = runner, brief, options, launch
+    `build`, `versions`, `cudnn` and `devices` fill in as the stages run. A rank of a job takes one device.
+    """
+
+    def __init__(
+        self, runner: Runner, expectations: Expectations, options: VerifyOptions, launch: Launch | None = None
+    ) -> None:
+        self.runner, self.expectations, self.options, self.launch = runner, expectations, options, launch
         self.build: Facts = {}
         self.versions: dict[str, str] = {}
         self.cudnn: str | None = None
@@ -75,7 +80,7 @@ class Trial:
     @property
     def wanted(self) -> str:
         """The accelerator that the environment is for."""
-        return self.brief.accelerator or (judge.accelerator(self.build) if self.build else "cpu")
+        return self.expectations.accelerator or (judge.get_accelerator(self.build) if self.build else "cpu")
 
     @property
     def accelerator(self) -> str:
@@ -87,54 +92,58 @@ class Trial:
         name = _KINDS[self.accelerator][1]
         return name if name in self.build["backends"] else None
 
-    def stages(self) -> Iterator[Stage]:
-        """All but the all-reduce, which a job does in its own way."""
-        yield timed("build", self._build)
+    def run_stages(self) -> Iterator[Stage]:
+        """Yield every stage but the all-reduce, which a job does in its own way."""
+        yield run_timed("build", self._check_build)
         if self.build:
-            yield from self._environment()
+            yield from self._check_environment()
             if self.wanted != "cpu":
-                yield timed("gpu", self._gpus)
+                yield run_timed("gpu", self._check_gpus)
             if self.accelerator == "cpu":
                 self.devices = [_CPU]
         if not self.devices:
-            yield from (skipped(name, self._why_no_device) for name in KERNELS)
+            yield from (skip_stage(name, self._why_no_device) for name in KERNELS)
         for device in self.devices:
-            yield from self._kernels(device)
+            yield from self._run_kernels(device)
         # A GPU in exclusive mode serves one process at a time.
         self.runner.end(MAIN)
         if self._sound:
             device = self._sound[0]["device"]
-            yield timed("worker", partial(self._numbers, "worker", "worker", device, _FLOAT32, "spawned"), device)
+            yield run_timed(
+                "worker", partial(self._check_numbers, "worker", "worker", device, _FLOAT32, "spawned"), device
+            )
         else:
-            yield skipped("worker", self._why_no_device)
+            yield skip_stage("worker", self._why_no_device)
         if self.wanted in ("cuda", "rocm") or not self.build:
-            yield timed("libraries", self._libraries)
+            yield run_timed("libraries", self._check_libraries)
         self.runner.end(MAIN)
 
-    def all_reduce(self) -> Stage:
-        """With one rank on each distinct GPU that works, or two on the CPU."""
+    def run_all_reduce(self) -> Stage:
+        """Run an all-reduce with one rank on each distinct GPU that works, or with two on the CPU."""
         if not self._sound:
-            return skipped("all-reduce", self._why_no_device)
+            return skip_stage("all-reduce", self._why_no_device)
         distinct = {device.get("uuid") or device["device"]: device["device"] for device in reversed(self._sound)}
         devices = ["cpu", "cpu"] if self.accelerator == "cpu" else list(distinct.values())[::-1]
         ranks = {f"rank {rank}": (rank, device) for rank, device in enumerate(devices)}
         with tempfile.TemporaryDirectory(prefix="envresolve-") as folder:
-            stage = timed("all-reduce", partial(self.reduce, ranks, len(ranks), {"file": str(Path(folder, "store"))}))
+            stage = run_timed(
+                "all-reduce", partial(self.join_all_reduce, ranks, len(ranks), {"file": str(Path(folder, "store"))})
+            )
             self.runner.end(*ranks)
         return stage
 
-    def reduce(self, ranks: dict[str, tuple[int, str]], size: int, meeting: Facts) -> Stage:
-        """This machine's part in an all-reduce: for each probe, its rank and device."""
+    def join_all_reduce(self, ranks: dict[str, tuple[int, str]], size: int, meeting: Facts) -> Stage:
+        """Do this machine's part in an all-reduce. `ranks` gives each probe its rank and device."""
         if self.backend is None:
-            return skipped("all-reduce", f"this build of torch has no collectives for {self.accelerator}")
+            return skip_stage("all-reduce", f"this build of torch has no collectives for {self.accelerator}")
         limit = self.options.timeout
         # torch's own limit is longer, so that a hang is told as one.
         shared = {"backend": self.backend, "size": size, "meeting": meeting, "seconds": 2 * limit}
         requests = {name: {"rank": rank, "device": device, **shared} for name, (rank, device) in ranks.items()}
         answers = self.runner.ask_each(requests, "all_reduce", limit).values()
         about = f"{self.backend}, {size} ranks" if size > 1 else f"{self.backend}, {size} rank"
-        each = [judge.numbers("all-reduce", facts, about) for facts in answers]
-        return next((stage for stage in each if stage.status == FAILED), each[0])
+        stages = [judge.judge_numbers("all-reduce", facts, about) for facts in answers]
+        return next((stage for stage in stages if stage.status == FAILED), stages[0])
 
     @property
     def _why_no_device(self) -> str:
@@ -150,74 +159,76 @@ class Trial:
             limit *= _PTX_TIMES_LONGER
         return self.runner.ask(MAIN, stage, limit, **arguments)
 
-    def _build(self) -> Stage:
+    def _check_build(self) -> Stage:
         build = self._ask("build")
         installed = self._ask("installed")
         self.build, self.versions = build, installed["versions"]
-        return judge.the_build(build, installed.get("hidden", {}), self.brief)
+        return judge.judge_torch(build, installed.get("hidden", {}), self.expectations)
 
-    def _environment(self) -> Iterator[Stage]:
+    def _check_environment(self) -> Iterator[Stage]:
         if self.build["cuda"]:
-            yield timed("cudnn", self._cudnn)
-        yield timed("numpy", self._numpy)
-        for name in self.brief.modules:
-            if name in self.versions or name in self.brief.required:
-                yield timed(f"import {name}", partial(self._import, name))
+            yield run_timed("cudnn", self._check_cudnn)
+        yield run_timed("numpy", self._check_numpy)
+        for name in self.expectations.modules:
+            if name in self.versions or name in self.expectations.required:
+                yield run_timed(f"import {name}", partial(self._check_import, name))
 
-    def _cudnn(self) -> Stage:
+    def _check_cudnn(self) -> Stage:
         facts = self._ask("cudnn")
-        self.cudnn = judge.cudnn_version(facts["version"]) if facts["version"] else None
-        return judge.cudnn(facts, self.brief)
+        self.cudnn = judge.format_cudnn_version(facts["version"]) if facts["version"] else None
+        return judge.judge_cudnn(facts, self.expectations)
 
-    def _numpy(self) -> Stage:
+    def _check_numpy(self) -> Stage:
         if "numpy" not in self.versions:
-            return skipped("numpy", "numpy is not installed")
-        return judge.numbers("numpy", self._ask("numpy"), f"{self.versions['numpy']}, there and back")
+            return skip_stage("numpy", "numpy is not installed")
+        return judge.judge_numbers("numpy", self._ask("numpy"), f"{self.versions['numpy']}, there and back")
 
-    def _import(self, name: str) -> Stage:
-        if self.options.no_gpu and name in self.brief.need_driver:
-            return skipped(f"import {name}", "--no-gpu: it needs the driver")
-        for module in self.brief.modules[name]:
+    def _check_import(self, name: str) -> Stage:
+        if self.options.no_gpu and name in self.expectations.need_driver:
+            return skip_stage(f"import {name}", "--no-gpu: it needs the driver")
+        for module in self.expectations.modules[name]:
             self._ask("module", name=module)
         self._imported.add(name)
-        return judged(f"import {name}", self.versions.get(name, ""))
+        return make_stage(f"import {name}", self.versions.get(name, ""))
 
-    def _gpus(self) -> Stage:
+    def _check_gpus(self) -> Stage:
         if self.options.no_gpu:
-            return skipped("gpu", "--no-gpu: the stages below run on the CPU")
+            return skip_stage("gpu", "--no-gpu: the stages below run on the CPU")
         # macOS has one build, which says by itself why it finds no GPU.
-        if self.wanted not in ("mps", judge.accelerator(self.build)):
-            message = f"torch {judge.label(self.build)} is not a {self.wanted} build, so it can use no such GPU"
-            return judged("gpu", "", [error("wrong-build", message, judge.SYNC)])
+        if self.wanted not in ("mps", judge.get_accelerator(self.build)):
+            message = f"torch {judge.format_build(self.build)} is not a {self.wanted} build, so it can use no such GPU"
+            return make_stage("gpu", "", [error("wrong-build", message, judge.SYNC)])
         try:
             found = self._ask("devices", kind=_KINDS[self.wanted][0])["devices"]
-        except Fault as fault:
+        except ProbeFailure as fault:
             if fault.code != "exception":
                 raise
-            stage = failed("gpu", fault)
+            stage = make_failed_stage("gpu", fault)
             return replace(stage, problems=(error("no-gpu", stage.problems[0].message, _NO_GPU),))
         if not found:
-            return judged("gpu", "", [error("no-gpu", "torch finds no GPU", _NO_GPU)])
+            return make_stage("gpu", "", [error("no-gpu", "torch finds no GPU", _NO_GPU)])
         if self.launch:
             # A launcher may show each rank its own GPU alone.
             local_rank = self.launch.local_rank if len(found) > 1 else 0
             if local_rank >= len(found):
                 message = f"local rank {local_rank} has no GPU of its own: this node shows {len(found)}"
-                return judged("gpu", "", [error("shared-gpu", message, "Start one rank for each GPU.")])
+                return make_stage("gpu", "", [error("shared-gpu", message, "Start one rank for each GPU.")])
             found = [found[local_rank]]
         self.devices = found
         names = [device["name"] for device in found]
-        return judged("gpu", ", ".join(f"{names.count(name)} x {name}" for name in dict.fromkeys(names)))
+        return make_stage("gpu", ", ".join(f"{names.count(name)} x {name}" for name in dict.fromkeys(names)))
 
-    def _kernels(self, device: Facts) -> Iterator[Stage]:
+    def _run_kernels(self, device: Facts) -> Iterator[Stage]:
         broken = None
         for name, (function, half) in KERNELS.items():
-            why_not = broken or self._why_not(name)
+            why_not = broken or self._explain_skip(name)
             if why_not:
-                yield skipped(name, why_not, device["device"])
+                yield skip_stage(name, why_not, device["device"])
                 continue
-            dtypes = self._halves(device) if half else _FLOAT32
-            stage = timed(name, partial(self._numbers, name, function, device["device"], dtypes), device["device"])
+            dtypes = self._list_half_dtypes(device) if half else _FLOAT32
+            stage = run_timed(
+                name, partial(self._check_numbers, name, function, device["device"], dtypes), device["device"]
+            )
             # Every later stage would only fail alike, or wait as long.
             if stage.status == FAILED and (name == "arithmetic" or stage.problems[0].code == "hang"):
                 broken = f"{name} failed on this device"
@@ -225,7 +236,7 @@ class Trial:
         if not broken:
             self._sound.append(device)
 
-    def _why_not(self, name: str) -> str | None:
+    def _explain_skip(self, name: str) -> str | None:
         if name == "nms" and "torchvision" not in self._imported:
             return f"torchvision {'does not import' if 'torchvision' in self.versions else 'is not installed'}"
         if name == "compile" and not self.options.compile:
@@ -234,23 +245,23 @@ class Trial:
             return "torch.compile came with torch 2"
         return None
 
-    def _halves(self, device: Facts) -> list[str]:
-        """bfloat16 too where the hardware is known to have it: NVIDIA's from Ampere on."""
+    def _list_half_dtypes(self, device: Facts) -> list[str]:
+        """Return float16, and bfloat16 too where the hardware is known to have it: NVIDIA's from Ampere on."""
         ampere = int((device.get("capability") or "0").partition(".")[0]) >= 8
         return ["float16", "bfloat16"] if ampere and not self.build["torch"].startswith("1.") else ["float16"]
 
-    def _numbers(self, name: str, function: str, device: str, dtypes: list[str], about: str = "") -> Stage:
+    def _check_numbers(self, name: str, function: str, device: str, dtypes: list[str], about: str = "") -> Stage:
         try:
             facts = self._ask(function, device=device, dtypes=dtypes)
-        except Fault as fault:
-            gap = self.brief.gaps.get(self.accelerator)
+        except ProbeFailure as fault:
+            gap = self.expectations.gaps.get(self.accelerator)
             if gap and re.search(gap, fault.message):
-                return skipped(name, f"this torch has no such kernel for {self.accelerator}")
+                return skip_stage(name, f"this torch has no such kernel for {self.accelerator}")
             raise
         if function == "convolution":
-            return judge.convolution(facts, self.accelerator)
-        return judge.numbers(name, facts, about)
+            return judge.judge_convolution(facts, self.accelerator)
+        return judge.judge_numbers(name, facts, about)
 
-    def _libraries(self) -> Stage:
-        facts = self._ask("libraries", pattern=self.brief.libraries)
-        return judge.libraries(facts, self.runner.loaded, self.brief, imported=bool(self.build))
+    def _check_libraries(self) -> Stage:
+        facts = self._ask("libraries", pattern=self.expectations.libraries)
+        return judge.judge_libraries(facts, self.runner.loaded, self.expectations, imported=bool(self.build))

@@ -37,21 +37,22 @@ _MASTERS_BEATS = 2 * MISSED_BEATS
 STAGES: dict[str, Callable[..., Facts]] = {}
 
 
-def stage(function: Callable[..., Facts]) -> Callable[..., Facts]:
+def register_stage(function: Callable[..., Facts]) -> Callable[..., Facts]:
+    """Make a function a stage. Its name is the one that requests give."""
     STAGES[function.__name__] = function
     return function
 
 
-def _torch() -> Any:
+def _import_torch() -> Any:
     return import_module("torch")
 
 
 # The environment
 
 
-@stage
+@register_stage
 def build() -> Facts:
-    torch = _torch()
+    torch = _import_torch()
     mps = getattr(torch.backends, "mps", None)
     # Unlike torch.cuda.get_arch_list(), this answers with no GPU.
     flags = getattr(torch._C, "_cuda_getArchFlags", None) or getattr(torch._C, "_xpu_getArchFlags", None)
@@ -70,28 +71,31 @@ def build() -> Facts:
 
 
 def _has_backend(name: str) -> bool:
-    distributed = _torch().distributed
+    distributed = _import_torch().distributed
     return bool(distributed.is_available() and getattr(distributed, f"is_{name}_available", bool)())
 
 
-@stage
+@register_stage
 def cudnn() -> Facts:
-    return {"version": _torch().backends.cudnn.version()}
+    return {"version": _import_torch().backends.cudnn.version()}
 
 
-@stage
+@register_stage
 def installed() -> Facts:
-    """Each project's version. Where one is on the path twice, the first counts, and may hide the environment's own."""
+    """Report each project's version.
+
+    Where one is on the path twice, the first counts, and may hide the environment's own.
+    """
     versions: dict[str, str] = {}
     places: dict[str, Path] = {}
     hidden = {}
     prefix = Path(sys.prefix).resolve()
-    for each in distributions():
+    for distribution in distributions():
         # An install that was cut short leaves a record that cannot be read.
         with contextlib.suppress(Exception):
-            headers = each.metadata
+            headers = distribution.metadata
             name, version = re.sub(r"[-_.]+", "-", headers["Name"]).lower(), headers["Version"] or ""
-            place = Path(str(each.locate_file(""))).resolve()
+            place = Path(str(distribution.locate_file(""))).resolve()
             versions.setdefault(name, version)
             if prefix in place.parents and prefix not in places.setdefault(name, place).parents:
                 hidden[name] = {"version": version, "by": versions[name], "from": str(places[name])}
@@ -99,23 +103,23 @@ def installed() -> Facts:
     return {"versions": versions, "hidden": hidden}
 
 
-@stage
+@register_stage
 def module(name: str) -> Facts:
-    _torch()
+    _import_torch()
     import_module(name)
     return {}
 
 
-@stage
+@register_stage
 def numpy() -> Facts:
-    torch = _torch()
+    torch = _import_torch()
     there = torch.arange(6.0).numpy()
-    return {"errors": {"float32": _error(torch.from_numpy(there), torch.arange(6.0))}}
+    return {"errors": {"float32": _measure_error(torch.from_numpy(there), torch.arange(6.0))}}
 
 
-@stage
+@register_stage
 def libraries(pattern: str) -> Facts:
-    """The libraries that the environment holds, and those to which the loader's settings lead."""
+    """Report the libraries that the environment holds, and those to which the loader's settings lead."""
 
     def matching(paths: Any) -> list[list[str]]:
         return sorted([str(path), os.path.realpath(path)] for path in paths if re.match(pattern, path.name))
@@ -134,16 +138,16 @@ def libraries(pattern: str) -> Facts:
     }
 
 
-def _loaded() -> list[str]:
+def _list_loaded() -> list[str]:
     with contextlib.suppress(OSError):
         maps = Path("/proc/self/maps").read_text(errors="replace")
         return sorted(set(re.findall(r" (/.*\.so[.0-9]*)$", maps, re.MULTILINE)))
     return []
 
 
-@stage
+@register_stage
 def devices(kind: str) -> Facts:
-    torch = _torch()
+    torch = _import_torch()
     if kind == "mps":
         torch.zeros(1, device="mps")
         return {"devices": [{"device": "mps", "name": "Apple GPU"}]}
@@ -168,8 +172,8 @@ def devices(kind: str) -> Facts:
 # Kernels. Each runs on `device`, and reports its distance from the CPU's result in float64.
 
 
-def _error(got: Any, wanted: Any) -> float | None:
-    """The largest difference, as a share of the largest value. None where that is not a number."""
+def _measure_error(got: Any, wanted: Any) -> float | None:
+    """Return the largest difference, as a share of the largest value. None where that is not a number."""
     got = got.detach().cpu().double()
     if got.shape != wanted.shape:
         return None
@@ -180,32 +184,34 @@ def _error(got: Any, wanted: Any) -> float | None:
 def _compare(
     device: str, dtypes: list[str], shapes: list[tuple[int, ...]], compute: Callable[..., Any], reference: Any = None
 ) -> Facts:
-    torch = _torch()
+    torch = _import_torch()
     seeded = torch.Generator().manual_seed(0)
     errors = {}
     for name in dtypes:
         inputs = [torch.randn(shape, generator=seeded).to(getattr(torch, name)) for shape in shapes]
         got = compute(*(each.to(device) for each in inputs))
         wanted = (reference or compute)(*(each.double() for each in inputs))
-        found = [_error(one, other.detach()) for one, other in zip(got, wanted)]
+        found = [_measure_error(one, other.detach()) for one, other in zip(got, wanted)]
         errors[name] = None if None in found else max(each or 0.0 for each in found)
     return {"errors": errors}
 
 
-@stage
+@register_stage
 def arithmetic(device: str, dtypes: list[str]) -> Facts:
     return _compare(device, dtypes, [(4096,), (4096,)], lambda a, b: [(a * b + a).relu(), a.abs().sum()])
 
 
-@stage
+@register_stage
 def matmul(device: str, dtypes: list[str]) -> Facts:
     shapes: list[tuple[int, ...]] = [(256, 384), (384, 256), (8, 64, 64)]
-    return _compare(device, dtypes, shapes, lambda a, b, batch: [_torch().matmul(a, b), _torch().bmm(batch, batch)])
+    return _compare(
+        device, dtypes, shapes, lambda a, b, batch: [_import_torch().matmul(a, b), _import_torch().bmm(batch, batch)]
+    )
 
 
-@stage
+@register_stage
 def convolution(device: str, dtypes: list[str]) -> Facts:
-    torch = _torch()
+    torch = _import_torch()
 
     def there_and_back(images: Any, weights: Any, slope: Any) -> list[Any]:
         images, weights = (each.detach().requires_grad_() for each in (images, weights))
@@ -217,9 +223,9 @@ def convolution(device: str, dtypes: list[str]) -> Facts:
     return {**facts, "cudnn": bool(torch.backends.cudnn.is_acceptable(torch.zeros(1, device=device)))}
 
 
-@stage
+@register_stage
 def fft(device: str, dtypes: list[str]) -> Facts:
-    torch, rfft = _torch(), import_module("torch.fft").rfft
+    torch, rfft = _import_torch(), import_module("torch.fft").rfft
 
     # Some builds have an FFT for the GPU and none for the CPU.
     def spelt_out(signals: Any) -> Any:
@@ -229,18 +235,18 @@ def fft(device: str, dtypes: list[str]) -> Facts:
     return _compare(device, dtypes, [(32, 1000)], lambda signals: [torch.view_as_real(rfft(signals))], spelt_out)
 
 
-@stage
+@register_stage
 def attention(device: str, dtypes: list[str]) -> Facts:
     def spelt_out(query: Any, key: Any, value: Any) -> Any:
         return (query @ key.transpose(-1, -2) / query.shape[-1] ** 0.5).softmax(-1) @ value
 
-    fused = getattr(_torch().nn.functional, "scaled_dot_product_attention", spelt_out)
+    fused = getattr(_import_torch().nn.functional, "scaled_dot_product_attention", spelt_out)
     return _compare(device, dtypes, [(2, 4, 128, 64)] * 3, lambda *qkv: [fused(*qkv)], lambda *qkv: [spelt_out(*qkv)])
 
 
-@stage
+@register_stage
 def nms(device: str, dtypes: list[str]) -> Facts:
-    torch, suppress = _torch(), import_module("torchvision.ops").nms
+    torch, suppress = _import_torch(), import_module("torchvision.ops").nms
     # Pairs of boxes that nearly coincide, with the pairs far apart: the better box of each pair remains.
     boxes = torch.tensor([[20.0 * (n // 2) + n % 2, 0, 20.0 * (n // 2) + 10, 10] for n in range(200)])
     scores = torch.randperm(200, generator=torch.Generator().manual_seed(0)).float()
@@ -248,22 +254,22 @@ def nms(device: str, dtypes: list[str]) -> Facts:
     errors = {}
     for name in dtypes:
         kept = suppress(*(each.to(device, getattr(torch, name)) for each in (boxes, scores)), 0.5)
-        errors[name] = _error(torch.bincount(kept.cpu(), minlength=200), wanted)
+        errors[name] = _measure_error(torch.bincount(kept.cpu(), minlength=200), wanted)
     return {"errors": errors}
 
 
-@stage
+@register_stage
 def compiled(device: str, dtypes: list[str]) -> Facts:
     def layer(a: Any, b: Any) -> list[Any]:
         return [(a.sin() * b + 1).softmax(-1)]
 
-    return _compare(device, dtypes, [(64, 256), (64, 256)], _torch().compile(layer, fullgraph=True), layer)
+    return _compare(device, dtypes, [(64, 256), (64, 256)], _import_torch().compile(layer, fullgraph=True), layer)
 
 
 # Processes
 
 
-@stage
+@register_stage
 def worker(device: str, dtypes: list[str]) -> Facts:
     context = multiprocessing.get_context("spawn")
     results, theirs = context.Pipe(duplex=False)
@@ -284,10 +290,13 @@ def _work(results: Any, device: str, dtypes: list[str]) -> None:
     results.send(_answer("matmul", {"device": device, "dtypes": dtypes}))
 
 
-@stage
+@register_stage
 def all_reduce(device: str, backend: str, rank: int, size: int, meeting: Facts, seconds: float) -> Facts:
-    """The ranks find each other through the `file` of `meeting`, or else its `address`, `port` and `prefix`."""
-    torch, distributed = _torch(), import_module("torch.distributed")
+    """Run one rank of an all-reduce.
+
+    The ranks meet through the `file` of `meeting`, or else its `address`, `port` and `prefix`.
+    """
+    torch, distributed = _import_torch(), import_module("torch.distributed")
     os.environ.setdefault("NCCL_DEBUG", "WARN")
     if "file" in meeting:
         if sys.platform == "linux":
@@ -303,7 +312,7 @@ def all_reduce(device: str, backend: str, rank: int, size: int, meeting: Facts, 
     ramp = torch.arange(1 << 20).remainder(7).add(1).float()
     total = (ramp * (rank + 1)).to(device)
     distributed.all_reduce(total)
-    return {"errors": {"float32": _error(total, ramp.double() * size * (size + 1) / 2)}}
+    return {"errors": {"float32": _measure_error(total, ramp.double() * size * (size + 1) / 2)}}
 
 
 # Nodes
@@ -314,10 +323,10 @@ def _connect(address: str, port: int, seconds: float, serve: bool = False) -> An
     return import_module("torch.distributed").TCPStore(address, port, 1, serve, timedelta(seconds=seconds))
 
 
-class Link:
+class StoreConnection:
     """This rank's line to the job's key-value store. Its process runs no kernels, so its beat never stalls."""
 
-    current: Link
+    current: StoreConnection
 
     def __init__(self, address: str, port: int, rank: int, size: int, attempt: str, server: Any) -> None:
         self.server, self.rank, self.size = server, rank, size
@@ -371,7 +380,7 @@ def _wait(until: Callable[[], object], seconds: float) -> None:
         time.sleep(0.1)
 
 
-@stage
+@register_stage
 def join(address: str, port: int, rank: int, size: int, attempt: str, serve: bool, seconds: float) -> Facts:
     server = _connect(address, port, seconds, serve=True) if serve else None
     facts: Facts = {}
@@ -386,15 +395,18 @@ def join(address: str, port: int, rank: int, size: int, attempt: str, serve: boo
 
     _wait(answers, seconds)
     if facts["refusal"] is None:
-        Link.current = Link(address, port, rank, size, attempt, server)
-        facts["prefix"] = Link.current.prefix
+        StoreConnection.current = StoreConnection(address, port, rank, size, attempt, server)
+        facts["prefix"] = StoreConnection.current.prefix
     return facts
 
 
-@stage
+@register_stage
 def exchange(name: str, value: Any, seconds: float) -> Facts:
-    """Every rank's value, with None for a rank that gave none in time. The first to give up ends the wait for all."""
-    store, rank, size = Link.current.store, Link.current.rank, Link.current.size
+    """Return every rank's value, with None for a rank that gave none in time.
+
+    The first to give up ends the wait for all.
+    """
+    store, rank, size = StoreConnection.current.store, StoreConnection.current.rank, StoreConnection.current.size
     store.set(f"{name}/{rank}", json.dumps(value))
     store.add(f"{name}/{rank}/set", 1)
     store.add(name, 1)
@@ -405,16 +417,16 @@ def exchange(name: str, value: Any, seconds: float) -> Facts:
     return {"values": [json.loads(store.get(key)) if is_whole or store.add(f"{key}/set", 0) else None for key in keys]}
 
 
-@stage
+@register_stage
 def watch() -> Facts:
-    threading.Thread(target=Link.current.guard, daemon=True).start()
+    threading.Thread(target=StoreConnection.current.guard, daemon=True).start()
     return {}
 
 
-@stage
+@register_stage
 def leave(failure: str | None, seconds: float) -> Facts:
-    """The store may go with this rank, so the others get time to read it."""
-    link = Link.current
+    """Leave the job. The store may go with this rank, so the others get time to read it."""
+    link = StoreConnection.current
     if failure:
         _announce(link.store, {"rank": link.rank, "failure": failure})
     link.store.add("left", 1)
@@ -443,7 +455,7 @@ def _answer(name: str, arguments: Facts) -> Facts:
 
 
 def _end_with_runner(runner: int) -> None:
-    """A runner that is killed cannot end its probes, which would keep their GPUs and go on beating."""
+    """End this process when its runner does. A killed runner cannot end its probes, which would keep their GPUs."""
     while os.getppid() == runner:
         time.sleep(BEAT_SECONDS)
     if sys.platform != "win32" and os.getpgrp() == os.getpid():
@@ -467,7 +479,7 @@ def main() -> None:
         faulthandler.cancel_dump_traceback_later()
         sys.stdout.flush()
         sys.stderr.flush()
-        _send({**reply, "loaded": _loaded()})
+        _send({**reply, "loaded": _list_loaded()})
 
 
 if __name__ == "__main__":

@@ -7,16 +7,16 @@ from dataclasses import dataclass, replace
 from xml.etree import ElementTree
 
 from resolver.probe import judge
-from resolver.probe.local_run import Trial
+from resolver.probe.local_run import LocalRun
 from resolver.probe.probe import Facts
-from resolver.probe.results import FAILED, PASSED, SKIPPED, Problem, Stage
+from resolver.probe.results import FAILED, PASSED, SKIPPED, Stage, StageProblem
 
 COLUMNS = ("Stage", "Device", "Result", "Detail")
 _DETAIL_WIDTH = 110
 
 
 @dataclass(frozen=True)
-class Report:
+class VerifyReport:
     stages: list[Stage]
     #: The installed build; None where torch does not import.
     build: Facts | None
@@ -25,15 +25,15 @@ class Report:
     rank: int | None
 
     @classmethod
-    def of(cls, trial: Trial, stages: list[Stage]) -> Report:
-        facts = trial.build
+    def from_run(cls, local_run: LocalRun, stages: list[Stage]) -> VerifyReport:
+        facts = local_run.build
         build = facts and {
-            "torch": judge.release(facts),
-            "variant": judge.variant(facts),
-            "cudnn": trial.cudnn,
+            "torch": judge.get_release(facts),
+            "variant": judge.get_variant(facts),
+            "cudnn": local_run.cudnn,
             **{key: facts[key] for key in ("cuda", "archs", "python", "file")},
         }
-        return cls(stages, build or None, trial.devices, trial.launch.rank if trial.launch else None)
+        return cls(stages, build or None, local_run.devices, local_run.launch.rank if local_run.launch else None)
 
     @property
     def ok(self) -> bool:
@@ -44,7 +44,7 @@ class Report:
         return self.ok and any(stage.name == "gpu" and stage.status == PASSED for stage in self.stages)
 
     @property
-    def problems(self) -> list[Problem]:
+    def problems(self) -> list[StageProblem]:
         rank = f"rank {self.rank}, " if self.rank else ""
         return [
             replace(problem, message=f"{rank}{stage.title}: {problem.message}")
@@ -61,7 +61,7 @@ class Report:
             return f"Verified on the GPU: {counts}."
         return f"Verified on the CPU only: {counts}. Nothing ran on a GPU."
 
-    def rows(self) -> list[tuple[str, str, str, str]]:
+    def format_rows(self) -> list[tuple[str, str, str, str]]:
         def short(text: str) -> str:
             return text if len(text) <= _DETAIL_WIDTH else text[: _DETAIL_WIDTH - 3] + "..."
 
@@ -90,35 +90,39 @@ class Report:
             "stages": stages,
         }
 
-    def junit(self) -> bytes:
+    def to_junit(self) -> bytes:
         counts = {"tests": len(self.stages), "failures": self._count(FAILED), "skipped": self._count(SKIPPED)}
         root = ElementTree.Element("testsuites")
         seconds = sum(stage.seconds for stage in self.stages)
-        suite = _element(root, "testsuite", name="envresolve verify", errors=0, time=f"{seconds:.3f}", **counts)
+        suite = _make_element(root, "testsuite", name="envresolve verify", errors=0, time=f"{seconds:.3f}", **counts)
         for stage in self.stages:
-            case = _element(suite, "testcase", classname="verify", name=stage.title, time=f"{stage.seconds:.3f}")
-            told = "\n".join(f"{p.severity}[{p.code}] {p.message}\n{p.hint}".strip() for p in stage.problems)
+            case = _make_element(suite, "testcase", classname="verify", name=stage.title, time=f"{stage.seconds:.3f}")
+            text = "\n".join(f"{p.severity}[{p.code}] {p.message}\n{p.hint}".strip() for p in stage.problems)
             if stage.status == FAILED:
                 code = next(problem.code for problem in stage.problems if problem.severity == "error")
-                _element(case, "failure", told, message=stage.summary, type=code)
+                _make_element(case, "failure", text, message=stage.summary, type=code)
             elif stage.status == SKIPPED:
-                _element(case, "skipped", told, message=stage.detail)
+                _make_element(case, "skipped", text, message=stage.detail)
             else:
-                _element(case, "system-out", f"{stage.detail}\n{told}".strip())
+                _make_element(case, "system-out", f"{stage.detail}\n{text}".strip())
             if stage.output:
-                _element(case, "system-err", stage.output)
+                _make_element(case, "system-err", stage.output)
         return bytes(ElementTree.tostring(root, "utf-8", xml_declaration=True)) + b"\n"
 
     def _count(self, status: str) -> int:
         return sum(stage.status == status for stage in self.stages)
 
 
-def _element(parent: ElementTree.Element, tag: str, text: str = "", /, **attributes: object) -> ElementTree.Element:
-    element = ElementTree.SubElement(parent, tag, {key: escaped(str(value)) for key, value in attributes.items()})
-    element.text = escaped(text)
+def _make_element(
+    parent: ElementTree.Element, tag: str, text: str = "", /, **attributes: object
+) -> ElementTree.Element:
+    element = ElementTree.SubElement(
+        parent, tag, {key: escape_controls(str(value)) for key, value in attributes.items()}
+    )
+    element.text = escape_controls(text)
     return element
 
 
-def escaped(text: str) -> str:
-    """XML cannot hold control characters, and a terminal would obey them."""
+def escape_controls(text: str) -> str:
+    """Escape control characters, since XML cannot hold them and a terminal would obey them."""
     return re.sub("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", lambda found: ascii(found[0])[1:-1], text)

@@ -1,4 +1,4 @@
-"""What a run comes to."""
+"""The results of a run: its stages, and their problems."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ PASSED, FAILED, SKIPPED = "passed", "failed", "skipped"
 
 
 @dataclass(frozen=True)
-class Problem:
+class StageProblem:
     """A finding, in a form that needs nothing else of envresolve."""
 
     severity: str
@@ -18,16 +18,16 @@ class Problem:
     hint: str = ""
 
 
-def error(code: str, message: str, hint: str = "") -> Problem:
-    return Problem("error", code, message, hint)
+def error(code: str, message: str, hint: str = "") -> StageProblem:
+    return StageProblem("error", code, message, hint)
 
 
-def warning(code: str, message: str, hint: str = "") -> Problem:
-    return Problem("warning", code, message, hint)
+def warning(code: str, message: str, hint: str = "") -> StageProblem:
+    return StageProblem("warning", code, message, hint)
 
 
-def note(code: str, message: str, hint: str = "") -> Problem:
-    return Problem("note", code, message, hint)
+def note(code: str, message: str, hint: str = "") -> StageProblem:
+    return StageProblem("note", code, message, hint)
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Stage:
     name: str
     #: What was found; for a stage that did not run, why not.
     detail: str = ""
-    problems: tuple[Problem, ...] = ()
+    problems: tuple[StageProblem, ...] = ()
     device: str | None = None
     ran: bool = True
     seconds: float = 0.0
@@ -59,9 +59,9 @@ class Stage:
         return next(errors, self.detail).partition("\n")[0]
 
 
-def judged(name: str, detail: str, problems: Iterable[Problem] = ()) -> Stage:
+def make_stage(name: str, detail: str, problems: Iterable[StageProblem] = ()) -> Stage:
     return Stage(name, detail, tuple(problems))
 
 
-def skipped(name: str, why: str, device: str | None = None) -> Stage:
+def skip_stage(name: str, why: str, device: str | None = None) -> Stage:
     return Stage(name, why, device=device, ran=False)

@@ -24,7 +24,7 @@ _GRACE_SECONDS = 3
 _OUTPUT_BYTES = 16 << 10
 
 
-class Fault(Exception):
+class ProbeFailure(Exception):
     """A stage gave no facts. `code` is `exception`, `crash` or `hang`, and `output` what the probe printed."""
 
     def __init__(self, code: str, message: str, output: str = "") -> None:
@@ -32,7 +32,7 @@ class Fault(Exception):
         self.code, self.message, self.output = code, message, output
 
 
-class Lost(Exception):
+class RankLost(Exception):
     """Another rank of the job has failed or died, or the job's store is gone."""
 
     def __init__(self, loss: Facts) -> None:
@@ -41,7 +41,7 @@ class Lost(Exception):
 
 
 class Runner:
-    """A probe has a name. It starts when it is first asked, and is ended after a fault: CUDA's errors stick."""
+    """Runs named probes. One starts when it is first asked, and is ended after a failure, since CUDA's errors stick."""
 
     def __init__(self, python: str) -> None:
         self._python = python
@@ -63,7 +63,7 @@ class Runner:
                     self._probes[name] = _Process(name, self._python, self._messages)
                 self._probes[name].send({"stage": stage, "seconds": limit, "arguments": arguments})
             return self._collect([self._probes[name] for name in requests], limit)
-        except Fault:
+        except ProbeFailure:
             self.end(*requests)
             raise
 
@@ -90,18 +90,18 @@ class Runner:
             return None
         if "lost" in message:
             if self.heeds_losses:
-                raise Lost(message["lost"])
+                raise RankLost(message["lost"])
             return None
         self.loaded.update(message["loaded"])
         return sender, message
 
     def _collect(self, asked: list[_Process], limit: float) -> dict[str, Facts]:
-        def named(process: _Process, code: str, text: str) -> Fault:
-            return Fault(code, f"{process.name}: {text}" if len(asked) > 1 else text, process.output())
+        def named(process: _Process, code: str, text: str) -> ProbeFailure:
+            return ProbeFailure(code, f"{process.name}: {text}" if len(asked) > 1 else text, process.read_output())
 
         def raise_if_stopped() -> None:
             for process in asked:
-                stopped = process.name not in answers and process.stopped(limit)
+                stopped = process.name not in answers and process.explain_stop(limit)
                 if stopped:
                     raise named(process, *stopped)
 
@@ -142,7 +142,7 @@ class _Process:
             )
         except OSError as cause:
             self._log.close()
-            raise Fault("crash", f"{python} cannot be run: {cause.strerror}") from cause
+            raise ProbeFailure("crash", f"{python} cannot be run: {cause.strerror}") from cause
         threading.Thread(target=self._read, args=(messages,), daemon=True).start()
 
     def _read(self, messages: queue.Queue[tuple[_Process, Facts]]) -> None:
@@ -163,28 +163,28 @@ class _Process:
             self._child.stdin.write(json.dumps(request).encode() + b"\n")
             self._child.stdin.flush()
 
-    def output(self) -> str:
-        """The end of what was printed since the last request."""
+    def read_output(self) -> str:
+        """Return the end of what was printed since the last request."""
         self._log.seek(max(self._output_from, self._log.seek(0, os.SEEK_END) - _OUTPUT_BYTES))
         return self._log.read().decode(errors="replace")
 
-    def stopped(self, limit: float) -> tuple[str, str] | None:
-        """The code and the words for a probe that will not answer any more."""
+    def explain_stop(self, limit: float) -> tuple[str, str] | None:
+        """Return the code and the words for a probe that will not answer any more."""
         status, spent = self._child.poll(), time.monotonic() - self._asked_at
         if status is None and spent < limit + _GRACE_SECONDS:
             return None
-        output = self.output()
+        output = self.read_output()
         if status is None or (spent >= limit and "Timeout (" in output):
-            return "hang", f"no answer within {limit:g} s{_place(output)}"
+            return "hang", f"no answer within {limit:g} s{_find_hang_place(output)}"
         if status < 0:
             how = next((each.name for each in signal.Signals if each == -status), f"signal {-status}")
-            return "crash", f"the process was killed by {how}{_place(output)}"
+            return "crash", f"the process was killed by {how}{_find_hang_place(output)}"
         last = output.strip().rpartition("\n")[2]
         message = f"the process ended with exit code {status}"
         return "crash", f"{message}: {last}" if last else message
 
     def kill(self) -> None:
-        """With its workers. A process that is stuck in the driver may outlive even this."""
+        """Kill the probe and its workers. A process that is stuck in the driver may outlive even this."""
         assert self._child.stdin
         with contextlib.suppress(OSError):
             if sys.platform == "win32":
@@ -198,7 +198,7 @@ class _Process:
         self._log.close()
 
 
-def _place(output: str) -> str:
-    """Where the main thread stood. faulthandler lists it last, with its innermost frame first."""
+def _find_hang_place(output: str) -> str:
+    """Return where the main thread stood. faulthandler lists it last, with its innermost frame first."""
     frames = re.findall(r'File "([^<].*)", line (\d+) in ', output.rpartition("(most recent call first)")[2])
     return ", at {}:{}".format(*frames[0]) if frames else ""

@@ -10,16 +10,16 @@ from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 
-from resolver.probe.causes import Cause, explained
-from resolver.probe.expectations import Brief, Options, add_options
-from resolver.probe.job import all_stages
+from resolver.probe.causes import Cause, add_causes
+from resolver.probe.expectations import Expectations, VerifyOptions, add_options
+from resolver.probe.job import run_all_stages
 from resolver.probe.launch import read_launch
-from resolver.probe.local_run import Trial
-from resolver.probe.report import COLUMNS, Report, escaped
+from resolver.probe.local_run import LocalRun
+from resolver.probe.report import COLUMNS, VerifyReport, escape_controls
 from resolver.probe.runner import Runner
 
 
-def main(brief_file: Path) -> int:
+def main(expectations_file: Path) -> int:
     parser = argparse.ArgumentParser(description="Prove that this environment's torch works.", allow_abbrev=False)
     add_options(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
@@ -28,15 +28,17 @@ def main(brief_file: Path) -> int:
         launch = read_launch(os.environ) if args.distributed else None
     except ValueError as cause:
         parser.error(str(cause))
-    told = json.loads(brief_file.read_bytes())
+    told = json.loads(expectations_file.read_bytes())
     try:
         with closing(Runner(sys.executable)) as runner:
-            trial = Trial(runner, Brief(**told["brief"]), Options.of(args), launch)
-            stages = explained(all_stages(trial, trial.stages()), [Cause(**row) for row in told["causes"]])
-        report = Report.of(trial, stages)
+            local_run = LocalRun(runner, Expectations(**told["brief"]), VerifyOptions.from_arguments(args), launch)
+            stages = add_causes(
+                run_all_stages(local_run, local_run.run_stages()), [Cause(**row) for row in told["causes"]]
+            )
+        report = VerifyReport.from_run(local_run, stages)
         _show(report, args.json)
         if args.junit and not report.rank:
-            args.junit.write_bytes(report.junit())
+            args.junit.write_bytes(report.to_junit())
     except KeyboardInterrupt:
         return 130
     except OSError as cause:
@@ -45,17 +47,17 @@ def main(brief_file: Path) -> int:
     return 0 if report.ok else 1
 
 
-def _show(report: Report, as_json: bool) -> None:
-    """In a job, stdout is rank 0's."""
+def _show(report: VerifyReport, as_json: bool) -> None:
+    """Print the report. In a job, stdout is rank 0's."""
     if as_json and not report.rank:
-        print(json.dumps({**report.to_json(), "findings": [asdict(each) for each in report.problems]}, indent=2))
+        print(json.dumps({**report.to_json(), "findings": [asdict(problem) for problem in report.problems]}, indent=2))
         return
     if not report.rank:
-        rows = [COLUMNS, *report.rows()]
+        rows = [COLUMNS, *report.format_rows()]
         widths = [max(map(len, column)) for column in zip(*rows)]
         lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-        print(escaped("\n".join([*lines, report.verdict])), flush=True)
+        print(escape_controls("\n".join([*lines, report.verdict])), flush=True)
     for problem in report.problems:
         hints = "".join(f"\n  hint: {line}" for line in problem.hint.splitlines())
         message = problem.message.replace("\n", "\n  - ")
-        print(escaped(f"{problem.severity}[{problem.code}] {message}{hints}"), file=sys.stderr)
+        print(escape_controls(f"{problem.severity}[{problem.code}] {message}{hints}"), file=sys.stderr)

@@ -16,8 +16,8 @@ from resolver.target import Accelerator, Gpu, Platform, Target
 from resolver.versions import Driver
 
 
-def host_findings(request: Request, chosen: Option, known: Knowledge) -> Iterator[Finding]:
-    """Where the chosen build may surprise someone who installs it on this machine."""
+def warn_about_host(request: Request, chosen: Option, known: Knowledge) -> Iterator[Finding]:
+    """Yield where the chosen build may surprise someone who installs it on this machine."""
     spec, target = request.spec, chosen.target
     if host.is_windows() and target.platform.is_linux and spec.platform is None:
         message = f"this machine runs Windows, but the lock is for {target.platform}"
@@ -30,12 +30,12 @@ def host_findings(request: Request, chosen: Option, known: Knowledge) -> Iterato
             f"Add `python: {python}` to take a torch that has it.",
         )
     if chosen.build.min_driver:
-        yield from _host_driver(chosen, chosen.build.min_driver, known)
+        yield from _check_host_driver(chosen, chosen.build.min_driver, known)
 
 
-def _host_driver(chosen: Option, needed: Driver, known: Knowledge) -> Iterator[Finding]:
+def _check_host_driver(chosen: Option, needed: Driver, known: Knowledge) -> Iterator[Finding]:
     try:
-        here = [(identify(each, known), each.driver) for each in host.gpus()]
+        here = [(identify_gpu(gpu, known), gpu.driver) for gpu in host.detect_gpus()]
     except Refusal:
         return
     wanted = {gpu.capability for gpu in chosen.target.gpus}
@@ -51,11 +51,11 @@ def _host_driver(chosen: Option, needed: Driver, known: Knowledge) -> Iterator[F
 def fill_in_request(spec: Spec, known: Knowledge, previous: Lock | None = None) -> Request:
     """Return the spec's request, with its gaps filled from the earlier lock and then from this machine."""
     folder = Path(spec.file).parent if spec.file else Path()
-    pythons = () if spec.python else tuple(host.pythons(folder))
-    return make_request(spec, _target(spec, known, previous), known.matrix, previous, pythons)
+    pythons = () if spec.python else tuple(host.list_pythons(folder))
+    return make_request(spec, _fill_in_target(spec, known, previous), known.matrix, previous, pythons)
 
 
-def _target(spec: Spec, known: Knowledge, previous: Lock | None) -> Target:
+def _fill_in_target(spec: Spec, known: Knowledge, previous: Lock | None) -> Target:
     gpus = spec.gpus
     driver = spec.driver
     # What an earlier lock took from its host stays, so that every machine gives the same answer.
@@ -64,22 +64,22 @@ def _target(spec: Spec, known: Knowledge, previous: Lock | None) -> Target:
     if not gpus and kept and (spec.driver or "driver" not in changed):
         gpus, driver = kept.gpus, driver or kept.driver
         for gpu in gpus:
-            _known(gpu, known)
+            _refuse_unknown_gpu(gpu, known)
     elif not gpus:
-        found = host.gpus()
-        gpus = tuple(sorted({identify(each, known) for each in found}, key=str))
-        driver = driver or min(each.driver for each in found)
+        found = host.detect_gpus()
+        gpus = tuple(sorted({identify_gpu(gpu, known) for gpu in found}, key=str))
+        driver = driver or min(gpu.driver for gpu in found)
 
     if spec.platform:
         platform = spec.platform
     elif not spec.gpus or gpus[0].accelerator is Accelerator.CPU:
-        platform = kept.platform if kept and "platform" not in changed else host.platform()
+        platform = kept.platform if kept and "platform" not in changed else host.detect_platform()
     else:
         platform = gpus[0].platform or Platform.LINUX
     return make_target(gpus, driver, platform, spec.glibc, known.matrix)
 
 
-def _known(gpu: Gpu, known: Knowledge) -> None:
+def _refuse_unknown_gpu(gpu: Gpu, known: Knowledge) -> None:
     if gpu.accelerator is Accelerator.CUDA and gpu.capability not in known.matrix.hardware.generations:
         raise Refusal(
             error(
@@ -90,8 +90,8 @@ def _known(gpu: Gpu, known: Knowledge) -> None:
         )
 
 
-def identify(found: host.HostGpu, known: Knowledge) -> Gpu:
-    """The driver's word on the capability wins; the catalogue gives the short name, and covers old drivers."""
+def identify_gpu(found: host.HostGpu, known: Knowledge) -> Gpu:
+    """Return the catalogue's GPU for one of this machine's. The driver's capability wins over the catalogue's."""
     try:
         named = known.catalogue.find(found.name)
     except BadValue as fault:
@@ -100,7 +100,7 @@ def identify(found: host.HostGpu, known: Knowledge) -> Gpu:
         return named
     try:
         if found.capability:
-            return known.catalogue.by_capability(found.capability)
+            return known.catalogue.find_by_capability(found.capability)
     except BadValue as fault:
         unknown = fault.finding
     raise Refusal(

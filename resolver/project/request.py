@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from packaging.version import Version
 
 from resolver.build import Source
-from resolver.compat.choice import Wish, best, too_new
+from resolver.compat.choice import BuildRequest, explain_too_new, find_best
 from resolver.matrix.builds import Matrix
-from resolver.matrix.inspected_builds import of_lock
+from resolver.matrix.inspected_builds import restore_locked_build
 from resolver.matrix.loading import Knowledge
 from resolver.spec.model import Spec
 from resolver.target import DEFAULT_GLIBC, Accelerator, Gpu, Platform, Target
@@ -23,10 +23,17 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Request:
+    """A spec with its gaps filled in."""
+
     spec: Spec
-    wish: Wish
+    build_request: BuildRequest
     #: Where each Python that may be chosen comes from, best first.
     origins: tuple[tuple[Python, str], ...]
+
+    @property
+    def wish(self) -> BuildRequest:
+        """The name that `build_request` has in the Python API."""
+        return self.build_request
 
     def python_origin(self, python: Python) -> str:
         return next(
@@ -34,13 +41,17 @@ class Request:
         )
 
 
-def with_locked(known: Knowledge, previous: Lock | None) -> Knowledge:
-    """With what the earlier lock read from its wheel, which may be of a build that the matrix lacks."""
-    build = previous and of_lock(previous.build)
+def add_locked_build(known: Knowledge, previous: Lock | None) -> Knowledge:
+    """Return the knowledge with what the earlier lock read from its wheel, which may be a build that the matrix lacks."""
+    build = previous and restore_locked_build(previous.build)
     if not build:
         return known
-    listed = (each for each in known.matrix.builds_of(build.torch, build.platform) if str(each) == str(build))
-    folder = next((each.folder for each in listed if each.folder), build.wheel_variant)
+    listed = (
+        other_build
+        for other_build in known.matrix.list_release_builds(build.torch, build.platform)
+        if str(other_build) == str(build)
+    )
+    folder = next((build.folder for build in listed if build.folder), build.wheel_variant)
     build = replace(build, folder=folder if build.source is Source.PYTORCH else None)
     return replace(known, matrix=known.matrix.with_build(build))
 
@@ -50,7 +61,7 @@ def make_target(
 ) -> Target:
     """Return the target, with a driver only for NVIDIA's GPUs and a glibc only on Linux."""
     if isinstance(driver, Cuda):
-        driver = matrix.hardware.driver_showing(driver, platform)
+        driver = matrix.hardware.find_driver_showing(driver, platform)
     return Target(
         platform=platform,
         gpus=gpus,
@@ -63,7 +74,7 @@ def make_request(
     spec: Spec, target: Target, matrix: Matrix, previous: Lock | None, origins: tuple[tuple[Python, str], ...] = ()
 ) -> Request:
     """`origins` holds the Pythons to try if the spec names none, each with where it comes from."""
-    wish = Wish(
+    build_request = BuildRequest(
         target=target,
         torch=spec.torch,
         cuda=spec.cuda,
@@ -74,40 +85,42 @@ def make_request(
         last_day=spec.exclude_newer and spec.exclude_newer[:10],
     )
     if spec.prefer == "conda":
-        wish = _for_conda(wish, spec, matrix, previous)
+        build_request = _add_conda_builds(build_request, spec, matrix, previous)
     allowed = filter(spec.torch.contains, matrix.releases)
-    wish = replace(wish, day_binds=any(too_new(release, wish, matrix) is None for release in allowed))
+    build_request = replace(
+        build_request, day_binds=any(explain_too_new(release, build_request, matrix) is None for release in allowed)
+    )
     if spec.python:
-        return Request(spec, _with_python(wish, spec.python), ((spec.python, "the spec"),))
-    wish = replace(wish, pythons=tuple(python for python, _ in origins))
+        return Request(spec, _set_python(build_request, spec.python), ((spec.python, "the spec"),))
+    build_request = replace(build_request, pythons=tuple(python for python, _ in origins))
     if previous:
         locked = previous.target.interpreter
         origins = ((locked, "the existing lock"), *origins)
-        if best(_with_python(wish, locked), matrix):
-            wish = _with_python(wish, locked)
-    return Request(spec, wish, origins)
+        if find_best(_set_python(build_request, locked), matrix):
+            build_request = _set_python(build_request, locked)
+    return Request(spec, build_request, origins)
 
 
-def _for_conda(wish: Wish, spec: Spec, matrix: Matrix, previous: Lock | None) -> Wish:
-    """With the builds that the matrix lists for the spec's channels, and the earlier lock's own."""
-    from resolver.matrix.conda import supplier
+def _add_conda_builds(build_request: BuildRequest, spec: Spec, matrix: Matrix, previous: Lock | None) -> BuildRequest:
+    """Return the request with the builds that the matrix lists for the spec's channels, and the earlier lock's own."""
+    from resolver.matrix.conda import find_supplier
 
-    packages = tuple(copy(requirement) for requirement in wish.packages)
+    packages = tuple(copy(requirement) for requirement in build_request.packages)
     for requirement in packages:
-        requirement.name = matrix.conda.names.on_pypi(requirement.name)
+        requirement.name = matrix.conda.names.to_pypi_name(requirement.name)
     # A companion's wheel is built against torch's wheel, so it brings the whole family from the index.
     if any(requirement.name in ("torch", *matrix.companions.names) for requirement in spec.pip):
-        return replace(wish, packages=packages)
-    platform, source = wish.target.platform, supplier(spec.conda_channels)
-    builds = matrix.conda.builds(platform, source) if source else []
+        return replace(build_request, packages=packages)
+    platform, source = build_request.target.platform, find_supplier(spec.conda_channels)
+    builds = matrix.conda.list_builds(platform, source) if source else []
     if previous and Source(previous.build["source"]).is_conda and not previous.changed_keys(spec.to_json()):
         row = previous.build
-        locked = matrix.conda.build(
+        locked = matrix.conda.make_build(
             Source(row["source"]), Version(row["torch"]), row["variant"], platform, [previous.target.interpreter.series]
         )
         builds = [locked, *(build for build in builds if str(build) != str(locked))]
-    return replace(wish, packages=packages, conda=tuple(builds))
+    return replace(build_request, packages=packages, conda=tuple(builds))
 
 
-def _with_python(wish: Wish, python: Python) -> Wish:
-    return replace(wish, target=replace(wish.target, python=python))
+def _set_python(build_request: BuildRequest, python: Python) -> BuildRequest:
+    return replace(build_request, target=replace(build_request.target, python=python))

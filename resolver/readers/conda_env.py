@@ -7,11 +7,18 @@ from collections.abc import Iterator
 
 from resolver.findings import BadValue, Finding, Place, error, warning
 from resolver.readers import matchspec
-from resolver.readers.declared import NEVER, Channel, Declared, DeclaredEnvironment, Step, Wanted
-from resolver.readers.generated import as_generated
+from resolver.readers.declared import (
+    NEVER,
+    DeclaredChannel,
+    DeclaredEnvironment,
+    DeclaredFile,
+    DeclaredRequirement,
+    InstallStep,
+)
+from resolver.readers.generated import apply_header
 from resolver.readers.pip_options import Word
 from resolver.readers.requirements import PipRun
-from resolver.readers.yaml_nodes import Node, compose
+from resolver.readers.yaml_nodes import Node, compose_nodes
 
 _KEYS = ("channels", "dependencies")
 _SELECTORS = {
@@ -33,11 +40,11 @@ _SELECTORS = {
 }
 
 
-def read(file: str, text: str) -> Declared:
-    root = compose(file, text)
+def read(file: str, text: str) -> DeclaredFile:
+    root = compose_nodes(file, text)
     lines = text.split("\n")
-    findings = list(_faulty_keys(root, file, text))
-    wanted: list[Wanted] = []
+    findings = list(_check_keys(root, file, text))
+    requirements: list[DeclaredRequirement] = []
     pip, pip_lines, blocks = PipRun(), [], []
     listed = root.get("dependencies")
     if listed.text or listed.entries:
@@ -51,16 +58,18 @@ def read(file: str, text: str) -> Declared:
                 findings.append(
                     error("syntax", "`pip:` is not a list", "Start each line with `- `.").at(file, item.line)
                 )
-            pip_lines += [Word(_line(each), Place(file, each.line)) for each in item.get("pip").items]
+            pip_lines += [Word(_to_line(node), Place(file, node.line)) for node in item.get("pip").items]
             continue
         key, node = next(iter(item.entries.items()), ("", item))
         selector = re.fullmatch(r"sel\((\w+)\)", key) if key else None
         try:
-            found = matchspec.parse(node.text if selector else _line(item), Place(file, node.line))
+            found = matchspec.parse(node.text if selector else _to_line(item), Place(file, node.line))
         except BadValue as fault:
             findings.append(fault.finding.at(file, item.line))
         else:
-            wanted.append(found._replace(marker=_marker(selector[1])) if selector else found._replace(own_line=True))
+            requirements.append(
+                found._replace(marker=_convert_selector(selector[1])) if selector else found._replace(own_line=True)
+            )
     if len(blocks) > 1:
         message = f"of the {len(blocks)} `pip:` blocks conda keeps only the last; all of them are checked"
         findings.append(
@@ -69,27 +78,27 @@ def read(file: str, text: str) -> Declared:
     # conda writes these lines to a requirements file, one each.
     pip.add_lines(pip_lines)
 
-    def selected(each: Wanted) -> Wanted:
-        line = lines[each.place.line - 1] if each.place.file == file else ""
+    def selected(requirement: DeclaredRequirement) -> DeclaredRequirement:
+        line = lines[requirement.place.line - 1] if requirement.place.file == file else ""
         match = re.search(r"#\s*\[([\w ()]+)\]\s*$", line) if "#" in line else None
-        return each._replace(marker=each.marker or _marker(match[1])) if match else each
+        return requirement._replace(marker=requirement.marker or _convert_selector(match[1])) if match else requirement
 
-    channels = tuple(Channel(node.text, Place(file, node.line)) for node in root.get("channels").items)
-    exported = len(wanted) > 10 and all(each.build for each in wanted)
+    channels = tuple(DeclaredChannel(node.text, Place(file, node.line)) for node in root.get("channels").items)
+    exported = len(requirements) > 10 and all(requirement.build for requirement in requirements)
     steps = (
-        Step(tuple(map(selected, wanted)), conda=True, channels=channels, solved=exported),
-        pip.step()._replace(wanted=tuple(map(selected, pip.wanted)), closed=True),
+        InstallStep(tuple(map(selected, requirements)), conda=True, channels=channels, solved=exported),
+        pip.make_step()._replace(requirements=tuple(map(selected, pip.requirements)), closed=True),
     )
     platforms = [node.text for node in root.get("platforms").items] or [""]
     environments = tuple(
-        as_generated(DeclaredEnvironment(steps, platform, platform=platform or None, complete=pip.complete), text)
+        apply_header(DeclaredEnvironment(steps, platform, platform=platform or None, complete=pip.complete), text)
         for platform in platforms
     )
-    return Declared(environments, (*findings, *pip.findings), root.get("name").text or None)
+    return DeclaredFile(environments, (*findings, *pip.findings), root.get("name").text or None)
 
 
-def _faulty_keys(root: Node, file: str, text: str) -> Iterator[Finding]:
-    """conda goes on without the lines under a misspelt key, or under the first of a repeated one."""
+def _check_keys(root: Node, file: str, text: str) -> Iterator[Finding]:
+    """Warn of a misspelt or repeated key, since conda goes on without the lines under it."""
     for key in _KEYS:
         starts = [match.start() for match in re.finditer(rf"(?m)^{key}\s*:", text)]
         if len(starts) > 1:
@@ -100,13 +109,13 @@ def _faulty_keys(root: Node, file: str, text: str) -> Iterator[Finding]:
                 yield warning("unknown-key", f"conda ignores `{typed}`", f"Did you mean `{key}`?").at(file, node.line)
 
 
-def _line(node: Node) -> str:
-    """YAML takes a line with `: ` in it for a mapping."""
+def _to_line(node: Node) -> str:
+    """Return an item's text. YAML takes a line with `: ` in it for a mapping."""
     return node.text or "".join(f"{key}: {value.text}" for key, value in node.entries.items())
 
 
-def _marker(selector: str) -> str:
-    """A line under a selector that is not understood is left out, so that no conflict is invented."""
+def _convert_selector(selector: str) -> str:
+    """Return a selector as a marker. One that is not understood never holds, so that no conflict is invented."""
     parts = [part.strip() for part in re.split(r"\b(and|or)\b", selector)]
     known = all(part in _SELECTORS for part in parts[::2])
     return " ".join(_SELECTORS.get(part, part) for part in parts) if known else NEVER

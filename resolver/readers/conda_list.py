@@ -7,22 +7,28 @@ from collections.abc import Sequence
 
 from resolver.findings import BadValue, Finding, warning
 from resolver.readers import matchspec, pep508
-from resolver.readers.declared import Declared, DeclaredEnvironment, Step, Wanted, channel_name
-from resolver.readers.generated import as_generated
+from resolver.readers.declared import (
+    DeclaredEnvironment,
+    DeclaredFile,
+    DeclaredRequirement,
+    InstallStep,
+    parse_channel_name,
+)
+from resolver.readers.generated import apply_header
 from resolver.readers.pip_options import Word
-from resolver.readers.text import lines_of
+from resolver.readers.text import split_lines
 
 _ROW = re.compile(r"(\w[\w.+-]*)\s+([0-9]\S*)\s+(\S+)(?:\s+(\S+))?")
 
 
-def read(file: str, text: str) -> Declared:
-    declared = read_lines(lines_of(file, text))
-    return declared._replace(environments=(as_generated(declared.environments[0], text),))
+def read(file: str, text: str) -> DeclaredFile:
+    declared = read_lines(split_lines(file, text))
+    return declared._replace(environments=(apply_header(declared.environments[0], text),))
 
 
-def read_lines(lines: Sequence[Word]) -> Declared:
-    conda: list[Wanted] = []
-    pip: list[Wanted] = []
+def read_lines(lines: Sequence[Word]) -> DeclaredFile:
+    conda: list[DeclaredRequirement] = []
+    pip: list[DeclaredRequirement] = []
     findings: list[Finding] = []
     platform, is_table = None, False
     for line, place in lines:
@@ -39,16 +45,16 @@ def read_lines(lines: Sequence[Word]) -> Declared:
                 version = row[2] if row else text.split("=")[1]
                 pip.append(pep508.parse(f"{found.name}=={version}", place))
             else:
-                conda.append(found._replace(channel=channel_name(row[4])) if row and row[4] else found)
+                conda.append(found._replace(channel=parse_channel_name(row[4])) if row and row[4] else found)
         except BadValue as fault:
             findings.append(fault.finding.at(*place))
-        platform = platform or matchspec.subdir_of(text)
+        platform = platform or matchspec.parse_subdir(text)
     if pip and not is_table:
         message = f"{len(pip)} of the lines came from pip, and conda cannot install them from this list"
         findings.append(warning("pip-in-list", message, "`conda env export` keeps them apart.").at(*pip[0].place))
     # A list drops the local label and the index of what pip installed, so which build that was is unknown.
     steps = (
-        Step(tuple(conda), conda=True, solved=all(each.build for each in conda)),
-        Step(tuple(pip), solved=True, no_deps=True, unsourced=True),
+        InstallStep(tuple(conda), conda=True, solved=all(requirement.build for requirement in conda)),
+        InstallStep(tuple(pip), solved=True, no_deps=True, unsourced=True),
     )
-    return Declared((DeclaredEnvironment(steps, platform=platform),), tuple(findings))
+    return DeclaredFile((DeclaredEnvironment(steps, platform=platform),), tuple(findings))

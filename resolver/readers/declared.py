@@ -25,7 +25,7 @@ ALWAYS, NEVER = "os_name != ''", "os_name == ''"
 _LONGEST = 4000
 
 
-class Role(Enum):
+class IndexRole(Enum):
     #: Replaces PyPI.
     MAIN = "--index-url"
     EXTRA = "--extra-index-url"
@@ -35,24 +35,24 @@ class Role(Enum):
     FALLBACK = "supplemental"
 
 
-class Index(NamedTuple):
-    """A MAIN index with no address is `--no-index`."""
+class DeclaredIndex(NamedTuple):
+    """An index that a file names. A MAIN one with no address is `--no-index`."""
 
     url: str
-    role: Role
+    role: IndexRole
     place: Place
 
 
-class Channel(NamedTuple):
+class DeclaredChannel(NamedTuple):
     address: str
     place: Place
 
     @property
     def name(self) -> str:
-        return channel_name(self.address)
+        return parse_channel_name(self.address)
 
 
-class Wanted(NamedTuple):
+class DeclaredRequirement(NamedTuple):
     """One package that a file asks for."""
 
     #: Normalised for pip; empty for a path or URL that names no project.
@@ -72,7 +72,7 @@ class Wanted(NamedTuple):
     #: Limits the package, if something else installs it.
     constraint: bool = False
     #: The first index whose marker holds is the only one asked.
-    routes: tuple[tuple[str | None, Index], ...] = ()
+    routes: tuple[tuple[str | None, DeclaredIndex], ...] = ()
     #: It has a line of a list to itself, so that a range, a marker or a line before it can be added.
     own_line: bool = False
     #: conda's build string, which may hold `*`.
@@ -97,13 +97,13 @@ class Wanted(NamedTuple):
         return f"{self.name} {self.exact}+{self.label}" if self.label else f"{self.name} {self.exact}"
 
 
-class Step(NamedTuple):
+class InstallStep(NamedTuple):
     """One run of an installer."""
 
-    wanted: tuple[Wanted, ...]
+    requirements: tuple[DeclaredRequirement, ...]
     conda: bool = False
-    indexes: tuple[Index, ...] = ()
-    channels: tuple[Channel, ...] = ()
+    indexes: tuple[DeclaredIndex, ...] = ()
+    channels: tuple[DeclaredChannel, ...] = ()
     #: uv takes a package from the first index that has it; pip takes the best version of all.
     first_index: bool = False
     #: No command line can add an index.
@@ -125,16 +125,18 @@ class Step(NamedTuple):
     #: The solver is told that there is no GPU.
     hides_gpu: bool = False
 
-    def group_by_name(self) -> dict[str, list[Wanted]]:
+    def group_by_name(self) -> dict[str, list[DeclaredRequirement]]:
         """Return the lines for each package that it installs, with the constraints on that package."""
-        grouped: dict[str, list[Wanted]] = {each.name: [] for each in self.wanted if each.name and not each.constraint}
-        for each in self.wanted:
-            if each.name in grouped:
-                grouped[each.name].append(each)
+        grouped: dict[str, list[DeclaredRequirement]] = {
+            requirement.name: [] for requirement in self.requirements if requirement.name and not requirement.constraint
+        }
+        for requirement in self.requirements:
+            if requirement.name in grouped:
+                grouped[requirement.name].append(requirement)
         return grouped
 
 
-class Base(NamedTuple):
+class BaseImage(NamedTuple):
     """The image that a stage starts from."""
 
     reference: str
@@ -151,7 +153,7 @@ class Base(NamedTuple):
 class DeclaredEnvironment(NamedTuple):
     """What ends up installed together. A file with several offers them as alternatives."""
 
-    steps: tuple[Step, ...]
+    steps: tuple[InstallStep, ...]
     #: Such as `extra gpu` or `stage build`.
     title: str = ""
     #: The Pythons allowed, as in `Wanted.versions`.
@@ -160,7 +162,7 @@ class DeclaredEnvironment(NamedTuple):
     platform: Platform | str | None = None
     #: Where this does not hold, the file does not install.
     marker: str | None = None
-    base: Base | None = None
+    base: BaseImage | None = None
     #: False where something is installed that could not be read.
     complete: bool = True
     #: What the file makes unless told otherwise: a Dockerfile's last stage.
@@ -171,49 +173,47 @@ class DeclaredEnvironment(NamedTuple):
     system: tuple[str, ...] = ()
 
     @property
-    def requirements(self) -> list[Wanted]:
-        return [each for step in self.steps for each in step.wanted]
+    def requirements(self) -> list[DeclaredRequirement]:
+        return [requirement for step in self.steps for requirement in step.requirements]
 
 
-class Declared(NamedTuple):
+class DeclaredFile(NamedTuple):
     environments: tuple[DeclaredEnvironment, ...]
     #: What could not be read, or is wrong with the form.
     findings: tuple[Finding, ...] = ()
     name: str | None = None
 
 
-def within_limits(text: str) -> str:
-    """Raises BadValue for one package's text that would stall a pattern, or overflow `int`."""
+def check_limits(text: str) -> str:
+    """Return one package's text, or raise BadValue if it would stall a pattern or overflow `int`."""
     if len(text) > _LONGEST or re.search(r"\s{200}|[0-9]{200}", text):
-        message = (
-            f"`{shown(text)[:40]}...` is past the limit of {_LONGEST} characters, or of 200 digits or blanks in a row"
-        )
+        message = f"`{hide_secrets(text)[:40]}...` is past the limit of {_LONGEST} characters, or of 200 digits or blanks in a row"
         raise BadValue(message, code="syntax")
     return text
 
 
-def shown(text: str) -> str:
-    """Text from a file, without what may be secret in its addresses: a login, a conda token or a query."""
+def hide_secrets(text: str) -> str:
+    """Return text from a file, without what may be secret in its addresses: a login, a conda token or a query."""
     if "://" in text:
         text = re.sub(r"(?<=://)(?:[^/\s]*|[^/\s:]*:(?![0-9]+/)[^\s@]*)@", "", text)
         text = re.sub(r"://[^\s`]+", lambda url: re.sub(r"/t/[^/]+|\?[^#]*", "", url[0]), text)
     return text.replace(UNKNOWN, "...")
 
 
-def channel_name(address: str) -> str:
-    """A mirror's address ends in the channel's name, or in that and a label or platform."""
+def parse_channel_name(address: str) -> str:
+    """Return a channel's name. A mirror's address ends in it, or in it and a label or platform."""
     bare = re.sub(r"(/label/[^/]+)?(/(noarch|(linux|win|osx)-\w+))?/*$", "", address)
     return bare.rpartition("/")[2].lower()
 
 
-def all_of(*markers: str | None) -> str | None:
+def join_markers(*markers: str | None) -> str | None:
     return " and ".join(f"({marker})" for marker in markers if marker) or None
 
 
-def all_allow(asked: Iterable[Wanted], version: object) -> bool:
-    return all(allows(each.versions, version) for each in asked)
+def all_allow(asked: Iterable[DeclaredRequirement], version: object) -> bool:
+    return all(allows(requirement.versions, version) for requirement in asked)
 
 
-def members(asked: Iterable[Wanted], *other_bounds: str) -> list[Version]:
+def sample_versions_of(asked: Iterable[DeclaredRequirement], *other_bounds: str) -> list[Version]:
     """Return samples of the versions that all of these lines allow, oldest first."""
-    return sample_allowed((each.versions for each in asked), *other_bounds)
+    return sample_allowed((requirement.versions for requirement in asked), *other_bounds)

@@ -11,61 +11,65 @@ from pathlib import Path
 from resolver.findings import InvalidInput
 from resolver.readers.declared import UNKNOWN
 from resolver.readers.pip_options import Word
-from resolver.readers.text import lines_of, read_source
+from resolver.readers.text import read_source, split_lines
 
 
-class Files:
+class ImageFiles:
     def __init__(self, dockerfile: str) -> None:
         self.folder = "/"
         self._dockerfile = Path(dockerfile)
         #: Oldest first: a source in the build context, or lines that were written, or None for the unknown.
         self._layers: list[tuple[str | tuple[Word, ...] | None, str]] = []
 
-    def branch(self) -> Files:
-        other = Files(str(self._dockerfile))
+    def branch(self) -> ImageFiles:
+        other = ImageFiles(str(self._dockerfile))
         other.folder, other._layers = self.folder, list(self._layers)
         return other
 
-    def absolute(self, path: str) -> str:
+    def make_absolute(self, path: str) -> str:
         return posixpath.normpath(posixpath.join(self.folder, path))
 
     def copy(self, source: str, destination: str) -> None:
-        self._layers.append((posixpath.normpath(source.lstrip("/")), self.absolute(destination)))
+        self._layers.append((posixpath.normpath(source.lstrip("/")), self.make_absolute(destination)))
 
     def write(self, path: str, lines: Sequence[Word] | None, append: bool = False) -> None:
-        """With no lines, the file's content is unknown from here on."""
-        before = self.lines(path) or () if append else ()
-        self._layers.append((None if lines is None else (*before, *lines), self.absolute(path)))
+        """Record that lines were written to a path. With no lines, its content is unknown from here on."""
+        before = self.read_lines(path) or () if append else ()
+        self._layers.append((None if lines is None else (*before, *lines), self.make_absolute(path)))
 
-    def lines(self, path: str) -> Sequence[Word] | None:
+    def read_lines(self, path: str) -> Sequence[Word] | None:
         found = self.find(path)
         try:
-            return lines_of(found, read_source(found)) if isinstance(found, str) else found
+            return split_lines(found, read_source(found)) if isinstance(found, str) else found
         except InvalidInput:
             return None
 
     def find(self, path: str) -> str | tuple[Word, ...] | None:
-        """The file on disk that the path was copied from, or the lines that were written to it."""
-        inside = self.absolute(path)
+        """Return the file on disk that the path was copied from, or the lines that were written to it."""
+        inside = self.make_absolute(path)
         for source, destination in reversed(self._layers) if UNKNOWN not in inside else ():
             if not isinstance(source, str):
                 if destination == inside:
                     return source
-            elif found := self._on_disk(_sources(inside, source, destination)):
+            elif found := self._find_in_context(_list_context_paths(inside, source, destination)):
                 return found[0] if len(found) == 1 else None
         return None
 
-    def _on_disk(self, names: list[str]) -> list[str]:
-        """The build context is the Dockerfile's folder or one above it, so a file that several have is ambiguous."""
+    def _find_in_context(self, names: list[str]) -> list[str]:
+        """Return each file of these names in the Dockerfile's folder or above it, since any of those may be the
+        context.
+        """
         here = self._dockerfile.parent.absolute()
         above = [here, *here.parents]
-        top = next((at for at, each in enumerate(above) if each == Path.cwd() or (each / ".git").exists()), 0)
+        top = next((at for at, path in enumerate(above) if path == Path.cwd() or (path / ".git").exists()), 0)
         found = [folder / name for name in names for folder in above[: top + 1]]
         return [str(path) if self._dockerfile.is_absolute() else relpath(path) for path in found if _is_file(path)]
 
 
-def _sources(inside: str, source: str, destination: str) -> list[str]:
-    """Where in the context the file would be, if the source is that file, a pattern for it, or a folder above it."""
+def _list_context_paths(inside: str, source: str, destination: str) -> list[str]:
+    """Return where in the context the file would be, if the source is that file, a pattern for it, or a folder above
+    it.
+    """
     if inside == destination:
         return [source]
     below = inside.removeprefix(destination.rstrip("/") + "/")

@@ -10,12 +10,19 @@ from typing import NamedTuple
 
 from resolver.findings import Finding, Place, error, note
 from resolver.readers import installers
-from resolver.readers.declared import UNKNOWN, Base, Channel, Declared, DeclaredEnvironment, Step
-from resolver.readers.docker_files import Files
+from resolver.readers.declared import (
+    UNKNOWN,
+    BaseImage,
+    DeclaredChannel,
+    DeclaredEnvironment,
+    DeclaredFile,
+    InstallStep,
+)
+from resolver.readers.docker_files import ImageFiles
 from resolver.readers.pip_options import Word
-from resolver.readers.shell import Command, Unsplittable, commands
-from resolver.readers.shell_branches import Arms, Taken
-from resolver.readers.shell_wrappers import module_run, without_wrappers
+from resolver.readers.shell import ShellCommand, Unsplittable, split_commands
+from resolver.readers.shell_branches import Branches, Taken
+from resolver.readers.shell_wrappers import strip_python_m, strip_wrappers
 
 _CONDA = {"conda", "mamba", "micromamba"}
 _TOOLKIT = re.compile(
@@ -40,13 +47,13 @@ def _find_typographic_characters(words: Sequence[Word]) -> Iterator[Finding]:
 
 
 class _Install(NamedTuple):
-    step: Step
-    arms: Taken
+    step: InstallStep
+    branches: Taken
     prefix: str
 
 
-class Stage:
-    def __init__(self, base: Base, files: Files, platform: str | None) -> None:
+class DockerStage:
+    def __init__(self, base: BaseImage, files: ImageFiles, platform: str | None) -> None:
         self.title = ""
         self.base, self.files, self.platform = base, files, platform
         #: ENV's values come before ARG's.
@@ -56,72 +63,74 @@ class Stage:
         #: False once a file of settings may name indexes or channels.
         self.closed = True
         self._pip_config: dict[str, Word] = {}
-        self._channels: list[Channel] = []
+        self._channels: list[DeclaredChannel] = []
         self._installs: list[_Install] = []
         self._prefix = "base"
         self._pythons: dict[str, str] = {}
         self._complete = True
         self._system: list[str] = []
-        self._arms = Arms()
+        self._branches = Branches()
 
-    def child(self) -> Stage:
+    def make_child(self) -> DockerStage:
         other = copy(self)
         for name, value in vars(self).items():
             if isinstance(value, list | dict):
                 setattr(other, name, copy(value))
-        other.files, other._arms, other.findings = self.files.branch(), self._arms.branch(), []
+        other.files, other._branches, other.findings = self.files.branch(), self._branches.copy(), []
         return other
 
     @property
     def values(self) -> dict[str, str]:
         return {name: word.text for name, word in {**self.args, **self.env}.items()}
 
-    def notice(self, text: str) -> None:
+    def note_side_effects(self, text: str) -> None:
         """Take note of what an instruction may set up behind this reader's back."""
         self.closed = self.closed and not _SETTINGS.search(text)
         if "SKIP_CUDA_BUILD" in text:
             self.base = self.base._replace(keeps_toolkit=False)
 
-    def enter(self, text: str) -> None:
+    def enter_environment(self, text: str) -> None:
         """Go on in an earlier conda environment, where a command, PATH or SHELL names it."""
         named = re.search(r"(?:/envs/|\bactivate\s+|\brun\b.*?(?:-n|--name)[\s\"',=]+)([\w.-]+)", text)
-        if named and (named[1] == "base" or any(each.prefix == named[1] for each in self._installs)):
+        if named and (named[1] == "base" or any(install.prefix == named[1] for install in self._installs)):
             self._prefix = named[1]
 
     def run(self, script: str, place: Place, heredoc: Sequence[Word] | None = None) -> None:
-        folder, arms, values = self.files.folder, self._arms.open, self.values
+        folder, branches, values = self.files.folder, self._branches.open, self.values
         exported: dict[str, Word] = {}
         # Giving up is no alternative to the command that failed.
         script = re.sub(r"\|\|(?=[\s\x01]*(exit|false)\b)", ";", script)
         try:
-            for command in commands(script, place, values):
-                self._arms.follow(command)
-                self.enter(" ".join(word.text for word in command.words))
-                words = without_wrappers(list(command.words))
+            for command in split_commands(script, place, values):
+                self._branches.follow(command)
+                self.enter_environment(" ".join(word.text for word in command.words))
+                words = strip_wrappers(list(command.words))
                 own = {}
                 while words and (match := re.match(r"([A-Za-z_]\w*)=(.*)|export$", words[0].text, re.DOTALL)):
                     own.update({match[1]: Word(match[2], words[0].place)} if match[1] else {})
-                    words = without_wrappers(words[1:])
+                    words = strip_wrappers(words[1:])
                 if words:
                     variables = ChainMap(own, exported, self.env, self.args, self._pip_config)
-                    self._command(words, command, installers.Setting(self.files, variables, self._channels), heredoc)
+                    self._run_command(
+                        words, command, installers.StageState(self.files, variables, self._channels), heredoc
+                    )
                 else:
                     # Which arm ran is unknown, and so is the value that it set.
                     exported |= {
-                        name: word._replace(text=UNKNOWN) if self._arms.open else word for name, word in own.items()
+                        name: word._replace(text=UNKNOWN) if self._branches.open else word for name, word in own.items()
                     }
                     values |= {name: word.text for name, word in exported.items()}
         except Unsplittable:
             self._complete = False
-        self.files.folder, self._arms.open = folder, arms
+        self.files.folder, self._branches.open = folder, branches
 
-    def environments(self, default: bool) -> Iterator[DeclaredEnvironment]:
-        """One for each prefix, and each way through the script."""
-        for prefix in dict.fromkeys(["base", *(each.prefix for each in self._installs)]):
-            installs = [each for each in self._installs if each.prefix == prefix]
-            for way in range(self._arms.ways(each.arms for each in installs)):
+    def list_environments(self, default: bool) -> Iterator[DeclaredEnvironment]:
+        """Yield an environment for each prefix, and for each way through the script."""
+        for prefix in dict.fromkeys(["base", *(install.prefix for install in self._installs)]):
+            installs = [install for install in self._installs if install.prefix == prefix]
+            for way in range(self._branches.count_ways(install.branches for install in installs)):
                 yield DeclaredEnvironment(
-                    tuple(each.step for each in installs if self._arms.is_on(way, each.arms)),
+                    tuple(install.step for install in installs if self._branches.is_on(way, install.branches)),
                     self.title,
                     self._pythons.get(prefix, ""),
                     self.platform,
@@ -131,8 +140,8 @@ class Stage:
                     system=tuple(self._system),
                 )
 
-    def _command(
-        self, words: list[Word], command: Command, setting: installers.Setting, heredoc: Sequence[Word] | None
+    def _run_command(
+        self, words: list[Word], command: ShellCommand, setting: installers.StageState, heredoc: Sequence[Word] | None
     ) -> None:
         program = words[0].text.rpartition("/")[2]
         texts = [word.text for word in words]
@@ -148,7 +157,7 @@ class Stage:
         if (series := re.fullmatch(r"(?:python|pip)(3\.[0-9]+)", program)) and {"pip", "install"} & {*texts}:
             self._pythons[self._prefix] = f"=={series[1]}.*"
         if program.startswith("python") or UNKNOWN in program:
-            words = module_run(words)
+            words = strip_python_m(words)
             program = words[0].text.rpartition("/")[2]
         verbs = [word for word in words[1:] if not word.text.startswith("-")]
         rest = words[words.index(verbs[0]) + 1 :] if verbs else []
@@ -159,27 +168,27 @@ class Stage:
             if series := re.search(r"(?:python[ =]?|-p )(3\.[0-9]{1,2})\b", " ".join(texts)):
                 self._pythons[self._prefix] = f"=={series[1]}.*"
         elif re.fullmatch(r"pip[0-9.]*", program):
-            self._pip(words[1:], command, setting, uv=False)
+            self._run_pip(words[1:], command, setting, uv=False)
         elif (program, verb) == ("uv", "pip"):
-            self._pip(rest, command, setting, uv=True)
+            self._run_pip(rest, command, setting, uv=True)
         elif (program, verb) == ("uv", "sync"):
-            self._add(installers.uv_sync([verbs[0], *rest], setting), command)
+            self._add(installers.read_uv_sync([verbs[0], *rest], setting), command)
         elif program in _CONDA:
-            self._conda(program, verb, rest, command, setting)
+            self._run_conda(program, verb, rest, command, setting)
         elif program in ("sh", "bash") and re.fullmatch(r"-\w*c", texts[-2] if len(texts) > 2 else ""):
             self.run(texts[-1], words[-1].place)
         elif program in ("apt", "apt-get") and "install" in texts:
             self._system += [text for text in texts[texts.index("install") + 1 :] if re.match(r"[a-z0-9]", text)]
         elif program == "cd" and verbs:
-            self.files.folder = self.files.absolute(verb)
-        elif verb in ("install", "add") and (torch := [each for each in rest if re.match(_TORCH, each.text)]):
+            self.files.folder = self.files.make_absolute(verb)
+        elif verb in ("install", "add") and (torch := [word for word in rest if re.match(_TORCH, word.text)]):
             message = f"`{program} {verb}` is not read, so its `{torch[0].text}` is not checked"
             self.findings.append(note("not-checked", message).at(*torch[0].place))
             self._complete = False
         else:
             self._touch_files(program, words, command, heredoc)
 
-    def _pip(self, words: list[Word], command: Command, setting: installers.Setting, uv: bool) -> None:
+    def _run_pip(self, words: list[Word], command: ShellCommand, setting: installers.StageState, uv: bool) -> None:
         texts = [word.text for word in words]
         verb = next(
             (text for text in texts if text in ("install", "sync", "uninstall", "config", "wheel", "download")), ""
@@ -193,55 +202,61 @@ class Stage:
                     rest.append(word._replace(text="-r"))
                 rest.append(word)
         if verb in ("install", "sync") and rest:
-            self._add(installers.pip_install(rest, setting, uv), command)
+            self._add(installers.read_pip_install(rest, setting, uv), command)
         elif verb == "uninstall":
-            self._add(installers.pip_uninstall(rest), command)
+            self._add(installers.read_pip_uninstall(rest), command)
         elif verb == "config" and "set" in texts[:-2]:
             key = texts[-2].partition(".")[2].upper().replace("-", "_")
             self._pip_config[f"PIP_{key}"] = words[-1]
 
-    def _conda(self, program: str, verb: str, words: list[Word], command: Command, setting: installers.Setting) -> None:
+    def _run_conda(
+        self, program: str, verb: str, words: list[Word], command: ShellCommand, setting: installers.StageState
+    ) -> None:
         texts = [word.text for word in words]
         if verb == "env" and texts[:1] in (["create"], ["update"]):
             verb, words = texts[0], words[1:]
             if not any(text.startswith(("-f", "--file")) for text in texts):
                 words += [Word(text, command.words[0].place) for text in ("-f", "environment.yml")]
         if verb in ("create", "install", "update") and words:
-            declared = installers.conda_install(words, setting)
+            declared = installers.read_conda_install(words, setting)
             if (
                 verb == "create"
                 or declared.name == "base"
-                or any(each.prefix == declared.name for each in self._installs)
+                or any(install.prefix == declared.name for install in self._installs)
             ):
                 self._prefix = declared.name or "conda"
             self._add(declared, command)
         elif verb in ("remove", "uninstall"):
             self._add(
-                installers.pip_uninstall([word._replace(text=word.text.replace("pytorch", "torch")) for word in words]),
+                installers.read_pip_uninstall(
+                    [word._replace(text=word.text.replace("pytorch", "torch")) for word in words]
+                ),
                 command,
             )
         elif verb == "config" and "channels" in texts[:-1]:
-            channel = Channel(*words[texts.index("channels") + 1])
+            channel = DeclaredChannel(*words[texts.index("channels") + 1])
             self._channels.insert(len(self._channels) if {"--append", "append"} & {*texts} else 0, channel)
 
-    def _add(self, declared: Declared, command: Command) -> None:
+    def _add(self, declared: DeclaredFile, command: ShellCommand) -> None:
         self.findings += declared.findings
-        arms = self._arms.open
+        branches = self._branches.open
         if command.after == "||" and self._installs:
             # The command before this one is tried first, so the two are alternatives.
-            choice = self._arms.new_choice(2)
+            choice = self._branches.add_choice(2)
             tried = self._installs.pop()
-            self._installs.append(tried._replace(arms=(*tried.arms, (choice, 0))))
-            arms += ((choice, 1),)
-        doubtful = (bool(self._arms.open) and command.expanded) or "||" in (command.after, command.before)
+            self._installs.append(tried._replace(branches=(*tried.branches, (choice, 0))))
+            branches += ((choice, 1),)
+        doubtful = (bool(self._branches.open) and command.expanded) or "||" in (command.after, command.before)
         for environment in declared.environments:
             self._complete = self._complete and environment.complete
             self._installs += [
-                _Install(step._replace(doubtful=doubtful, closed=step.closed and self.closed), arms, self._prefix)
+                _Install(step._replace(doubtful=doubtful, closed=step.closed and self.closed), branches, self._prefix)
                 for step in environment.steps
             ]
 
-    def _touch_files(self, program: str, words: list[Word], command: Command, heredoc: Sequence[Word] | None) -> None:
+    def _touch_files(
+        self, program: str, words: list[Word], command: ShellCommand, heredoc: Sequence[Word] | None
+    ) -> None:
         if command.output:
             sign, path = command.output
             lines: Sequence[Word] | None = None
@@ -251,7 +266,7 @@ class Stage:
                 lines = words[1:]
             elif program == "cat" and len(words) == 1:
                 lines = heredoc
-            self.files.write(path.text, None if self._arms.open else lines, append=sign == ">>")
+            self.files.write(path.text, None if self._branches.open else lines, append=sign == ">>")
         if program in ("sed", "perl", "awk", "mv", "cp", "patch", "tee") or program.startswith("python"):
             for word in words[1:]:
                 self.files.write(word.text, None)

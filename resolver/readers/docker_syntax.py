@@ -9,7 +9,7 @@ from typing import NamedTuple
 from resolver.findings import InvalidInput, Place, error
 from resolver.readers.pip_options import Word
 from resolver.readers.shell import JOINT
-from resolver.readers.text import lines_of
+from resolver.readers.text import split_lines
 
 _NAMES = """ADD ARG CMD COPY ENTRYPOINT ENV EXPOSE FROM HEALTHCHECK LABEL MAINTAINER ONBUILD RUN SHELL STOPSIGNAL USER
 VOLUME WORKDIR"""
@@ -30,11 +30,11 @@ class Instruction(NamedTuple):
         return self.text.replace(JOINT, "").strip()
 
 
-def instructions(file: str, text: str) -> Iterator[Instruction]:
-    """Raises InvalidInput."""
+def parse_instructions(file: str, text: str) -> Iterator[Instruction]:
+    """Yield the file's instructions, or raise InvalidInput."""
     directive = re.match(r"(?i)(?:#.*=.*\n)*?#\s*escape\s*=\s*(\S)", text)
     escape = directive[1] if directive else "\\"
-    lines = iter(lines_of(file, text))
+    lines = iter(split_lines(file, text))
     for first, place in lines:
         if _is_blank(first):
             continue
@@ -59,7 +59,7 @@ def instructions(file: str, text: str) -> Iterator[Instruction]:
             match[2].replace(JOINT, " ").split(),
             JOINT * match[2].count(JOINT) + match[3],
             place,
-            [list(_until(end, lines)) for end in ends],
+            [list(_read_heredoc(end, lines)) for end in ends],
         )
 
 
@@ -67,7 +67,7 @@ def _is_blank(line: str) -> bool:
     return line.strip()[:1] in ("", "#")
 
 
-def _until(end: str, lines: Iterator[Word]) -> Iterator[Word]:
+def _read_heredoc(end: str, lines: Iterator[Word]) -> Iterator[Word]:
     for line in lines:
         if line.text.strip() == end:
             return

@@ -8,11 +8,11 @@ import shlex
 from collections.abc import Iterator, Mapping
 
 from resolver.findings import InvalidInput, error
-from resolver.readers.declared import UNKNOWN, Base, Declared
-from resolver.readers.docker_files import Files
-from resolver.readers.docker_stage import Stage
-from resolver.readers.docker_syntax import Instruction, instructions
-from resolver.readers.generated import as_generated
+from resolver.readers.declared import UNKNOWN, BaseImage, DeclaredFile
+from resolver.readers.docker_files import ImageFiles
+from resolver.readers.docker_stage import DockerStage
+from resolver.readers.docker_syntax import Instruction, parse_instructions
+from resolver.readers.generated import apply_header
 from resolver.readers.pip_options import Word
 from resolver.readers.shell import JOINT, expand
 
@@ -20,60 +20,60 @@ _PLATFORMS = {"--platform=linux/amd64": "linux-64", "--platform=linux/arm64": "l
 _PAIR = re.compile(r"""([\w.-]+)(?:=((?:"(?:\\.|[^"\\])*"|'[^']*'|\$\{[^}]*\}|\\.|[^\s"'])*))?""")
 
 
-def read(file: str, text: str) -> Declared:
-    stages: list[Stage] = []
-    named: dict[str, Stage] = {}
+def read(file: str, text: str) -> DeclaredFile:
+    stages: list[DockerStage] = []
+    named: dict[str, DockerStage] = {}
     shared: dict[str, str] = {}
-    for instruction in instructions(file, text):
+    for instruction in parse_instructions(file, text):
         if instruction.name == "FROM":
             image, *rest = instruction.flat.split() or [""]
-            stages.append(_stage(expand(image, shared), instruction, named))
+            stages.append(_start_stage(expand(image, shared), instruction, named))
             name = rest[1].lower() if len(rest) > 1 else str(len(stages) - 1)
             named[name], stages[-1].title = stages[-1], f"stage {name}"
         elif stages:
             _apply(instruction, stages[-1], shared)
         elif instruction.name == "ARG":
-            for name, value in _pairs(instruction, shared):
+            for name, value in _parse_pairs(instruction, shared):
                 shared[name] = UNKNOWN if value is None else value
         else:
             raise InvalidInput(error("syntax", f"{instruction.name} stands before any FROM").at(*instruction.place))
-    environments = [each for stage in stages for each in stage.environments(stage is stages[-1])]
-    return Declared(
-        tuple(as_generated(each, text) for each in dict.fromkeys(environments)),
+    environments = [environment for stage in stages for environment in stage.list_environments(stage is stages[-1])]
+    return DeclaredFile(
+        tuple(apply_header(environment, text) for environment in dict.fromkeys(environments)),
         tuple(finding for stage in stages for finding in stage.findings),
     )
 
 
-def _stage(image: str, instruction: Instruction, named: Mapping[str, Stage]) -> Stage:
+def _start_stage(image: str, instruction: Instruction, named: Mapping[str, DockerStage]) -> DockerStage:
     if parent := named.get(image.lower()):
-        return parent.child()
+        return parent.make_child()
     platform = next((_PLATFORMS[flag] for flag in instruction.flags if flag in _PLATFORMS), None)
-    return Stage(Base(image, instruction.place), Files(instruction.place.file), platform)
+    return DockerStage(BaseImage(image, instruction.place), ImageFiles(instruction.place.file), platform)
 
 
-def _apply(instruction: Instruction, stage: Stage, shared: Mapping[str, str]) -> None:
+def _apply(instruction: Instruction, stage: DockerStage, shared: Mapping[str, str]) -> None:
     name, place = instruction.name, instruction.place
-    stage.notice(instruction.text + "".join(instruction.flags))
+    stage.note_side_effects(instruction.text + "".join(instruction.flags))
     if name == "ARG":
-        for key, value in _pairs(instruction, stage.values):
+        for key, value in _parse_pairs(instruction, stage.values):
             stage.args[key] = Word(shared.get(key, UNKNOWN) if value is None else value, place)
     elif name == "ENV":
-        pairs = dict(_pairs(instruction, stage.values))
+        pairs = dict(_parse_pairs(instruction, stage.values))
         stage.env |= {key: Word(value or "", place) for key, value in pairs.items()}
-        stage.enter(pairs.get("PATH") or "")
+        stage.enter_environment(pairs.get("PATH") or "")
         if {"NVIDIA_REQUIRE_CUDA", "NVIDIA_DISABLE_REQUIRE"} & {*pairs}:
             stage.base = stage.base._replace(keeps_driver=False)
     elif name == "SHELL":
-        stage.enter(instruction.flat)
+        stage.enter_environment(instruction.flat)
     elif name == "WORKDIR":
-        stage.files.folder = stage.files.absolute(expand(instruction.flat, stage.values))
+        stage.files.folder = stage.files.make_absolute(expand(instruction.flat, stage.values))
     elif name in ("COPY", "ADD"):
         _copy(instruction, stage)
     elif name == "RUN":
         _run(instruction, stage)
 
 
-def _pairs(instruction: Instruction, values: Mapping[str, str]) -> Iterator[tuple[str, str | None]]:
+def _parse_pairs(instruction: Instruction, values: Mapping[str, str]) -> Iterator[tuple[str, str | None]]:
     if instruction.name == "ENV" and (old_style := re.fullmatch(r"([^\s=]+)\s+(.*)", instruction.flat)):
         yield old_style[1], expand(old_style[2], values)
         return
@@ -81,7 +81,7 @@ def _pairs(instruction: Instruction, values: Mapping[str, str]) -> Iterator[tupl
         yield match[1], None if match[2] is None else expand(match[2], values)
 
 
-def _json_words(instruction: Instruction) -> list[str] | None:
+def _parse_json_form(instruction: Instruction) -> list[str] | None:
     try:
         words = json.loads(instruction.flat) if instruction.flat.startswith("[") else None
     except (ValueError, RecursionError):
@@ -89,8 +89,8 @@ def _json_words(instruction: Instruction) -> list[str] | None:
     return [str(word) for word in words] if words else None
 
 
-def _copy(instruction: Instruction, stage: Stage) -> None:
-    words = [expand(word, stage.values) for word in _json_words(instruction) or instruction.flat.split()]
+def _copy(instruction: Instruction, stage: DockerStage) -> None:
+    words = [expand(word, stage.values) for word in _parse_json_form(instruction) or instruction.flat.split()]
     if not words:
         return
     if instruction.heredocs:
@@ -104,14 +104,14 @@ def _copy(instruction: Instruction, stage: Stage) -> None:
             stage.files.copy(source, words[-1])
 
 
-def _run(instruction: Instruction, stage: Stage) -> None:
+def _run(instruction: Instruction, stage: DockerStage) -> None:
     for flag in instruction.flags:
         mount = dict(re.findall(r"(\w+)=([^,]*)", flag.removeprefix("--mount=")))
         target = mount.get("target") or mount.get("dst")
         if target and mount.get("type", "bind") == "bind" and "from" not in mount:
             stage.files.copy(mount.get("source") or mount.get("src") or ".", target)
     body = instruction.heredocs[0] if instruction.heredocs else None
-    if words := _json_words(instruction):
+    if words := _parse_json_form(instruction):
         stage.run(shlex.join(words), instruction.place)
     elif body and re.fullmatch(r"((/bin/)?(ba)?sh( -\w+)* )?<<\S+( (/bin/)?(ba)?sh( -\w+)*)?", instruction.flat):
         script = "\n".join(line.text for line in body).replace("\\\n", JOINT)

@@ -26,14 +26,14 @@ _CONDA_ONLY = r"(?m)^(_\w|\w+::|(python|cudatoolkit|pytorch-cuda) ?[=<>]|pytorch
 _CONDA_ROW = r"[\w.-]+(=[^=\s]+=[^=\s]+|\s+[0-9]\S*\s+\w\S*(\s+\S+)?)$"
 
 
-def by_name(file: str) -> str | None:
+def detect_by_name(file: str) -> str | None:
     name = PurePath(file).name.lower()
     return next((kind for kind, pattern in _NAMES.items() if re.fullmatch(pattern, name)), None)
 
 
-def kind_of(file: str, text: str) -> str | None:
-    """The name of the module that reads this text; None for a template, and for what is no environment file."""
-    named = by_name(file)
+def detect_kind(file: str, text: str) -> str | None:
+    """Return the name of the module that reads this text, or None for a template and for what is no environment file."""
+    named = detect_by_name(file)
     stripped = (line.strip() for line in text.split("\n"))
     lines = [line for line in stripped if line and not line.startswith("#")]
     if not lines:
@@ -41,7 +41,7 @@ def kind_of(file: str, text: str) -> str | None:
     if '"spec_file":' in text or (file.endswith(".lock.json") and '"archs":' in text):
         return "own_lock" if lines[0].startswith("{") or file.endswith(".lock.json") else None
     if lines[0].startswith("{"):
-        return _json_kind(text)
+        return _detect_json(text)
     if named == "dockerfile" or _is_dockerfile(text, lines[0]):
         return None if any(line.startswith(("{{", "{%")) for line in lines) else "dockerfile"
     # A project's TOML may hold templates for other tools, but only inside its strings.
@@ -52,11 +52,11 @@ def kind_of(file: str, text: str) -> str | None:
     ):
         return None
     if is_toml:
-        return _toml_kind(text) or named
+        return _detect_toml(text) or named
     keys = set(re.findall(r"""(?m)^["']?([\w-]+)["']?\s*:(?:\s|$)""", text)) if ":" in text else set()
-    if keys and (found := _yaml_kind(text, keys, named)):
+    if keys and (found := _detect_yaml(text, keys, named)):
         return found
-    return None if keys and named != "requirements" else _list_kind(text, lines, named)
+    return None if keys and named != "requirements" else _detect_list(text, lines, named)
 
 
 def _is_dockerfile(text: str, first: str) -> bool:
@@ -65,12 +65,12 @@ def _is_dockerfile(text: str, first: str) -> bool:
     return bool(re.search(r"(?im)^\s*FROM\s+(--\S+\s+)*[\w$]\S*(\s+as\s+\S+)?\s*\\?$", text))
 
 
-def _json_kind(text: str) -> str | None:
-    """conda reads JSON too, as the YAML that it is."""
+def _detect_json(text: str) -> str | None:
+    """Return `conda_env` for conda's file written as JSON, which conda reads as the YAML that it is."""
     return "conda_env" if '"channels"' in text and re.search(r'"dependencies"\s*:\s*\[', text) else None
 
 
-def _toml_kind(text: str) -> str | None:
+def _detect_toml(text: str) -> str | None:
     tables = set(re.findall(r"(?m)^\s*\[+\s*([\w-]+(?:\.[\w-]+)?)", text))
     if re.search(r"(?m)^lock-version\s*=", text) and "package" not in tables:
         return "pylock"
@@ -80,7 +80,7 @@ def _toml_kind(text: str) -> str | None:
     return "pyproject" if tables & own else None
 
 
-def _yaml_kind(text: str, keys: set[str], named: str | None) -> str | None:
+def _detect_yaml(text: str, keys: set[str], named: str | None) -> str | None:
     if named == "conda_lock" or ({"metadata", "package"} <= keys and re.search(r"content_hash|manager:", text)):
         return "conda_lock"
     if "dependencies" in keys:
@@ -97,7 +97,7 @@ def _yaml_kind(text: str, keys: set[str], named: str | None) -> str | None:
     return None
 
 
-def _list_kind(text: str, lines: list[str], named: str | None) -> str | None:
+def _detect_list(text: str, lines: list[str], named: str | None) -> str | None:
     def share(pattern: str) -> float:
         matches = re.compile(pattern).match
         return sum(bool(matches(line)) for line in lines) / len(lines)

@@ -9,7 +9,7 @@ import re
 from urllib.parse import unquote
 
 from resolver.findings import BadValue, Place
-from resolver.readers.declared import UNKNOWN, Wanted, channel_name, within_limits
+from resolver.readers.declared import UNKNOWN, DeclaredRequirement, check_limits, parse_channel_name
 
 _SPEC = re.compile(r"(?:(\S+)::)?(\w[\w.+-]*)\s*([^\[]*?)\s*(?:\[(.*)\])?")
 _FILE = r"(?:(.*)/)?([^/]+)-([^/-]+)-([^/-]+)\.(?:conda|tar\.bz2)(?:#.*)?"
@@ -17,10 +17,10 @@ _VERSION_AND_BUILD = re.compile(r"(\S*[^\s=<>!~,|])(?:=|\s+)([^\s=<>,|]+)")
 _CLAUSE = re.compile(r"(==|[<>!~]=|[<>=]|)([0-9]{1,200}(?:\.[0-9]{1,200})*)(\.?\*)?")
 
 
-def parse(text: str, place: Place) -> Wanted:
-    """Raises BadValue."""
-    text = within_limits(text.strip())
-    if file := of_file(text, place):
+def parse(text: str, place: Place) -> DeclaredRequirement:
+    """Parse one of conda's package lines, or raise BadValue."""
+    text = check_limits(text.strip())
+    if file := parse_file_address(text, place):
         return file
     match = _SPEC.fullmatch(text)
     if " - " in text:
@@ -28,15 +28,15 @@ def parse(text: str, place: Place) -> Wanted:
     if match is None:
         raise BadValue(f"`{text}` is not a conda package", "Write it as `name=version`.", "syntax")
     keys = dict(re.findall(r"""(\w+)\s*=\s*["']?((?<=["'])[^"']*|[^,\s]*)""", match[4] or ""))
-    version, build = version_and_build(match[3])
+    version, build = split_version_and_build(match[3])
     channel = keys.get("channel", match[1])
-    wanted = Wanted(
-        match[2].lower(), text, place, build=keys.get("build", build), channel=channel and channel_name(channel)
+    requirement = DeclaredRequirement(
+        match[2].lower(), text, place, build=keys.get("build", build), channel=channel and parse_channel_name(channel)
     )
-    return with_version(wanted, keys.get("version", version))
+    return apply_version(requirement, keys.get("version", version))
 
 
-def version_and_build(text: str) -> tuple[str, str | None]:
+def split_version_and_build(text: str) -> tuple[str, str | None]:
     rest = re.sub(r"\s*([,|])\s*|(?<=[=<>])\s+", r"\1", text)
     parts = _VERSION_AND_BUILD.fullmatch(rest)
     version, build = parts.groups() if parts else (rest, None)
@@ -46,29 +46,31 @@ def version_and_build(text: str) -> tuple[str, str | None]:
     return version, build
 
 
-def of_file(address: str, place: Place) -> Wanted | None:
+def parse_file_address(address: str, place: Place) -> DeclaredRequirement | None:
     file = re.fullmatch(_FILE, unquote(address)) if re.search(r"\.(conda|tar\.bz2)(#|$)", address) else None
     if file is None:
         return None
-    wanted = Wanted(file[2].lower(), address, place, build=file[4], channel=file[1] and channel_name(file[1]))
-    return with_version(wanted, f"=={file[3]}")
+    requirement = DeclaredRequirement(
+        file[2].lower(), address, place, build=file[4], channel=file[1] and parse_channel_name(file[1])
+    )
+    return apply_version(requirement, f"=={file[3]}")
 
 
-def with_version(wanted: Wanted, version: str) -> Wanted:
+def apply_version(requirement: DeclaredRequirement, version: str) -> DeclaredRequirement:
     """Turn conda's range into PEP 440's. Versions that only conda can order, such as `9e`, make it opaque."""
     alternatives = "".join(version.split()).split("|")
-    ranges = [list(map(_clause, alternative.split(","))) for alternative in alternatives]
+    ranges = [list(map(_convert_clause, alternative.split(","))) for alternative in alternatives]
     if any(UNKNOWN in clauses for clauses in ranges):
-        return wanted._replace(opaque=True)
-    return wanted._replace(versions="|".join(",".join(filter(None, clauses)) for clauses in ranges))
+        return requirement._replace(opaque=True)
+    return requirement._replace(versions="|".join(",".join(filter(None, clauses)) for clauses in ranges))
 
 
-def subdir_of(address: str) -> str | None:
+def parse_subdir(address: str) -> str | None:
     match = re.search(r"/((?:linux|win|osx)-\w+)/[^/]+$", address)
     return match[1] if match else None
 
 
-def _clause(text: str) -> str:
+def _convert_clause(text: str) -> str:
     if text.lstrip("=") in ("", "*"):
         return ""
     match = _CLAUSE.fullmatch(text)

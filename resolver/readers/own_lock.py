@@ -7,21 +7,25 @@ from pathlib import Path
 from resolver.findings import Place
 from resolver.lock import read_lock
 from resolver.readers import matchspec, pep508
-from resolver.readers.declared import Declared, DeclaredEnvironment, Step, Wanted
+from resolver.readers.declared import DeclaredEnvironment, DeclaredFile, DeclaredRequirement, InstallStep
 
 
-def read(file: str, text: str) -> Declared:
+def read(file: str, text: str) -> DeclaredFile:
     lock = read_lock(Path(file))
     lines = {line.strip().rstrip(","): number for number, line in enumerate(text.split("\n"), 1)}
 
     def place(url: str) -> Place:
         return Place(file, lines.get(f'"url": "{url}"', 1))
 
-    conda = [matchspec.of_file(pin.url, place(pin.url)) for pin in lock.conda]
+    conda = [matchspec.parse_file_address(pin.url, place(pin.url)) for pin in lock.conda]
     pip = [
-        pep508.located(Wanted(pin.name, f"{pin.name}=={pin.version}", place(pin.url)), pin.url) for pin in lock.packages
+        pep508.apply_location(DeclaredRequirement(pin.name, f"{pin.name}=={pin.version}", place(pin.url)), pin.url)
+        for pin in lock.packages
     ]
-    steps = (Step(tuple(filter(None, conda)), conda=True, solved=True), Step(tuple(pip), solved=True, no_deps=True))
+    steps = (
+        InstallStep(tuple(filter(None, conda)), conda=True, solved=True),
+        InstallStep(tuple(pip), solved=True, no_deps=True),
+    )
     python = lock.target.interpreter
     environment = DeclaredEnvironment(steps, python=f"=={python.major}.{python.minor}.*", platform=lock.target.platform)
-    return Declared((environment,), name=lock.spec.get("name"))
+    return DeclaredFile((environment,), name=lock.spec.get("name"))

@@ -15,7 +15,7 @@ from packaging.utils import canonicalize_name
 from packaging.version import InvalidVersion, Version
 
 from resolver.findings import BadValue, Place
-from resolver.readers.declared import UNKNOWN, Wanted, within_limits
+from resolver.readers.declared import UNKNOWN, DeclaredRequirement, check_limits
 
 _NAME = r"[^\W_][\w.-]*"
 _LOCATION = r"[a-z][a-z0-9+]*://|file:|[./~\\$]|[A-Za-z]:[\\/]|[\w.+-]+[/\\]|[^\s@=]+\.(whl|zip|tar\.gz|tgz)$"
@@ -31,7 +31,7 @@ class WheelName(NamedTuple):
     platform: str
 
 
-def wheel_name(location: str) -> WheelName | None:
+def parse_wheel_name(location: str) -> WheelName | None:
     file = re.split(r"[/\\]", unquote(re.split(r"[#?]", location)[0]))[-1]
     match = re.fullmatch(r"([\w.]+)-([0-9][\w.!]*)(?:\+([\w.]+))?(?:-[0-9]\w*)?-([\w.]+)-([\w.]+)-([\w.]+)\.whl", file)
     if match is None or not is_version(match[2]):
@@ -47,38 +47,38 @@ def is_version(text: str) -> bool:
     return True
 
 
-def parse(text: str, place: Place) -> Wanted:
+def parse(text: str, place: Place) -> DeclaredRequirement:
     """Parse one requirement, or raise BadValue."""
-    text = within_limits(text.strip())
+    text = check_limits(text.strip())
     # In a URL a semicolon is an ordinary character, unless a space stands beside it.
     separator = r"\s;|;\s" if "://" in text.partition(";")[0] else ";"
     body, *marker = (part.strip() for part in re.split(separator, text, maxsplit=1))
-    wanted = Wanted("", text, place, marker=marker[0] if marker and marker[0] else None)
+    line = DeclaredRequirement("", text, place, marker=marker[0] if marker and marker[0] else None)
     if body.startswith(UNKNOWN) or re.match(_LOCATION, body):
-        return located(wanted, body)
+        return apply_location(line, body)
     # pip takes spaces in the path after `@`, and variables anywhere. packaging is given the rest.
     head, at_sign, location = body.partition("@")
     if at_sign:
-        return located(_parse_name(wanted, head), location.strip())
+        return apply_location(_parse_name(line, head), location.strip())
     if UNKNOWN in body or "${" in body:
-        return _parse_name(wanted, re.split(r"[\0$<>=!~]", body)[0].rstrip("-_."))._replace(opaque=True)
+        return _parse_name(line, re.split(r"[\0$<>=!~]", body)[0].rstrip("-_."))._replace(opaque=True)
 
     versioned = re.sub(_LEGACY, r"\1", body)
     requirement = _parse_with_packaging(text, f"{versioned};{marker[0]}" if marker else versioned)
-    wanted = _with_name(wanted, requirement)
+    line = _apply_name(line, requirement)
     if any(clause.operator == "===" and not is_version(clause.version) for clause in requirement.specifier):
         raise BadValue(f"`{text}` is not a requirement: `===` is not followed by a version", code="syntax")
     as_typed = sorted(map(str, requirement.specifier), key=body.replace(" ", "").find)
-    return with_versions(wanted, ",".join(as_typed))
+    return apply_versions(line, ",".join(as_typed))
 
 
-def _parse_name(wanted: Wanted, name_and_extras: str) -> Wanted:
-    return _with_name(wanted, _parse_with_packaging(wanted.text, name_and_extras))
+def _parse_name(requirement: DeclaredRequirement, name_and_extras: str) -> DeclaredRequirement:
+    return _apply_name(requirement, _parse_with_packaging(requirement.text, name_and_extras))
 
 
-def _with_name(wanted: Wanted, requirement: Requirement) -> Wanted:
+def _apply_name(line: DeclaredRequirement, requirement: Requirement) -> DeclaredRequirement:
     extras = f"[{','.join(sorted(requirement.extras))}]" if requirement.extras else ""
-    return wanted._replace(name=canonicalize_name(requirement.name), extras=extras)
+    return line._replace(name=canonicalize_name(requirement.name), extras=extras)
 
 
 def _parse_with_packaging(typed: str, text: str) -> Requirement:
@@ -91,22 +91,24 @@ def _parse_with_packaging(typed: str, text: str) -> Requirement:
 
 
 def is_legacy(text: str) -> bool:
-    """Whether the requirement has a range such as `>=2.2+cu121` or `>=2.*`, which pip took until 24.1."""
+    """Return whether the requirement has a range such as `>=2.2+cu121` or `>=2.*`, which pip took until 24.1."""
     return "@" not in text and bool({*"<>~"} & {*text}) and bool(re.search(_LEGACY, text.partition(";")[0]))
 
 
-def located(wanted: Wanted, location: str) -> Wanted:
-    if wheel := wheel_name(location):
-        return wanted._replace(name=wheel.name, versions=f"=={wheel.version}", label=wheel.label, wheels=(location,))
+def apply_location(requirement: DeclaredRequirement, location: str) -> DeclaredRequirement:
+    if wheel := parse_wheel_name(location):
+        return requirement._replace(
+            name=wheel.name, versions=f"=={wheel.version}", label=wheel.label, wheels=(location,)
+        )
     egg = re.search(rf"[#&]egg=({_NAME})", location)
-    return wanted._replace(name=wanted.name or (canonicalize_name(egg[1]) if egg else ""), opaque=True)
+    return requirement._replace(name=requirement.name or (canonicalize_name(egg[1]) if egg else ""), opaque=True)
 
 
-def with_versions(wanted: Wanted, versions: str) -> Wanted:
-    """Part the local label from a valid range."""
+def apply_versions(requirement: DeclaredRequirement, versions: str) -> DeclaredRequirement:
+    """Return the requirement with a valid range, and with the local label kept apart from it."""
     versions = "".join(versions.split()).replace("===", "==").replace("==v", "==")
     clauses = [clause.partition("+") for clause in versions.split(",") if clause]
     label = next((label for public, _, label in clauses if label and public.startswith("==")), None)
     # `!=2.8.0+cpu` rules out one build, and not the release.
     public = ",".join(public for public, plus, _ in clauses if not (plus and public.startswith("!=")))
-    return wanted._replace(versions=public, label=label and label.lower())
+    return requirement._replace(versions=public, label=label and label.lower())

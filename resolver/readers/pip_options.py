@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from resolver.findings import Place
-from resolver.readers.declared import Role
+from resolver.readers.declared import IndexRole
 
 ROLES = {
-    "--index-url": Role.MAIN,
-    "--default-index": Role.MAIN,
-    "--extra-index-url": Role.EXTRA,
-    "--index": Role.EXTRA,
-    "--find-links": Role.LINKS,
+    "--index-url": IndexRole.MAIN,
+    "--default-index": IndexRole.MAIN,
+    "--extra-index-url": IndexRole.EXTRA,
+    "--index": IndexRole.EXTRA,
+    "--find-links": IndexRole.LINKS,
 }
 _SHORT = {
     "-i": "--index-url",
@@ -47,14 +47,14 @@ class Word(NamedTuple):
     place: Place
 
 
-def split(words: Sequence[Word]) -> Iterator[tuple[str, Word]]:
-    """Each option's long name with its value, or with itself if it takes none. Other words have no name."""
+def split_options(words: Sequence[Word]) -> Iterator[tuple[str, Word]]:
+    """Yield each option's long name with its value, or with itself if it takes none. Other words have no name."""
     rest = iter(words)
     for word in rest:
         text = word.text
         if text.startswith("--"):
             name, given, value = text.partition("=")
-            name = _expanded(name)
+            name = _expand_abbreviation(name)
         elif text.startswith("-"):
             # Short flags can be bunched, and the first that takes a value ends the bunch: `-qUr base.txt`.
             at = next((at for at, letter in enumerate(text) if f"-{letter}" in _SHORT), len(text))
@@ -71,8 +71,8 @@ def split(words: Sequence[Word]) -> Iterator[tuple[str, Word]]:
             yield name, Word(value, word.place) if given else next(rest, Word("", word.place))
 
 
-def _expanded(name: str) -> str:
-    """pip takes a long option's unambiguous start, and `--extra-index` is often written."""
+def _expand_abbreviation(name: str) -> str:
+    """Return an index option's full name. pip takes any unambiguous start, and `--extra-index` is often written."""
     if name in _WITH_VALUE or len(name) < len("--find"):
         return name
     return next((full for full in ROLES if full.startswith(name)), name)

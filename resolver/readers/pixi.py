@@ -7,71 +7,90 @@ from collections.abc import Iterator, Mapping, Sequence
 from packaging.utils import canonicalize_name
 
 from resolver.readers import matchspec, pep508, poetry
-from resolver.readers.declared import Channel, Declared, DeclaredEnvironment, Index, Role, Step, Wanted, channel_name
-from resolver.readers.toml_tables import Value, load
-from resolver.readers.uv import flat_indexes
+from resolver.readers.declared import (
+    DeclaredChannel,
+    DeclaredEnvironment,
+    DeclaredFile,
+    DeclaredIndex,
+    DeclaredRequirement,
+    IndexRole,
+    InstallStep,
+    parse_channel_name,
+)
+from resolver.readers.toml_tables import TomlValue, load_toml
+from resolver.readers.uv import read_flat_indexes
 
 
-def read(file: str, text: str) -> Declared:
-    root = load(file, text)
-    return Declared(environments(root, {}, ""), name=_workspace(root).get("name").text or None)
+def read(file: str, text: str) -> DeclaredFile:
+    root = load_toml(file, text)
+    return DeclaredFile(read_environments(root, {}, ""), name=_get_workspace(root).get("name").text or None)
 
 
-def environments(root: Value, project: Mapping[str, Sequence[Wanted]], python: str) -> tuple[DeclaredEnvironment, ...]:
-    """`project` holds a pyproject's requirements by extra or group, each of which is a feature."""
+def read_environments(
+    root: TomlValue, project: Mapping[str, Sequence[DeclaredRequirement]], python: str
+) -> tuple[DeclaredEnvironment, ...]:
+    """Return each environment on each platform. `project` holds a pyproject's requirements by extra or group."""
     found = []
     named = {"default": root.get("environments", "default"), **dict(root.get("environments").entries())}
     for name, value in named.items():
         features = [item.text for item in (value.get("features") if isinstance(value.value, dict) else value).items()]
         features += [] if value.get("no-default-feature") else [""]
         tables = [root.get("feature", feature) if feature else root for feature in features]
-        listed = [each for feature in features for each in project.get(canonicalize_name(feature), ())]
-        limits = [_platforms(table) for table in (*tables, _workspace(root)) if table.get("platforms")]
+        listed = [requirement for feature in features for requirement in project.get(canonicalize_name(feature), ())]
+        limits = [_list_platforms(table) for table in (*tables, _get_workspace(root)) if table.get("platforms")]
         platforms: list[str | None] = [None]
         if limits:
             allowed = set(limits[0]).intersection(*limits)
             platforms = [platform for platform in limits[0] if platform in allowed]
         for platform in platforms:
-            steps = _steps(root, tables, listed, platform)
+            steps = _make_steps(root, tables, listed, platform)
             title = f"environment {name} on {platform}" if platform else f"environment {name}"
             found.append(DeclaredEnvironment(steps, title, python, platform))
     return tuple(found)
 
 
-def _workspace(root: Value) -> Value:
+def _get_workspace(root: TomlValue) -> TomlValue:
     return root.get("workspace") or root.get("project")
 
 
-def _platforms(table: Value) -> list[str]:
+def _list_platforms(table: TomlValue) -> list[str]:
     return [item.text or item.get("platform").text for item in table.get("platforms").items()]
 
 
-def _steps(root: Value, tables: list[Value], listed: list[Wanted], platform: str | None) -> tuple[Step, Step]:
-    workspace = _workspace(root)
+def _make_steps(
+    root: TomlValue, tables: list[TomlValue], listed: list[DeclaredRequirement], platform: str | None
+) -> tuple[InstallStep, InstallStep]:
+    workspace = _get_workspace(root)
     channels = [
-        Channel(item.text or item.get("channel").text, item.place)
+        DeclaredChannel(item.text or item.get("channel").text, item.place)
         for table in (*tables, workspace)
         for item in table.get("channels").items()
     ]
-    conda = [_conda(name, value) for table in tables for name, value in _rows(table, "dependencies", platform)]
-    pip = [_pip(name, value) for table in tables for name, value in _rows(table, "pypi-dependencies", platform)]
-    indexes = [index for table in (*tables, workspace) for index in flat_indexes(table.get("pypi-options"))]
+    conda = [
+        _read_conda_row(name, value) for table in tables for name, value in _merge_rows(table, "dependencies", platform)
+    ]
+    pip = [
+        _read_pip_row(name, value)
+        for table in tables
+        for name, value in _merge_rows(table, "pypi-dependencies", platform)
+    ]
+    indexes = [index for table in (*tables, workspace) for index in read_flat_indexes(table.get("pypi-options"))]
     has_gpu = any(table.get("system-requirements", "cuda") for table in tables) or any(
         item.get("cuda") for item in workspace.get("platforms").items()
     )
     return (
-        Step(
+        InstallStep(
             tuple(conda),
             conda=True,
-            channels=(*channels, Channel("nodefaults", workspace.place)),
+            channels=(*channels, DeclaredChannel("nodefaults", workspace.place)),
             hides_gpu=not has_gpu,
         ),
-        Step((*pip, *listed), indexes=tuple(indexes), first_index=True, closed=True),
+        InstallStep((*pip, *listed), indexes=tuple(indexes), first_index=True, closed=True),
     )
 
 
-def _rows(table: Value, key: str, platform: str | None) -> Iterator[tuple[str, Value]]:
-    """A target's table overrides the general one, and a platform's its family's."""
+def _merge_rows(table: TomlValue, key: str, platform: str | None) -> Iterator[tuple[str, TomlValue]]:
+    """Return a table's rows. A target's table overrides the general one, and a platform's overrides its family's."""
     rows = dict(table.get(key).entries())
     if platform:
         family = platform.partition("-")[0]
@@ -80,26 +99,26 @@ def _rows(table: Value, key: str, platform: str | None) -> Iterator[tuple[str, V
     return iter(rows.items())
 
 
-def _conda(name: str, value: Value) -> Wanted:
-    version, build = matchspec.version_and_build(value.text or value.get("version").text)
+def _read_conda_row(name: str, value: TomlValue) -> DeclaredRequirement:
+    version, build = matchspec.split_version_and_build(value.text or value.get("version").text)
     channel = value.get("channel").text
-    wanted = Wanted(
+    requirement = DeclaredRequirement(
         name.lower(),
         f"{name} {version}".strip(),
         value.place,
         build=build or value.get("build").text or None,
-        channel=channel_name(channel) or None,
+        channel=parse_channel_name(channel) or None,
         opaque=bool(value.get("path") or value.get("git") or value.get("url")),
     )
-    return matchspec.with_version(wanted, version)
+    return matchspec.apply_version(requirement, version)
 
 
-def _pip(name: str, value: Value) -> Wanted:
+def _read_pip_row(name: str, value: TomlValue) -> DeclaredRequirement:
     typed = value.text or value.get("version").text
-    wanted = Wanted(canonicalize_name(name), f"{name} {typed}".strip(), value.place)
+    requirement = DeclaredRequirement(canonicalize_name(name), f"{name} {typed}".strip(), value.place)
     if location := value.get("url").text or value.get("path").text or value.get("git").text:
-        return pep508.located(wanted._replace(text=f"{name} @ {location}"), location)
+        return pep508.apply_location(requirement._replace(text=f"{name} @ {location}"), location)
     if index := value.get("index"):
-        wanted = wanted._replace(routes=((None, Index(index.text, Role.MAIN, index.place)),))
-    versions = poetry.constraint(typed)
-    return wanted._replace(opaque=True) if versions is None else pep508.with_versions(wanted, versions)
+        requirement = requirement._replace(routes=((None, DeclaredIndex(index.text, IndexRole.MAIN, index.place)),))
+    versions = poetry.convert_constraint(typed)
+    return requirement._replace(opaque=True) if versions is None else pep508.apply_versions(requirement, versions)

@@ -9,26 +9,28 @@ from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.utils import canonicalize_name
 
 from resolver.readers import pep508
-from resolver.readers.declared import ALWAYS, PYPI, UNKNOWN, Index, Role, Wanted, all_of
-from resolver.readers.toml_tables import Value
+from resolver.readers.declared import ALWAYS, PYPI, UNKNOWN, DeclaredIndex, DeclaredRequirement, IndexRole, join_markers
+from resolver.readers.toml_tables import TomlValue
 
 
-def python(table: Value) -> str | None:
-    return constraint(table.get("dependencies", "python").text)
+def read_python(table: TomlValue) -> str | None:
+    return convert_constraint(table.get("dependencies", "python").text)
 
 
-def indexes(table: Value) -> Iterator[Index]:
+def read_indexes(table: TomlValue) -> Iterator[DeclaredIndex]:
     for source in table.get("source").items():
         url, priority = source.get("url"), source.get("priority").text
         if url and priority != "explicit":
-            yield Index(url.text, Role.FALLBACK if priority == "supplemental" else Role.EXTRA, url.place)
+            yield DeclaredIndex(
+                url.text, IndexRole.FALLBACK if priority == "supplemental" else IndexRole.EXTRA, url.place
+            )
 
 
-def add_to(parts: dict[str, list[Wanted]], table: Value) -> None:
+def add_dependencies(parts: dict[str, list[DeclaredRequirement]], table: TomlValue) -> None:
     """Add Poetry's dependencies to those of `[project]`, which are listed by extra or group."""
     sources = {source.get("name").text.lower(): source.get("url") for source in table.get("source").items()}
-    in_project = {each.name for wanted in parts.values() for each in wanted}
-    groups: dict[str, Value] = {
+    in_project = {requirement.name for requirements in parts.values() for requirement in requirements}
+    groups: dict[str, TomlValue] = {
         canonicalize_name(name): group.get("dependencies") for name, group in table.get("group").entries()
     }
     extras = {}
@@ -39,27 +41,27 @@ def add_to(parts: dict[str, list[Wanted]], table: Value) -> None:
             if name == "python":
                 continue
             for row in [value] if value.text else value.items():
-                wanted = _wanted(name, row, sources)
-                if not group and wanted.name in in_project:
-                    _enrich(parts, wanted)
+                requirement = _read_row(name, row, sources)
+                if not group and requirement.name in in_project:
+                    _add_source(parts, requirement)
                     continue
                 # Of the rows for one package, a marker may give each to its own extra.
                 named: set[str] = set(
-                    map(canonicalize_name, re.findall(r"""extra\s*==\s*["']([\w.-]+)""", wanted.marker or ""))
+                    map(canonicalize_name, re.findall(r"""extra\s*==\s*["']([\w.-]+)""", requirement.marker or ""))
                 )
-                holding = [extra for extra, names in extras.items() if wanted.name in names]
-                if "extra" in (wanted.marker or ""):
-                    wanted = wanted._replace(marker=_without_extras(wanted.marker or ""))
+                holding = [extra for extra, names in extras.items() if requirement.name in names]
+                if "extra" in (requirement.marker or ""):
+                    requirement = requirement._replace(marker=_drop_extra_tests(requirement.marker or ""))
                 for part in sorted(named) or (holding if row.get("optional") else [group]):
-                    parts.setdefault(part, []).append(wanted)
+                    parts.setdefault(part, []).append(requirement)
 
 
-def constraint(text: str) -> str | None:
-    """Poetry's range as PEP 440's, keeping the label of an exact version; None if it cannot be read."""
+def convert_constraint(text: str) -> str | None:
+    """Return Poetry's range as PEP 440's, keeping the label of an exact version, or None if it cannot be read."""
     if re.search("[0-9]{200}", text):
         return None
     either = [
-        ",".join(filter(None, map(_clause, re.split(r"[\s,]+", re.sub(r"(?<=[<>=~^])\s+", "", each.strip())))))
+        ",".join(filter(None, map(_convert_clause, re.split(r"[\s,]+", re.sub(r"(?<=[<>=~^])\s+", "", each.strip())))))
         for each in re.split(r"\|\|?", text)
     ]
     try:
@@ -70,7 +72,7 @@ def constraint(text: str) -> str | None:
     return "|".join(either)
 
 
-def _clause(text: str) -> str:
+def _convert_clause(text: str) -> str:
     match = re.fullmatch(r"(\^|~(?!=))v?([0-9]+(?:\.[0-9]+)*)(.*?)(\+.*)?", text)
     if match is None:
         exact = f"=={text.lstrip('=')}" if re.match(r"=*[0-9]", text) else None
@@ -81,42 +83,45 @@ def _clause(text: str) -> str:
     return f">={match[2]}{match[3]},<{'.'.join(map(str, [*numbers[:bumped], numbers[bumped] + 1]))}"
 
 
-def _wanted(name: str, row: Value, sources: dict[str, Value]) -> Wanted:
+def _read_row(name: str, row: TomlValue, sources: dict[str, TomlValue]) -> DeclaredRequirement:
     typed = row.text or row.get("version").text
     platform = row.get("platform").text
-    alternatives = (constraint(row.get("python").text) or "").split("|")
+    alternatives = (convert_constraint(row.get("python").text) or "").split("|")
     pythons = " or ".join(map(_to_python_marker, alternatives))
-    marker = all_of(row.get("markers").text, platform and f"sys_platform == '{platform}'", pythons)
+    marker = join_markers(row.get("markers").text, platform and f"sys_platform == '{platform}'", pythons)
     extras = ",".join(item.text for item in row.get("extras").items())
-    wanted = Wanted(
+    requirement = DeclaredRequirement(
         canonicalize_name(name), f"{name} {typed}".strip(), row.place, marker=marker, extras=extras and f"[{extras}]"
     )
     if location := row.get("url").text or row.get("path").text or row.get("git").text:
-        return pep508.located(wanted._replace(text=f"{name} @ {location}"), location)
+        return pep508.apply_location(requirement._replace(text=f"{name} @ {location}"), location)
     if source := row.get("source").text.lower():
         url = sources.get(source)
         address = PYPI if source == "pypi" else UNKNOWN
         if url:
             address = url.text
-        wanted = wanted._replace(routes=((None, Index(address, Role.MAIN, (url or row).place)),))
-    versions = constraint(typed)
-    return wanted._replace(opaque=True) if versions is None else pep508.with_versions(wanted, versions)
+        requirement = requirement._replace(routes=((None, DeclaredIndex(address, IndexRole.MAIN, (url or row).place)),))
+    versions = convert_constraint(typed)
+    return requirement._replace(opaque=True) if versions is None else pep508.apply_versions(requirement, versions)
 
 
-def _enrich(parts: dict[str, list[Wanted]], row: Wanted) -> None:
-    """Poetry 2 takes only the source from here, for a package that `[project]` lists."""
+def _add_source(parts: dict[str, list[DeclaredRequirement]], row: DeclaredRequirement) -> None:
+    """Add the row's source to a package that `[project]` lists. Poetry 2 takes nothing else from it."""
     named = set(map(canonicalize_name, re.findall(r"""extra\s*==\s*["']([\w.-]+)""", row.marker or "")))
-    routes = tuple((_without_extras(row.marker or ""), index) for _, index in row.routes)
+    routes = tuple((_drop_extra_tests(row.marker or ""), index) for _, index in row.routes)
     for part, listed in parts.items():
         if not named or part in named:
             listed[:] = [
-                each._replace(routes=each.routes + routes) if each.name == row.name else each for each in listed
+                requirement._replace(routes=requirement.routes + routes)
+                if requirement.name == row.name
+                else requirement
+                for requirement in listed
             ]
             if row.wheels or row.opaque:
-                listed.extend([row] if any(each.name == row.name for each in listed) else [])
+                listed.extend([row] if any(requirement.name == row.name for requirement in listed) else [])
 
 
-def _without_extras(marker: str) -> str | None:
+def _drop_extra_tests(marker: str) -> str | None:
     return re.sub(r"""extra\s*[=!]=\s*["'][\w.-]+["']""", ALWAYS, marker) or None
 
 

@@ -8,10 +8,18 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from resolver.findings import BadValue, Finding, InvalidInput, Place, error, warning
 from resolver.readers import pep508
-from resolver.readers.declared import UNKNOWN, Declared, DeclaredEnvironment, Index, Role, Step, Wanted
-from resolver.readers.generated import as_generated
-from resolver.readers.pip_options import ROLES, Word, split
-from resolver.readers.text import lines_of, read_source
+from resolver.readers.declared import (
+    UNKNOWN,
+    DeclaredEnvironment,
+    DeclaredFile,
+    DeclaredIndex,
+    DeclaredRequirement,
+    IndexRole,
+    InstallStep,
+)
+from resolver.readers.generated import apply_header
+from resolver.readers.pip_options import ROLES, Word, split_options
+from resolver.readers.text import read_source, split_lines
 
 #: From a file's name, as given at a place, to its lines; None where it cannot be found.
 Opener = Callable[[Word], Sequence[Word] | None]
@@ -30,11 +38,11 @@ _REMOVED_OPTIONS = ("--install-option", "--global-option")
 _HASH = re.compile(r"sha(256|384|512):.*")
 
 
-def beside(name: Word) -> Sequence[Word] | None:
-    """An include is relative to the file that names it."""
+def open_include(name: Word) -> Sequence[Word] | None:
+    """Return the lines of an included file, which is relative to the file that names it, or None."""
     path = os.path.normpath(os.path.join(os.path.dirname(name.place.file), name.text.removeprefix("file:")))  # noqa: PTH118, PTH120
     try:
-        return lines_of(path, read_source(path))
+        return split_lines(path, read_source(path))
     except (InvalidInput, ValueError):
         return None
 
@@ -43,8 +51,8 @@ class PipRun:
     """Gathers one run of pip, in which options are shared by all the files."""
 
     def __init__(self) -> None:
-        self.wanted: list[Wanted] = []
-        self.indexes: list[Index] = []
+        self.requirements: list[DeclaredRequirement] = []
+        self.indexes: list[DeclaredIndex] = []
         self.findings: list[Finding] = []
         #: The other options met, with the last value of each.
         self.options: dict[str, str] = {}
@@ -52,31 +60,31 @@ class PipRun:
         self._read: set[tuple[Place, bool]] = set()
         self._depth = 0
 
-    def step(self) -> Step:
-        mains = [index for index in self.indexes if index.role is Role.MAIN]
+    def make_step(self) -> InstallStep:
+        mains = [index for index in self.indexes if index.role is IndexRole.MAIN]
         if no_index := [index for index in mains if not index.url]:
-            indexes = [no_index[0], *(index for index in self.indexes if index.role is Role.LINKS)]
+            indexes = [no_index[0], *(index for index in self.indexes if index.role is IndexRole.LINKS)]
         else:
-            indexes = [index for index in self.indexes if index.role is not Role.MAIN or index is mains[-1]]
-        return Step(tuple(self.wanted), indexes=tuple(indexes), no_deps="--no-deps" in self.options)
+            indexes = [index for index in self.indexes if index.role is not IndexRole.MAIN or index is mains[-1]]
+        return InstallStep(tuple(self.requirements), indexes=tuple(indexes), no_deps="--no-deps" in self.options)
 
     def add_lines(self, lines: Iterable[Word], constraint: bool = False) -> None:
-        for parts in _logical(lines):
+        for parts in _join_continuations(lines):
             text, place = "".join(part.text for part in parts).strip(), parts[0].place
             if text.startswith("-"):
                 for name, value in self._read_options(parts):
                     self.add_option(name, value, constraint=constraint)
                 continue
             requirement, *options = _OPTIONS.split(text, maxsplit=1)
-            found = self.parsed(Word(requirement, place))
-            self.wanted += [each._replace(constraint=constraint, own_line=True) for each in found]
+            found = self.parse(Word(requirement, place))
+            self.requirements += [requirement._replace(constraint=constraint, own_line=True) for requirement in found]
             if found and options:
                 self._check_trailing_options(Word(options[0], place))
 
-    def parsed(self, word: Word) -> list[Wanted]:
-        """The requirement, or none, with a finding, if it cannot be read."""
+    def parse(self, word: Word) -> list[DeclaredRequirement]:
+        """Return the requirement as a list of one, or record a finding and return none."""
         try:
-            wanted = pep508.parse(word.text, word.place)
+            requirement = pep508.parse(word.text, word.place)
         except BadValue as fault:
             self.findings.append(fault.finding.at(*word.place))
             return []
@@ -85,15 +93,17 @@ class PipRun:
             self.findings.append(
                 warning("legacy-range", message, "Pin it with `==`, or drop that part.").at(*word.place)
             )
-        return [wanted]
+        return [requirement]
 
-    def add_option(self, name: str, value: Word, opener: Opener = beside, constraint: bool = False) -> None:
+    def add_option(self, name: str, value: Word, opener: Opener = open_include, constraint: bool = False) -> None:
         if name in ROLES:
-            self.indexes.append(Index(value.text or UNKNOWN, ROLES[name], value.place))
+            self.indexes.append(DeclaredIndex(value.text or UNKNOWN, ROLES[name], value.place))
         elif name == "--no-index":
-            self.indexes.append(Index("", Role.MAIN, value.place))
+            self.indexes.append(DeclaredIndex("", IndexRole.MAIN, value.place))
         elif name == "--editable":
-            self.wanted.append(pep508.located(Wanted("", f"-e {value.text}", value.place), value.text))
+            self.requirements.append(
+                pep508.apply_location(DeclaredRequirement("", f"-e {value.text}", value.place), value.text)
+            )
         elif name.startswith(("--requirement", "--constraint")):
             self._include(value, opener, constraint or name.startswith("--constraint"))
         else:
@@ -112,7 +122,7 @@ class PipRun:
             for part in parts
             for text in re.findall(r"""(?:"[^"]*"|'[^']*'|\S)+""", part.text)
         ]
-        for name, value in split(words):
+        for name, value in split_options(words):
             if not name:
                 continue
             if finding := _judge_option(name, value.text):
@@ -149,8 +159,8 @@ def _judge_option(name: str, value: str) -> Finding | None:
     return None
 
 
-def _logical(lines: Iterable[Word]) -> Iterator[list[Word]]:
-    """The lines that backslashes join, without comments."""
+def _join_continuations(lines: Iterable[Word]) -> Iterator[list[Word]]:
+    """Yield the lines that backslashes join, without comments."""
     parts: list[Word] = []
     for text, place in lines:
         goes_on = text.rstrip().endswith("\\") and not text.lstrip().startswith("#")
@@ -164,14 +174,18 @@ def _logical(lines: Iterable[Word]) -> Iterator[list[Word]]:
         yield parts
 
 
-def read(file: str, text: str) -> Declared:
+def read(file: str, text: str) -> DeclaredFile:
     run = PipRun()
-    run.add_lines(lines_of(file, text))
-    step = run.step()._replace(solved="  # via" in text or "--hash=" in text)
-    if frozen := [each for each in run.wanted if "@ file:///" in each.text and "/work" in each.text]:
+    run.add_lines(split_lines(file, text))
+    step = run.make_step()._replace(solved="  # via" in text or "--hash=" in text)
+    if frozen := [
+        requirement
+        for requirement in run.requirements
+        if "@ file:///" in requirement.text and "/work" in requirement.text
+    ]:
         message = (
             f"{len(frozen)} of the lines, frozen inside a conda environment, name folders of conda's build machines"
         )
         hint = "Freeze with `pip list --format=freeze` instead."
         run.findings.append(warning("local-freeze", message, hint).at(*frozen[0].place))
-    return Declared((as_generated(DeclaredEnvironment((step,), complete=run.complete), text),), tuple(run.findings))
+    return DeclaredFile((apply_header(DeclaredEnvironment((step,), complete=run.complete), text),), tuple(run.findings))

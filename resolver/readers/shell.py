@@ -24,7 +24,7 @@ _VARIABLE = re.compile(r"\$([A-Za-z_]\w*|[0-9@*#?$!])")
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 
 
-class Command(NamedTuple):
+class ShellCommand(NamedTuple):
     words: tuple[Word, ...]
     #: The operators on either side.
     after: str
@@ -39,19 +39,19 @@ class Unsplittable(ValueError):
     pass
 
 
-def commands(text: str, place: Place, variables: Mapping[str, str]) -> Iterator[Command]:
-    """Each is split when it is asked for, so it sees the variables that those before it set."""
+def split_commands(text: str, place: Place, variables: Mapping[str, str]) -> Iterator[ShellCommand]:
+    """Yield the commands. Each is split when it is asked for, so it sees the variables that those before it set."""
     scanner = _Scanner(text, place, variables)
     after = ""
     while scanner.at < len(text):
-        command = scanner.command(after)
+        command = scanner.read_command(after)
         yield command
         after = command.before if command.words or command.before != "\n" else after
 
 
 def expand(text: str, variables: Mapping[str, str]) -> str:
-    """One word without its quotes, as Docker reads the values of ARG, ENV and FROM."""
-    return "".join(_Scanner(text, Place("", 0), variables).word(whole=True))
+    """Return one word without its quotes, as Docker reads the values of ARG, ENV and FROM."""
+    return "".join(_Scanner(text, Place("", 0), variables).read_word(whole=True))
 
 
 class _Scanner:
@@ -61,7 +61,7 @@ class _Scanner:
         self._counted = 0
         self.at = 0
 
-    def command(self, after: str) -> Command:
+    def read_command(self, after: str) -> ShellCommand:
         text, words = self._text, list[Word]()
         output, self._expanded = None, False
         while self.at < len(text):
@@ -72,32 +72,34 @@ class _Scanner:
                 self.at = len(text) if end < 0 else end
             elif operator := _OPERATOR.match(text, self.at):
                 self.at = operator.end()
-                return Command(tuple(words), after, operator[0], output, self._expanded)
+                return ShellCommand(tuple(words), after, operator[0], output, self._expanded)
             elif redirect := _REDIRECT.match(text, self.at):
-                place = self._here()
+                place = self._get_place()
                 self.at = len(text) - len(text[redirect.end() :].lstrip(" \t" + JOINT))
-                target = Word("".join(self.word()), place)
+                target = Word("".join(self.read_word()), place)
                 if redirect[1] in (">", ">>") and not redirect[0].startswith("2"):
                     output = redirect[1], target
             else:
-                place = self._here()
-                words += [Word(field, place) for field in self.word()]
-        return Command(tuple(words), after, "", output, self._expanded)
+                place = self._get_place()
+                words += [Word(field, place) for field in self.read_word()]
+        return ShellCommand(tuple(words), after, "", output, self._expanded)
 
-    def _here(self) -> Place:
+    def _get_place(self) -> Place:
         passed = self._text[self._counted : self.at]
         self._place = self._place._replace(line=self._place.line + passed.count(JOINT) + passed.count("\n"))
         self._counted = self.at
         return self._place
 
-    def word(self, whole: bool = False) -> list[str]:
-        """The fields of one word: a variable outside quotes is split at its spaces, unless it is assigned."""
+    def read_word(self, whole: bool = False) -> list[str]:
+        """Return the fields of one word: a variable outside quotes is split at its spaces, unless it is assigned."""
         text, fields, quote, quoted = self._text, [""], "", False
         keeps = whole or bool(_ASSIGNMENT.match(text, self.at))
         while self.at < len(text) and (quote or whole or text[self.at] not in " \t\n;&|()<>"):
             char = text[self.at]
             if char in "$`" and quote != "'":
-                first, *more = [self._substitution()] if quote or keeps else re.split(r"\s+", self._substitution())
+                first, *more = (
+                    [self._read_substitution()] if quote or keeps else re.split(r"\s+", self._read_substitution())
+                )
                 fields[-1] += first
                 fields += more
                 continue
@@ -117,7 +119,7 @@ class _Scanner:
         # Empty quotes are a word, and an empty variable outside them is none.
         return [""] if quoted and not filled else filled
 
-    def _substitution(self) -> str:
+    def _read_substitution(self) -> str:
         text, start = self._text, self.at
         if plain := _VARIABLE.match(text, start):
             self.at, self._expanded = plain.end(), True
@@ -134,9 +136,9 @@ class _Scanner:
             depth += {opener: 1, ")" if opener == "(" else "}": -1}.get(text[self.at], 0)
             self.at += 1
         self._expanded = True
-        return UNKNOWN if opener == "(" else self._parameter(text[start + 2 : self.at - 1])
+        return UNKNOWN if opener == "(" else self._expand_parameter(text[start + 2 : self.at - 1])
 
-    def _parameter(self, text: str) -> str:
+    def _expand_parameter(self, text: str) -> str:
         match = re.fullmatch(r"(\w+)(?:(:?[-+=?]|//?|%%?|##?)(.*))?", text, re.DOTALL)
         if match is None:
             return UNKNOWN
@@ -151,10 +153,10 @@ class _Scanner:
                     return UNKNOWN
                 return expand(rest, self._variables) if is_set else ""
             return value or "" if is_set else expand(rest, self._variables)
-        return UNKNOWN if value is None or UNKNOWN in value else _edited(value, sign, rest)
+        return UNKNOWN if value is None or UNKNOWN in value else _apply_modifier(value, sign, rest)
 
 
-def _edited(value: str, sign: str, rest: str) -> str:
+def _apply_modifier(value: str, sign: str, rest: str) -> str:
     from fnmatch import fnmatchcase
 
     if sign[0] == "/":

@@ -1,45 +1,47 @@
-"""The arms of a script's `if`, `case` and `||`, of which only one runs."""
+"""The branches of a script's `if`, `case` and `||`, of which only one runs."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 
-from resolver.readers.shell import Command
+from resolver.readers.shell import ShellCommand
 
 #: For each choice around a command, its number and the arm that the command is in.
 Taken = tuple[tuple[int, int], ...]
 
 
-class Arms:
-    """The conditions of one Dockerfile mostly test the same thing, so the nth way takes every choice's nth arm."""
+class Branches:
+    """The conditions of one Dockerfile mostly test the same thing, so the nth way through it takes every choice's nth
+    branch.
+    """
 
     def __init__(self) -> None:
         self.open: Taken = ()
         self._counts: list[int] = []
 
-    def branch(self) -> Arms:
-        other = Arms()
+    def copy(self) -> Branches:
+        other = Branches()
         other._counts = list(self._counts)
         return other
 
-    def new_choice(self, arms: int) -> int:
-        self._counts.append(arms)
+    def add_choice(self, branches: int) -> int:
+        self._counts.append(branches)
         return len(self._counts) - 1
 
-    def follow(self, command: Command) -> None:
+    def follow(self, command: ShellCommand) -> None:
         words = [word.text for word in command.words[:2]]
         first = words[0] if words else ""
         if first in ("fi", "esac"):
             self.open = self.open[:-1]
         elif self.open and (first in ("else", "elif") or command.after == ";;"):
-            choice, arm = self.open[-1]
-            self.open = (*self.open[:-1], (choice, arm + 1))
-            self._counts[choice] = arm + 2
+            choice, branch = self.open[-1]
+            self.open = (*self.open[:-1], (choice, branch + 1))
+            self._counts[choice] = branch + 2
         if {"if", "case"} & {*(words if first in ("then", "else", "do") else [first])}:
-            self.open += ((self.new_choice(1), 0),)
+            self.open += ((self.add_choice(1), 0),)
 
-    def ways(self, used: Iterable[Taken]) -> int:
+    def count_ways(self, used: Iterable[Taken]) -> int:
         return max((self._counts[choice] for taken in used for choice, _ in taken), default=1)
 
     def is_on(self, way: int, taken: Taken) -> bool:
-        return all(arm == min(way, self._counts[choice] - 1) for choice, arm in taken)
+        return all(branch == min(way, self._counts[choice] - 1) for choice, branch in taken)

@@ -13,7 +13,7 @@ _RUNNERS = r"(sudo|gosu|timeout|retry|nice|(conda|mamba|micromamba|poetry|pdm|pi
 _STARTS = r"(.*/)?((pip|python)[0-9.]*|uv|conda|mamba|micromamba|apt(-get)?|(ba)?sh)|[A-Z_]+=.*"
 
 
-def without_wrappers(words: list[Word]) -> list[Word]:
+def strip_wrappers(words: list[Word]) -> list[Word]:
     words = list(dropwhile(lambda word: word.text in _WRAPPERS or word.text.startswith("-"), words))
     if len(words) > 2 and re.match(_RUNNERS, f"{words[0].text.rpartition('/')[2]} {words[1].text} "):
         texts = [word.text for word in words]
@@ -22,8 +22,8 @@ def without_wrappers(words: list[Word]) -> list[Word]:
     return words
 
 
-def module_run(words: list[Word]) -> list[Word]:
-    """The module of `python -m` with its arguments; any other command as it is."""
+def strip_python_m(words: list[Word]) -> list[Word]:
+    """Return the module of `python -m` with its arguments, and any other command as it is."""
     for at, word in enumerate(words[1:3], 1):
         if word.text.startswith("-m"):
             if word.text == "-m":

@@ -29,5 +29,5 @@ def read_source(file: str) -> str:
     return normalize_newlines(text.lstrip("\ufeff"))
 
 
-def lines_of(file: str, text: str) -> list[Word]:
+def split_lines(file: str, text: str) -> list[Word]:
     return [Word(line, Place(file, number)) for number, line in enumerate(text.split("\n"), 1)]

@@ -13,7 +13,7 @@ import tomli
 from resolver.findings import InvalidInput, Place, error
 
 
-class Value:
+class TomlValue:
     """A value of any shape. Asking for a shape that it does not have gives an empty one."""
 
     def __init__(self, value: Any, document: _Document, offset: int) -> None:
@@ -24,31 +24,31 @@ class Value:
 
     @property
     def place(self) -> Place:
-        return self._document.place(self._offset)
+        return self._document.locate(self._offset)
 
     @property
     def text(self) -> str:
         return self.value if isinstance(self.value, str) else ""
 
-    def get(self, *keys: str) -> Value:
+    def get(self, *keys: str) -> TomlValue:
         found = self
         for key in keys:
             value = found.value.get(key) if isinstance(found.value, dict) else None
-            offset = found._offset if value is None else self._document.key(key, found._offset)
-            found = Value(value, self._document, offset)
+            offset = found._offset if value is None else self._document.find_key(key, found._offset)
+            found = TomlValue(value, self._document, offset)
         return found
 
-    def entries(self) -> Iterator[tuple[str, Value]]:
+    def entries(self) -> Iterator[tuple[str, TomlValue]]:
         return ((key, self.get(key)) for key in (self.value if isinstance(self.value, dict) else ()))
 
-    def items(self) -> Iterator[Value]:
-        """A single table counts as a list of one."""
+    def items(self) -> Iterator[TomlValue]:
+        """Yield a list's items. A single table counts as a list of one."""
         if isinstance(self.value, dict):
             yield self
         after = self._offset
         for value in self.value if isinstance(self.value, list) else ():
-            offset = self._document.item(value, after)
-            yield Value(value, self._document, offset)
+            offset = self._document.find_item(value, after)
+            yield TomlValue(value, self._document, offset)
             after = offset + 1
 
 
@@ -60,13 +60,13 @@ class _Document:
         self._text = re.sub(r"(?m)(?:^|(?<=\s))#[^\n]*", lambda comment: " " * len(comment[0]), text)
         self._starts = [0, *(match.end() for match in re.finditer("\n", text))]
 
-    def place(self, offset: int) -> Place:
+    def locate(self, offset: int) -> Place:
         return Place(self._file, bisect_right(self._starts, offset))
 
-    def key(self, key: str, start: int) -> int:
+    def find_key(self, key: str, start: int) -> int:
         at = start - 1
         while (at := self._text.find(key, at + 1)) >= 0:
-            before = self._text[self._starts[self.place(at).line - 1] : at]
+            before = self._text[self._starts[self.locate(at).line - 1] : at]
             after = self._text[at + len(key) : at + len(key) + 80]
             if re.match(r"""["']?\s*(=(?!=)|\.["'\w])""", after) and re.search(r"""(^|[{,.])\s*["']?$""", before):
                 return at
@@ -74,9 +74,9 @@ class _Document:
                 return at
         return start
 
-    def item(self, value: object, start: int) -> int:
+    def find_item(self, value: object, start: int) -> int:
         if isinstance(value, dict):
-            return self.key(next(iter(value), ""), start)
+            return self.find_key(next(iter(value), ""), start)
         # An escape spells a quote otherwise, so only what precedes one is looked for.
         head = re.split(r'["\\]', str(value))[0]
         end = head == value
@@ -84,10 +84,10 @@ class _Document:
         return min((at for at in found if at >= 0), default=start)
 
 
-def load(file: str, text: str) -> Value:
-    """Raises InvalidInput."""
+def load_toml(file: str, text: str) -> TomlValue:
+    """Return the file's root table, or raise InvalidInput."""
     try:
-        return Value(tomli.loads(text), _Document(file, text), 0)
+        return TomlValue(tomli.loads(text), _Document(file, text), 0)
     except RecursionError:
         raise InvalidInput(error("syntax", "is nested too deeply").at(file, 1)) from None
     except ValueError as cause:

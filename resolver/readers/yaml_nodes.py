@@ -28,7 +28,7 @@ class Node(NamedTuple):
         return self.entries.get(key) or Node("", self.line)
 
 
-def compose(file: str, text: str) -> Node:
+def compose_nodes(file: str, text: str) -> Node:
     """Parse the file's first document, or raise InvalidInput."""
     try:
         # Bytes that are not UTF-8 are harmless in comments, but the parser refuses them even there.
@@ -36,16 +36,16 @@ def compose(file: str, text: str) -> Node:
     except YamlSyntaxError as cause:
         hint = "YAML takes spaces, not tabs." if "\\t" in str(cause) else ""
         raise InvalidInput(error("syntax", f"is not valid YAML: {cause}", hint).at(file, cause.line)) from cause
-    return Node(_converted(root, {}).value if root else "", 1)
+    return Node(_convert(root, {}).value if root else "", 1)
 
 
-def _converted(node: Any, done: dict[int, Node]) -> Node:
-    """`done` keeps aliases shared, so that nested ones cannot multiply."""
+def _convert(node: Any, done: dict[int, Node]) -> Node:
+    """Convert one of ruamel's nodes. `done` keeps aliases shared, so that nested ones cannot multiply."""
     if id(node) not in done:
         value = node.value
         if node.id == "sequence":
-            value = [_converted(item, done) for item in value]
+            value = [_convert(item, done) for item in value]
         elif node.id == "mapping":
-            value = {key.value: _converted(item, done) for key, item in value if key.id == "scalar"}
+            value = {key.value: _convert(item, done) for key, item in value if key.id == "scalar"}
         done[id(node)] = Node(value, node.start_mark.line + 1)
     return done[id(node)]

@@ -1,1 +1,1 @@
-"""These modules work out what pip, uv or conda would install from a file, and have the rules judge that."""
+"""What pip, uv or conda would install from someone's file, worked out offline, and what the rules say of that."""

@@ -1,4 +1,4 @@
-"""The verdicts of `judge` on the builds that a file could install, as one answer."""
+"""The verdicts on the builds that a file could install, as one answer."""
 
 from __future__ import annotations
 
@@ -7,128 +7,154 @@ from collections.abc import Iterator
 
 from resolver.build import Build, Source
 from resolver.compat import known_issues
-from resolver.compat.rules import judge
-from resolver.findings import Finding, Severity, errors, warning
-from resolver.matrix.check_data import facts
+from resolver.compat.rules import judge_build
+from resolver.findings import Finding, Severity, select_errors, warning
+from resolver.matrix.check_data import load_check_data
 from resolver.ranges import allows
-from resolver.readers.declared import members
+from resolver.readers.declared import sample_versions_of
 from resolver.simulation.index_urls import TORCH_INDEX
 from resolver.simulation.problem import Problem
-from resolver.simulation.scenario import Scene
-from resolver.simulation.torch_candidates import Supply
+from resolver.simulation.scenario import Scenario
+from resolver.simulation.torch_candidates import TorchCandidates
 from resolver.target import Platform
 
 #: These do not come from the GPU or the driver.
 _OF_SYSTEM = ("python", "glibc", "platform")
 
 
-def check(scene: Scene, supply: Supply) -> Iterator[Problem]:
-    """All fail is an error; some fail is a warning."""
-    likeliest = supply.likeliest
+def check_builds(scenario: Scenario, candidates: TorchCandidates) -> Iterator[Problem]:
+    """Yield an error if every possible build fails, and a warning if only some do."""
+    likeliest = candidates.likeliest
     if likeliest is None:
-        yield from _too_old(scene, supply)
+        yield from _check_old_torch(scenario, candidates)
         return
-    findings = _judged(scene, likeliest)
-    is_sure = not supply.is_guess
-    if faults := errors(findings):
-        if sound := next((build for build in supply.builds if not errors(_judged(scene, build))), None):
+    findings = _judge(scenario, likeliest)
+    is_sure = not candidates.is_guess
+    if faults := select_errors(findings):
+        if sound := next((build for build in candidates.builds if not select_errors(_judge(scenario, build))), None):
             is_sure = False
-            hint = (
-                f"`{supply.wanted.text}` is likeliest to take that build. It also allows {sound}, which fits: pin that."
-            )
+            hint = f"`{candidates.requirement.text}` is likeliest to take that build. It also allows {sound}, which fits: pin that."
         else:
-            hint = _way_out(scene, likeliest)
+            hint = _suggest_build(scenario, likeliest)
         findings = [faults[0]._replace(hint=faults[0].hint or hint), *faults[1:]]
         # A release newer than the matrix may have this Python.
         if (
             faults[0].code == "python"
-            and allows(supply.wanted.versions, "999")
-            and scene.pythons[0] not in _newest_pythons(scene)
+            and allows(candidates.requirement.versions, "999")
+            and scenario.pythons[0] not in _list_supported_pythons(scenario)
         ):
             is_sure = False
-    elif other := next((each for each in _others(scene, supply, likeliest) if errors(_judged(scene, each))), None):
-        fault = errors(_judged(scene, other))[0]
-        hint = f"`{supply.wanted.text}` allows that build too. Narrow it, for example to {likeliest}, which fits."
+    elif other := next(
+        (
+            build
+            for build in _list_other_builds(scenario, candidates, likeliest)
+            if select_errors(_judge(scenario, build))
+        ),
+        None,
+    ):
+        fault = select_errors(_judge(scenario, other))[0]
+        hint = (
+            f"`{candidates.requirement.text}` allows that build too. Narrow it, for example to {likeliest}, which fits."
+        )
         findings.append(fault._replace(severity=Severity.WARNING, hint=hint))
     for finding in findings:
-        placed = _with_origin(finding, likeliest).at(*supply.wanted.place)
+        placed = _add_origin(finding, likeliest).at(*candidates.requirement.place)
         problem = Problem(
-            placed, of_hardware=finding.code not in _OF_SYSTEM and bool(scene.aim.gpus or scene.aim.driver)
+            placed,
+            of_hardware=finding.code not in _OF_SYSTEM
+            and bool(scenario.stated_target.gpus or scenario.stated_target.driver),
         )
-        yield problem if is_sure else problem.softened()
+        yield problem if is_sure else problem.soften()
 
 
-def _too_old(scene: Scene, supply: Supply) -> Iterator[Problem]:
-    """A torch from before the matrix has no CUDA as new as the newest of the matrix's first release."""
-    first, possible = scene.matrix.releases[0], members([supply.wanted]) if scene.wants_gpu else []
+def _check_old_torch(scenario: Scenario, candidates: TorchCandidates) -> Iterator[Problem]:
+    """Warn of a torch from before the matrix, whose CUDA cannot be newer than that of the matrix's first release."""
+    first, possible = (
+        scenario.matrix.releases[0],
+        sample_versions_of([candidates.requirement]) if scenario.wants_gpu else [],
+    )
     if not possible or possible[-1] >= first:
         return
-    newest = max(build.cuda for build in scene.matrix.builds_of(first, Platform.LINUX) if build.cuda)
-    for gpu, generation in scene.matrix.hardware.of(scene.target()).items():
+    newest = max(build.cuda for build in scenario.matrix.list_release_builds(first, Platform.LINUX) if build.cuda)
+    for gpu, generation in scenario.matrix.hardware.get_generations(scenario.make_target()).items():
         if generation.first_cuda >= newest:
-            message = f"`{supply.wanted.text}` is older than CUDA {generation.first_cuda}, the first to know {gpu}"
+            message = (
+                f"`{candidates.requirement.text}` is older than CUDA {generation.first_cuda}, the first to know {gpu}"
+            )
             yield Problem(
-                warning("gpu-cuda", message, "Take a later torch.").at(*supply.wanted.place), of_hardware=True
+                warning("gpu-cuda", message, "Take a later torch.").at(*candidates.requirement.place), of_hardware=True
             )
 
 
-def _judged(scene: Scene, build: Build) -> list[Finding]:
-    allowed = (*scene.aim.allow, *_spared(scene, build))
-    return known_issues.drop_notes(judge(build, scene.target(build), scene.matrix, allowed, scene.names).findings)
+def _judge(scenario: Scenario, build: Build) -> list[Finding]:
+    allowed = (*scenario.stated_target.allow, *_list_avoided_issues(scenario, build))
+    return known_issues.drop_notes(
+        judge_build(build, scenario.make_target(build), scenario.matrix, allowed, scenario.names).findings
+    )
 
 
-def _spared(scene: Scene, build: Build) -> Iterator[str]:
-    """The known issues of a package that the file keeps clear of: by its versions, or by taking conda's build."""
-    for row in facts()["spared"]:
-        asked = scene.find_lines(row["package"], conda=False)
-        is_kept = all(allows(row["versions"], each) for each in members(asked, row["versions"]))
+def _list_avoided_issues(scenario: Scenario, build: Build) -> Iterator[str]:
+    """Yield the known issues of a package that the file keeps clear of: by its versions, or by taking conda's build."""
+    for row in load_check_data()["spared"]:
+        asked = scenario.find_lines(row["package"], conda=False)
+        is_kept = all(allows(row["versions"], version) for version in sample_versions_of(asked, row["versions"]))
         if not asked or (is_kept and allows(row["torch"], build.torch)):
             yield row["issue"]
 
 
-def _others(scene: Scene, supply: Supply, likeliest: Build) -> Iterator[Build]:
-    """The rest of the likeliest release, and the oldest release where the file itself sets a floor."""
-    if scene.aim.gpus or scene.aim.driver:
-        yield from supply.of(likeliest.torch)[1:]
-        if re.search("[>~=]", supply.wanted.versions.replace("<=", "").replace("!=", "")):
-            yield from next(filter(None, map(supply.of, reversed(supply.releases))))
+def _list_other_builds(scenario: Scenario, candidates: TorchCandidates, likeliest: Build) -> Iterator[Build]:
+    """Yield the rest of the likeliest release, and the oldest release where the file itself sets a floor."""
+    if scenario.stated_target.gpus or scenario.stated_target.driver:
+        yield from candidates.list_builds(likeliest.torch)[1:]
+        if re.search("[>~=]", candidates.requirement.versions.replace("<=", "").replace("!=", "")):
+            yield from next(filter(None, map(candidates.list_builds, reversed(candidates.releases))))
 
 
-def _newest_pythons(scene: Scene) -> set[str]:
-    """Every Python up to the newest that torch has."""
-    builds = scene.matrix.builds_of(scene.matrix.releases[-1], Platform.LINUX)
+def _list_supported_pythons(scenario: Scenario) -> set[str]:
+    """Return every Python up to the newest that torch has."""
+    builds = scenario.matrix.list_release_builds(scenario.matrix.releases[-1], Platform.LINUX)
     newest = max(int(series[2:].rstrip("t")) for build in builds for series in build.pythons)
     return {f"3.{minor}" for minor in range(newest + 1)}
 
 
-def _with_origin(finding: Finding, build: Build) -> Finding:
-    """A file with no label does not show why its torch is this build."""
+def _add_origin(finding: Finding, build: Build) -> Finding:
+    """Say that the build is PyPI's, since a file with no label does not show why its torch is this one."""
     name = f"torch {build}"
     if build.source is Source.PYPI and finding.severity is Severity.ERROR and finding.message.startswith(f"{name} "):
         return finding._replace(message=finding.message.replace(name, f"{name}, PyPI's build for {build.platform},", 1))
     return finding
 
 
-def _way_out(scene: Scene, build: Build) -> str:
-    """The nearest build that fits: of this release, else a later one, else an earlier one."""
-    matrix = scene.matrix
+def _suggest_build(scenario: Scenario, build: Build) -> str:
+    """Name the nearest build that fits: of this release, else a later one, else an earlier one."""
+    matrix = scenario.matrix
     later = [release for release in matrix.releases if release >= build.torch]
     for release in (*later, *reversed(matrix.releases[: -len(later) or None])):
         if build.source.is_conda:
-            builds = matrix.conda.builds(scene.platform, build.source, release)
+            builds = matrix.conda.list_builds(scenario.platform, build.source, release)
         else:
-            builds = [each for each in matrix.builds_of(release, scene.platform) if each.source is Source.PYTORCH]
+            builds = [
+                build
+                for build in matrix.list_release_builds(release, scenario.platform)
+                if build.source is Source.PYTORCH
+            ]
         judged = [
-            (each, _judged(scene, each)) for each in builds if scene.wants_gpu or each.accelerator is build.accelerator
+            (other_build, _judge(scenario, other_build))
+            for other_build in builds
+            if scenario.wants_gpu or other_build.accelerator is build.accelerator
         ]
         fitting = [
-            (len(findings), each) for each, findings in judged if not errors(findings) and not _is_doubted(findings)
+            (len(findings), build)
+            for build, findings in judged
+            if not select_errors(findings) and not _is_doubted(findings)
         ]
         if fitting:
             found = min(reversed(fitting), key=lambda pair: pair[0])[1]
             if found.source.is_conda:
                 return f"pytorch {found.torch}" + (f" with CUDA {found.cuda} fits." if found.cuda else " fits.")
-            if (not found.cuda and found.wheel_variant == "cpu") or not (scene.aim.gpus or scene.aim.driver):
+            if (not found.cuda and found.wheel_variant == "cpu") or not (
+                scenario.stated_target.gpus or scenario.stated_target.driver
+            ):
                 return f"torch {found.torch} fits."
             return f"`torch=={found}` fits, with `--extra-index-url {TORCH_INDEX}/{found.folder}`."
     return ""

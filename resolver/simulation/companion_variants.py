@@ -6,71 +6,79 @@ import re
 
 from resolver.build import WHEEL_VARIANT, Build, Source
 from resolver.ranges import allows
-from resolver.readers.declared import Step, Wanted
+from resolver.readers.declared import DeclaredRequirement, InstallStep
 from resolver.simulation import indexes
-from resolver.simulation.conda_flavour import settled_variant
-from resolver.simulation.index_urls import Kind, folder_variant, offers
+from resolver.simulation.conda_flavour import parse_exact_variant
+from resolver.simulation.index_urls import IndexKind, list_searched_indexes, parse_folder_variant
 from resolver.simulation.problem import Problem
-from resolver.simulation.scenario import Scene
-from resolver.simulation.torch_candidates import Supply
-from resolver.simulation.torch_dependents import Bond
+from resolver.simulation.scenario import Scenario
+from resolver.simulation.torch_candidates import TorchCandidates
+from resolver.simulation.torch_dependents import TorchDependent
 from resolver.target import Platform
 
 
-def read_variant(wanted: Wanted) -> str | None:
+def read_variant(requirement: DeclaredRequirement) -> str | None:
     """Return the variant that the line itself names, by its build string, label or address."""
-    in_address = folder_variant(wanted.wheels[0]) if wanted.wheels else None
-    return settled_variant(wanted.build or "") or wanted.label or in_address
+    in_address = parse_folder_variant(requirement.wheels[0]) if requirement.wheels else None
+    return parse_exact_variant(requirement.build or "") or requirement.label or in_address
 
 
-def infer_variant(scene: Scene, step: Step, wanted: Wanted, supply: Supply) -> str | None:
+def infer_variant(
+    scenario: Scenario, step: InstallStep, requirement: DeclaredRequirement, candidates: TorchCandidates
+) -> str | None:
     """Return the variant that a line with no label gets, where it looks elsewhere than torch's line does."""
-    build, found = supply.settled, offers(step, wanted)
-    if build is None or build.source.is_conda or step.conda or step.unsourced or wanted.wheels:
+    build, found = candidates.settled, list_searched_indexes(step, requirement)
+    if build is None or build.source.is_conda or step.conda or step.unsourced or requirement.wheels:
         return None
-    if any(offer.kind in (Kind.UNKNOWN, Kind.NIGHTLY) for offer in found):
+    if any(contents.kind in (IndexKind.UNKNOWN, IndexKind.NIGHTLY) for contents in found):
         return None
-    builds = scene.matrix.builds_of(build.torch, scene.platform)
-    if served := {offer.variant for offer in found if offer.kind is Kind.TORCH}:
+    builds = scenario.matrix.list_release_builds(build.torch, scenario.platform)
+    if served := {contents.variant for contents in found if contents.kind is IndexKind.TORCH}:
         if None in served or build.variant in served:
             return None
-        return max((each.variant for each in builds if each.variant in served), default=None)
-    if supply.step is step and not supply.wanted.routes and not supply.wanted.wheels:
+        return max((build.variant for build in builds if build.variant in served), default=None)
+    if candidates.step is step and not candidates.requirement.routes and not candidates.requirement.wheels:
         # If torch's label has no index either, the command line gives both one.
         return None
-    if _is_served_by_pypi(scene, wanted, build):
+    if _is_served_by_pypi(scenario, requirement, build):
         return None
-    return next((each.wheel_variant for each in builds if each.source is Source.PYPI), None)
+    return next((build.wheel_variant for build in builds if build.source is Source.PYPI), None)
 
 
-def is_paired(wanted: Wanted, supply: Supply) -> bool:
+def is_paired(requirement: DeclaredRequirement, candidates: TorchCandidates) -> bool:
     """Return whether a conda companion is the pytorch channel's. Other channels rebuild it against any torch."""
-    build = supply.likeliest
-    if build is None or build.source is not Source.CONDA_PYTORCH or supply.is_guess:
+    build = candidates.likeliest
+    if build is None or build.source is not Source.CONDA_PYTORCH or candidates.is_guess:
         return False
-    if wanted.build:
-        return bool(re.match(r"py3[0-9]+(_c[up]|$)", wanted.build))
-    return wanted.channel in (None, "pytorch")
+    if requirement.build:
+        return bool(re.match(r"py3[0-9]+(_c[up]|$)", requirement.build))
+    return requirement.channel in (None, "pytorch")
 
 
-def check_index(scene: Scene, bond: Bond, supply: Supply) -> list[Problem]:
+def check_index(scenario: Scenario, dependent: TorchDependent, candidates: TorchCandidates) -> list[Problem]:
     """Report a companion whose label is right, but which no index of the file has."""
-    build, label = supply.likeliest, bond.wanted.label
-    if build is None or not label or not re.fullmatch(WHEEL_VARIANT, label) or scene.platform is Platform.MACOS:
+    build, label = candidates.likeliest, dependent.requirement.label
+    if build is None or not label or not re.fullmatch(WHEEL_VARIANT, label) or scenario.platform is Platform.MACOS:
         return []
-    if bond.wanted.name not in scene.matrix.companions.names or not bond.releases or bond.misses(build.torch):
+    if (
+        dependent.requirement.name not in scenario.matrix.companions.names
+        or not dependent.releases
+        or dependent.misses(build.torch)
+    ):
         return []
-    if not supply.is_guess and all(each.wheel_variant != label for each in supply.of(build.torch)):
+    if not candidates.is_guess and all(
+        other_build.wheel_variant != label for other_build in candidates.list_builds(build.torch)
+    ):
         return []
-    if indexes.for_label(supply.step, supply.wanted):
+    if indexes.check_label_index(candidates.step, candidates.requirement):
         # torch lacks its index too, and that is said once.
         return []
-    return indexes.for_label(bond.step, bond.wanted)
+    return indexes.check_label_index(dependent.step, dependent.requirement)
 
 
-def _is_served_by_pypi(scene: Scene, wanted: Wanted, build: Build) -> bool:
-    fitting = scene.matrix.companions.beside(build.torch)[wanted.name]
-    release = next((each for each in fitting if allows(wanted.versions, each)), None)
-    return release is None or scene.matrix.companions.pypi_serves(
-        wanted.name, release, scene.platform, build.wheel_variant
+def _is_served_by_pypi(scenario: Scenario, requirement: DeclaredRequirement, build: Build) -> bool:
+    fitting = scenario.matrix.companions.find_for_torch(build.torch)[requirement.name]
+    release = next((version for version in fitting if allows(requirement.versions, version)), None)
+    return release is None or scenario.matrix.companions.pypi_serves(
+        requirement.name, release, scenario.platform, build.wheel_variant
     )

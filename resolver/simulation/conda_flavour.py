@@ -7,26 +7,26 @@ import re
 from packaging.version import Version
 
 from resolver.build import Build, Source
-from resolver.matrix.build_strings import variant_of
-from resolver.matrix.check_data import facts
-from resolver.ranges import allows, within
-from resolver.readers.declared import Step, Wanted, members
+from resolver.matrix.build_strings import parse_variant
+from resolver.matrix.check_data import load_check_data
+from resolver.ranges import allows, is_within
+from resolver.readers.declared import DeclaredRequirement, InstallStep, sample_versions_of
 
 _MAJOR = r"cu(?:da)?(1[0-9])\.?\*"
 
 
-def settled_variant(build: str) -> str | None:
-    """`cuda12*` settles only the major."""
-    return None if re.search(_MAJOR, build) else variant_of(build)
+def parse_exact_variant(build: str) -> str | None:
+    """Return the variant that a build string names. `cuda12*` names only a major, and so none."""
+    return None if re.search(_MAJOR, build) else parse_variant(build)
 
 
 class Flavour:
-    def __init__(self, step: Step, wanted: Wanted, cuda_packages: list[str]) -> None:
-        named = {each.name: each for each in step.wanted}
-        string = wanted.build or ""
+    def __init__(self, step: InstallStep, requirement: DeclaredRequirement, cuda_packages: list[str]) -> None:
+        named = {requirement.name: requirement for requirement in step.requirements}
+        string = requirement.build or ""
         mutex = named["pytorch-mutex"].build or "" if "pytorch-mutex" in named else ""
         #: The variant that the build string settles.
-        self.variant = settled_variant(string)
+        self.variant = parse_exact_variant(string)
         self.is_cpu = self.variant == "cpu" or (
             not self.variant and (mutex == "cpu" or bool({"cpuonly", "pytorch-cpu"} & {*named}))
         )
@@ -41,11 +41,15 @@ class Flavour:
     def asks_for_cuda(self) -> bool:
         return not self.is_cpu and (self.is_gpu or bool(self.cudas))
 
-    def selector(self, source: Source, release: Version) -> str:
-        """The package that holds a build of this release to its CUDA."""
+    def get_selector(self, source: Source, release: Version) -> str:
+        """Return the package that holds a build of this release to its CUDA."""
         if source is Source.CONDA_FORGE:
             return "cuda-version" if "cuda-version" in self.cudas else "cudatoolkit"
-        return next(row["package"] for row in facts()["conda_selectors"]["cuda"] if within(str(release), row["torch"]))
+        return next(
+            row["package"]
+            for row in load_check_data()["conda_selectors"]["cuda"]
+            if is_within(str(release), row["torch"])
+        )
 
     def admits(self, build: Build) -> bool:
         cuda = build.cuda
@@ -55,7 +59,7 @@ class Flavour:
             return False
         if (major := re.search(_MAJOR, self._string)) and cuda.major != int(major[1]):
             return False
-        line = self.cudas.get(self.selector(build.source, build.torch))
+        line = self.cudas.get(self.get_selector(build.source, build.torch))
         if line is None and build.source is Source.CONDA_PYTORCH and not self.is_gpu:
             # The wrong selector holds nothing, but it tells which CUDA is meant.
             line = next(iter(self.cudas.values()), None)
@@ -64,4 +68,4 @@ class Flavour:
         # conda-forge's builds from CUDA 11.2 on run on any later minor.
         is_loose = build.source is Source.CONDA_FORGE and cuda.parts >= (11, 2)
         runs_on = f">={cuda},<{cuda.major + 1}" if is_loose else f"=={cuda}.*"
-        return any(allows(runs_on, each) for each in members([line], runs_on))
+        return any(allows(runs_on, version) for version in sample_versions_of([line], runs_on))

@@ -7,61 +7,84 @@ from collections.abc import Iterator
 from resolver.compat.violations import Fault, get_code
 from resolver.findings import warning
 from resolver.matrix.dependents import Release
-from resolver.simulation.index_urls import Kind, offers
-from resolver.simulation.problem import Problem, at, pin
-from resolver.simulation.scenario import Scene
-from resolver.simulation.torch_candidates import Supply
-from resolver.simulation.torch_dependents import Bond
+from resolver.simulation.index_urls import IndexKind, list_searched_indexes
+from resolver.simulation.problem import Problem, edit_bare_name, make_problem_at
+from resolver.simulation.scenario import Scenario
+from resolver.simulation.torch_candidates import TorchCandidates
+from resolver.simulation.torch_dependents import TorchDependent
 
 
-def as_installed(bond: Bond, supply: Supply) -> Bond:
-    """A line with no version installs the release for the torch of its moment."""
-    if bond.wanted.versions or not supply.is_pinned:
-        return bond
-    return bond._replace(releases=tuple(each for each in bond.releases if each.fits(supply.release))[:1])
+def narrow_to_installed(dependent: TorchDependent, candidates: TorchCandidates) -> TorchDependent:
+    """Return the line with the one release that it installs, if it has no version and torch is pinned."""
+    if dependent.requirement.versions or not candidates.is_pinned:
+        return dependent
+    return dependent._replace(
+        releases=tuple(release for release in dependent.releases if release.fits(candidates.release))[:1]
+    )
 
 
-def left_behind(scene: Scene, bond: Bond, supply: Supply) -> Iterator[Problem]:
-    """A package that was installed with no version, and stays when a later step replaces torch."""
-    if len(bond.releases) == 1 and supply.releases and bond.misses(supply.release) and not bond.step.conda:
+def check_left_behind(scenario: Scenario, dependent: TorchDependent, candidates: TorchCandidates) -> Iterator[Problem]:
+    """Report a package that was installed with no version, and stays when a later step replaces torch."""
+    if (
+        len(dependent.releases) == 1
+        and candidates.releases
+        and dependent.misses(candidates.release)
+        and not dependent.step.conda
+    ):
         message = (
-            f"`{bond.wanted.text}` installed {bond.releases[0].version}, which stays when "
-            f"`{supply.wanted.text}` takes torch {supply.release}, and is not built for that"
+            f"`{dependent.requirement.text}` installed {dependent.releases[0].version}, which stays when "
+            f"`{candidates.requirement.text}` takes torch {candidates.release}, and is not built for that"
         )
-        yield at(supply.wanted.place, warning(_get_code(scene, bond), message, "Install both in one command."))
+        yield make_problem_at(
+            candidates.requirement.place,
+            warning(_get_code(scenario, dependent), message, "Install both in one command."),
+        )
 
 
-def _get_code(scene: Scene, bond: Bond) -> str:
-    is_companion = bond.wanted.name in scene.matrix.companions.names
+def _get_code(scenario: Scenario, dependent: TorchDependent) -> str:
+    is_companion = dependent.requirement.name in scenario.matrix.companions.names
     return get_code(Fault.COMPANION_TORCH if is_companion else Fault.EXTENSION_TORCH, "check") or ""
 
 
-def check_undeclared(scene: Scene, bond: Bond, supply: Supply) -> Iterator[Problem]:
-    """A release that does not declare its torch is taken for being the newest, fitting or not."""
-    build = supply.likeliest
-    if build is None or bond.step.conda or bond.built or bond.misses(build.torch):
+def check_undeclared(scenario: Scenario, dependent: TorchDependent, candidates: TorchCandidates) -> Iterator[Problem]:
+    """Report a release that pip takes for being the newest, because it does not declare which torch it needs."""
+    build = candidates.likeliest
+    if build is None or dependent.step.conda or dependent.built_for or dependent.misses(build.torch):
         return
-    for release in bond.releases:
+    for release in dependent.releases:
         if release.fits(build.torch):
             return
-        if not release.is_declared and is_offered(scene, bond, release):
-            right = next(each.version for each in bond.releases if each.fits(build.torch))
-            name = bond.wanted.name
+        if not release.is_declared and is_offered(scenario, dependent, release):
+            right = next(release.version for release in dependent.releases if release.fits(build.torch))
+            name = dependent.requirement.name
             message = (
-                f"`{bond.wanted.text}` takes {name} {release.version}, which does not declare that it needs "
+                f"`{dependent.requirement.text}` takes {name} {release.version}, which does not declare that it needs "
                 f"torch{release.torch}, and fails to load beside torch {build.torch}"
             )
-            edit = pin(bond.wanted, str(right)) if supply.is_pinned and not bond.wanted.versions else None
-            yield at(bond.wanted.place, warning(_get_code(scene, bond), message, f"Pin `{name}=={right}`."), edit)
+            edit = (
+                edit_bare_name(dependent.requirement, str(right))
+                if candidates.is_pinned and not dependent.requirement.versions
+                else None
+            )
+            yield make_problem_at(
+                dependent.requirement.place,
+                warning(_get_code(scenario, dependent), message, f"Pin `{name}=={right}`."),
+                edit,
+            )
             return
 
 
-def is_offered(scene: Scene, bond: Bond, release: Release) -> bool:
-    """Taken to be wherever the first torch for it is, and for the same Pythons."""
-    torch = next(filter(release.fits, scene.matrix.releases), None)
-    builds = [build for build in scene.matrix.builds_of(torch, scene.platform) if scene.takes(build)] if torch else []
+def is_offered(scenario: Scenario, dependent: TorchDependent, release: Release) -> bool:
+    """Return whether the step's indexes have the release. It is taken to be wherever the first torch for it is."""
+    torch = next(filter(release.fits, scenario.matrix.releases), None)
+    builds = (
+        [build for build in scenario.matrix.list_release_builds(torch, scenario.platform) if scenario.takes(build)]
+        if torch
+        else []
+    )
     return any(
-        offer.kind is Kind.PYPI or (offer.kind is Kind.TORCH and offer.variant in (None, build.wheel_variant))
-        for offer in offers(bond.step, bond.wanted)
+        contents.kind is IndexKind.PYPI
+        or (contents.kind is IndexKind.TORCH and contents.variant in (None, build.wheel_variant))
+        for contents in list_searched_indexes(dependent.step, dependent.requirement)
         for build in builds
     )

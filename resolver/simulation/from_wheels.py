@@ -9,45 +9,66 @@ from functools import cache
 from packaging.version import Version
 
 from resolver.build import WHEEL_VARIANT, Build, Source
-from resolver.findings import error, listed, note, warning
+from resolver.findings import error, join_words, note, warning
 from resolver.matrix import unknown_releases
 from resolver.ranges import allows
-from resolver.readers.declared import Role, Step, Wanted, shown
+from resolver.readers.declared import DeclaredRequirement, IndexRole, InstallStep, hide_secrets
 from resolver.simulation import indexes
-from resolver.simulation.index_urls import TORCH_INDEX, Kind, Offer, folder_variant, offers, respelt_variant
-from resolver.simulation.problem import Problem, at, repin
-from resolver.simulation.scenario import Scene
-from resolver.simulation.torch_candidates import Supply
+from resolver.simulation.index_urls import (
+    TORCH_INDEX,
+    IndexContents,
+    IndexKind,
+    correct_variant,
+    list_searched_indexes,
+    parse_folder_variant,
+)
+from resolver.simulation.problem import Problem, edit_version, make_problem_at
+from resolver.simulation.scenario import Scenario
+from resolver.simulation.torch_candidates import TorchCandidates
 from resolver.target import Platform
 from resolver.versions import Cuda, Rocm
 
 
-def supply(scene: Scene, step: Step, wanted: Wanted, releases: Sequence[Version]) -> tuple[Supply, list[Problem]]:
-    unknown = Supply(wanted, step)
-    found = offers(step, wanted)
-    kinds = {offer.kind for offer in found}
-    variant = wanted.label or (folder_variant(wanted.wheels[0]) if wanted.wheels else None)
+def find_wheel_candidates(
+    scenario: Scenario, step: InstallStep, requirement: DeclaredRequirement, releases: Sequence[Version]
+) -> tuple[TorchCandidates, list[Problem]]:
+    """Return the builds that pip or uv could take, and what is wrong with the indexes."""
+    unknown = TorchCandidates(requirement, step)
+    found = list_searched_indexes(step, requirement)
+    kinds = {contents.kind for contents in found}
+    variant = requirement.label or (parse_folder_variant(requirement.wheels[0]) if requirement.wheels else None)
     if step.unsourced:
         return unknown, []
     if variant and not re.fullmatch(WHEEL_VARIANT, variant):
-        return unknown, [_other_label(wanted, variant, Kind.UNKNOWN in kinds)]
+        return unknown, [_report_unknown_label(requirement, variant, IndexKind.UNKNOWN in kinds)]
     problems = []
     if variant:
-        problems = indexes.for_label(step, wanted)
+        problems = indexes.check_label_index(step, requirement)
         # macOS's wheels have no label.
-        found = [] if scene.platform is Platform.MACOS and wanted.label else [Offer(Kind.TORCH, variant=variant)]
-    elif wanted.wheels:
-        if not step.solved and "/packages/" not in wanted.wheels[0]:
+        found = (
+            []
+            if scenario.platform is Platform.MACOS and requirement.label
+            else [IndexContents(IndexKind.TORCH, variant=variant)]
+        )
+    elif requirement.wheels:
+        if not step.solved and "/packages/" not in requirement.wheels[0]:
             return unknown, []
-        found = [Offer(Kind.PYPI)]
-    elif Kind.NIGHTLY in kinds:
-        return unknown, [at(wanted.place, note("nightly", "torch comes from a nightly index, not checked"))]
-    elif Kind.UNKNOWN in kinds:
+        found = [IndexContents(IndexKind.PYPI)]
+    elif IndexKind.NIGHTLY in kinds:
+        return unknown, [
+            make_problem_at(requirement.place, note("nightly", "torch comes from a nightly index, not checked"))
+        ]
+    elif IndexKind.UNKNOWN in kinds:
         message = "torch may come from an index whose builds are unknown, not checked"
-        return unknown, [at(wanted.place, note("not-checked", message))]
+        return unknown, [make_problem_at(requirement.place, note("not-checked", message))]
     elif step.first_index:
         first = next(
-            (each for each in found if each.kind is Kind.TORCH and each.given and each.given.role is Role.EXTRA), None
+            (
+                contents
+                for contents in found
+                if contents.kind is IndexKind.TORCH and contents.given and contents.given.role is IndexRole.EXTRA
+            ),
+            None,
         )
         found = [first] if first else found
 
@@ -55,71 +76,85 @@ def supply(scene: Scene, step: Step, wanted: Wanted, releases: Sequence[Version]
     def offered(release: Version) -> list[Build]:
         return [
             build
-            for build in scene.distinct(scene.matrix.builds_of(release, scene.platform))
-            if any(_serves(offer, build) for offer in found)
+            for build in scenario.drop_macos_twins(scenario.matrix.list_release_builds(release, scenario.platform))
+            if any(_serves(contents, build) for contents in found)
         ]
 
     @cache
     def taken(release: Version) -> list[Build]:
         # A label beats none, and labels sort as text.
-        builds = sorted(filter(scene.takes, offered(release)), key=_rank, reverse=True)
-        if any(offer.kind is Kind.TORCH and offer.variant is None for offer in found):
+        builds = sorted(filter(scenario.takes, offered(release)), key=_rank_as_pip, reverse=True)
+        if any(contents.kind is IndexKind.TORCH and contents.variant is None for contents in found):
             return list({build.variant: build for build in reversed(builds)}.values())[::-1]
         return builds[:1]
 
-    result = Supply(wanted, step, releases, taken)
+    result = TorchCandidates(requirement, step, releases, taken)
     if build := result.likeliest:
-        return result, [*problems, *indexes.passed_over(scene, result, build, found)]
+        return result, [*problems, *indexes.check_ignored_index(scenario, result, build, found)]
     if newest := next((release for release in releases if offered(release)), None):
         # The judge tells why the installer will not take it.
-        return Supply(wanted, step, [newest], lambda release: offered(release)[:1]), problems
-    return unknown, [_no_build(scene, wanted, releases[0], found, variant)]
+        return TorchCandidates(requirement, step, [newest], lambda release: offered(release)[:1]), problems
+    return unknown, [_report_no_build(scenario, requirement, releases[0], found, variant)]
 
 
-def _other_label(wanted: Wanted, label: str, is_private: bool) -> Problem:
-    if (right := respelt_variant(label)) and not is_private and not wanted.wheels:
+def _report_unknown_label(requirement: DeclaredRequirement, label: str, is_private: bool) -> Problem:
+    if (right := correct_variant(label)) and not is_private and not requirement.wheels:
         finding = error("no-such-build", f"no torch has the label +{label}", f"Write +{right}.")
-        return at(wanted.place, finding, repin(wanted, label, right))
-    return at(wanted.place, note("not-checked", f"+{label} is a build of torch that the matrix lacks, not checked"))
+        return make_problem_at(requirement.place, finding, edit_version(requirement, label, right))
+    return make_problem_at(
+        requirement.place, note("not-checked", f"+{label} is a build of torch that the matrix lacks, not checked")
+    )
 
 
-def _serves(offer: Offer, build: Build) -> bool:
+def _serves(contents: IndexContents, build: Build) -> bool:
     if build.source is Source.PYPI:
-        return offer.kind is Kind.PYPI
-    if offer.kind is not Kind.TORCH or not offer.works or not allows(offer.releases, build.torch):
+        return contents.kind is IndexKind.PYPI
+    if contents.kind is not IndexKind.TORCH or not contents.works or not allows(contents.releases, build.torch):
         return False
-    if offer.given and offer.is_lts != (build.folder or "").startswith("lts"):
+    if contents.given and contents.is_lts != (build.folder or "").startswith("lts"):
         return False
     # Every folder lists macOS's wheels.
-    return build.platform is Platform.MACOS or offer.variant in (None, build.wheel_variant)
+    return build.platform is Platform.MACOS or contents.variant in (None, build.wheel_variant)
 
 
-def _rank(build: Build) -> tuple[bool, str]:
+def _rank_as_pip(build: Build) -> tuple[bool, str]:
     return build.source is Source.PYTORCH, build.variant
 
 
-def _no_build(scene: Scene, wanted: Wanted, release: Version, found: list[Offer], variant: str | None) -> Problem:
-    if broken := next((offer for offer in found if not offer.works), None):
-        return indexes.misused(broken)
-    builds = [build for build in scene.matrix.builds_of(release, scene.platform) if build.source is Source.PYTORCH]
+def _report_no_build(
+    scenario: Scenario,
+    requirement: DeclaredRequirement,
+    release: Version,
+    found: list[IndexContents],
+    variant: str | None,
+) -> Problem:
+    if broken := next((contents for contents in found if not contents.works), None):
+        return indexes.report_wrong_option(broken)
+    builds = [
+        build
+        for build in scenario.matrix.list_release_builds(release, scenario.platform)
+        if build.source is Source.PYTORCH
+    ]
     variants = list(dict.fromkeys(build.wheel_variant for build in builds))
-    asked = [variant] if variant else [offer.variant for offer in found if offer.variant]
+    asked = [variant] if variant else [contents.variant for contents in found if contents.variant]
     main = found[-1].given if found else None
     if asked:
-        message = f"torch {release} has no {listed(asked, 'or')} build for {scene.platform}"
-        hint = f"It has {listed(variants)}." if variants else ""
+        message = f"torch {release} has no {join_words(asked, 'or')} build for {scenario.platform}"
+        hint = f"It has {join_words(variants)}." if variants else ""
     else:
         where = "PyPI" if found and not main else "no index given"
         if main and main.url:
-            where = f"`{shown(main.url)}`"
-        message = f"torch {release} for {scene.platform} is not to be had from {where}"
-        hint = f"PyTorch's index has {listed(variants)}: {TORCH_INDEX}/{builds[-1].folder}" if variants else ""
+            where = f"`{hide_secrets(main.url)}`"
+        message = f"torch {release} for {scenario.platform} is not to be had from {where}"
+        hint = f"PyTorch's index has {join_words(variants)}: {TORCH_INDEX}/{builds[-1].folder}" if variants else ""
     toolkits = [Cuda.of_variant(each) or Rocm.of_variant(each) for each in asked]
     # Of the newest releases the matrix has seen no listing, so a recent variant may be there all the same.
-    if release > scene.matrix.listed_to and any(
-        each and unknown_releases.may_be_built(each, scene.matrix) for each in toolkits
+    if release > scenario.matrix.listed_to and any(
+        each and unknown_releases.may_be_built(each, scenario.matrix) for each in toolkits
     ):
-        return at(wanted.place, unknown_releases.newer_than_matrix(f"torch {release}+{asked[0]}", scene.matrix))
+        return make_problem_at(
+            requirement.place, unknown_releases.note_newer_than_matrix(f"torch {release}+{asked[0]}", scenario.matrix)
+        )
     # A Mac's freeze does not tell Arm, for which the matrix has the builds, from Intel.
-    is_sure = scene.platform is not Platform.MACOS or scene.is_told or bool(asked)
-    return at(wanted.place, (error if is_sure else warning)("no-such-build", message, hint))
+    is_sure = scenario.platform is not Platform.MACOS or scenario.is_stated or bool(asked)
+    return make_problem_at(requirement.place, (error if is_sure else warning)("no-such-build", message, hint))

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from resolver.build import WHEEL_VARIANT
 from resolver.matrix import extensions
-from resolver.matrix.check_data import facts
-from resolver.readers.declared import UNKNOWN, Index, Role, Step, Wanted
+from resolver.matrix.check_data import load_check_data
+from resolver.readers.declared import UNKNOWN, DeclaredIndex, DeclaredRequirement, IndexRole, InstallStep
 
 TORCH_INDEX = "https://download.pytorch.org/whl"
 
@@ -23,7 +23,7 @@ _FOR_EXTENSIONS = r"torch[-_]?[0-9]|_pyt[0-9]"
 _VENDOR = r"torch|jetson|/jp[0-9/]|/sbsa|rocm|radeon|amd\.com|intel|habana|\+simple|piwheels"
 
 
-class Kind(Enum):
+class IndexKind(Enum):
     PYPI = auto()
     TORCH = auto()
     NIGHTLY = auto()
@@ -33,10 +33,12 @@ class Kind(Enum):
     OTHER = auto()
 
 
-class Offer(NamedTuple):
-    kind: Kind
+class IndexContents(NamedTuple):
+    """What one index or page of links serves."""
+
+    kind: IndexKind
     #: None for PyPI, where the file names no index.
-    given: Index | None = None
+    given: DeclaredIndex | None = None
     #: None stands for all variants, and all projects.
     variant: str | None = None
     project: str | None = None
@@ -48,68 +50,74 @@ class Offer(NamedTuple):
 
 
 @cache
-def offer_of(index: Index) -> Offer:
+def classify_index(index: DeclaredIndex) -> IndexContents:
     url = re.sub(r"(?<=://)[^/]*@|[?#].*", "", index.url).rstrip("/")
     if not url:
-        return Offer(Kind.OTHER, index)
+        return IndexContents(IndexKind.OTHER, index)
     if UNKNOWN in url or "${" in url:
-        return Offer(Kind.UNKNOWN, index)
+        return IndexContents(IndexKind.UNKNOWN, index)
     official = re.match(_OFFICIAL, url)
     if not official and re.search(_FOR_EXTENSIONS, url):
-        return Offer(Kind.OTHER, index)
-    if (tail := url[official.end() :] if official else _below_mirror(url)) is not None:
+        return IndexContents(IndexKind.OTHER, index)
+    if (tail := url[official.end() :] if official else _strip_mirror(url)) is not None:
         if re.match(r"/(nightly|test)\b", tail):
-            return Offer(Kind.NIGHTLY, index)
+            return IndexContents(IndexKind.NIGHTLY, index)
         match = re.fullmatch(_TAIL, tail)
         if match is None or re.match(r"cu[0-9]|cpu|rocm|variant", match["project"] or ""):
-            return Offer(Kind.UNKNOWN, index)
+            return IndexContents(IndexKind.UNKNOWN, index)
         # Mirrors are often plain folders, which work either way.
-        works = not official or bool(match["page"] or match["project"]) == (index.role is Role.LINKS)
-        page = facts()["stable_page"]
+        works = not official or bool(match["page"] or match["project"]) == (index.role is IndexRole.LINKS)
+        page = load_check_data()["stable_page"]
         releases = page["torch"] if official and tail == f"/{page['name']}" else ""
-        return Offer(Kind.TORCH, index, match["variant"], match["project"], bool(match["lts"]), works, releases)
-    if re.search(_VENDOR, url.lower()) or (index.role is Role.LINKS and "://" not in url):
-        return Offer(Kind.UNKNOWN, index)
-    if url.endswith(("/simple", "/pypi")) and index.role is not Role.LINKS:
-        return Offer(Kind.PYPI, index)
-    return Offer(Kind.UNKNOWN if index.role is Role.MAIN and not re.search("/cu[0-9]", url) else Kind.OTHER, index)
+        return IndexContents(
+            IndexKind.TORCH, index, match["variant"], match["project"], bool(match["lts"]), works, releases
+        )
+    if re.search(_VENDOR, url.lower()) or (index.role is IndexRole.LINKS and "://" not in url):
+        return IndexContents(IndexKind.UNKNOWN, index)
+    if url.endswith(("/simple", "/pypi")) and index.role is not IndexRole.LINKS:
+        return IndexContents(IndexKind.PYPI, index)
+    return IndexContents(
+        IndexKind.UNKNOWN if index.role is IndexRole.MAIN and not re.search("/cu[0-9]", url) else IndexKind.OTHER, index
+    )
 
 
-def offers(step: Step, wanted: Wanted) -> list[Offer]:
-    """Where the installer looks for one package, in uv's order: the main index comes last."""
-    if wanted.routes:
-        return [offer_of(wanted.routes[0][1])]
-    main = [offer_of(index) for index in step.indexes if index.role is Role.MAIN][-1:] or [Offer(Kind.PYPI)]
-    roles = [Role.EXTRA, Role.LINKS]
-    if wanted.label:
-        roles.append(Role.FALLBACK)
-    found = [*(offer_of(index) for index in step.indexes if index.role in roles), *main]
-    return [offer for offer in found if offer.project in (None, wanted.name)]
+def list_searched_indexes(step: InstallStep, requirement: DeclaredRequirement) -> list[IndexContents]:
+    """Return where the installer looks for one package, in uv's order: the main index comes last."""
+    if requirement.routes:
+        return [classify_index(requirement.routes[0][1])]
+    main = [classify_index(index) for index in step.indexes if index.role is IndexRole.MAIN][-1:] or [
+        IndexContents(IndexKind.PYPI)
+    ]
+    roles = [IndexRole.EXTRA, IndexRole.LINKS]
+    if requirement.label:
+        roles.append(IndexRole.FALLBACK)
+    found = [*(classify_index(index) for index in step.indexes if index.role in roles), *main]
+    return [contents for contents in found if contents.project in (None, requirement.name)]
 
 
-def respelt_variant(text: str) -> str | None:
-    """The variant that `cu12.1` or `cuda121` is a slip for."""
+def correct_variant(text: str) -> str | None:
+    """Return the variant that `cu12.1` or `cuda121` is a slip for."""
     match = re.fullmatch(r"cu(?:da)?[-_.]?([0-9]{1,2})[._]?([0-9])", text)
     return f"cu{match[1]}{match[2]}" if match and not re.fullmatch(WHEEL_VARIANT, text) else None
 
 
-def respelt_index(url: str) -> str | None:
-    """The folder of PyTorch's index that an address on its host is a slip for."""
+def correct_index(url: str) -> str | None:
+    """Return the folder of PyTorch's index that an address on its host is a slip for."""
     match = re.fullmatch(r"https?://download\.pytorch\.org(/whl|/wheels?)?/([\w.-]+)/?", url)
-    if match is None or (match[1] == "/whl" and not respelt_variant(match[2])):
+    if match is None or (match[1] == "/whl" and not correct_variant(match[2])):
         return None
-    variant = respelt_variant(match[2]) or match[2]
+    variant = correct_variant(match[2]) or match[2]
     return f"{TORCH_INDEX}/{variant}" if re.fullmatch(WHEEL_VARIANT, variant) else None
 
 
-def folder_variant(location: str) -> str | None:
-    """The variant of a file on PyTorch's index, which is not always in its name."""
+def parse_folder_variant(location: str) -> str | None:
+    """Return the variant of a file on PyTorch's index, which is not always in its name."""
     match = re.search(rf"/({WHEEL_VARIANT})/[^/]+$", location)
     return match[1] if match else None
 
 
-def _below_mirror(url: str) -> str | None:
-    """The rest of an address that lies on a copy of PyTorch's index."""
+def _strip_mirror(url: str) -> str | None:
+    """Return the rest of an address that lies on a copy of PyTorch's index."""
     configured = os.environ.get("ENVRESOLVE_TORCH_INDEX_URL", "").rstrip("/")
     if configured and f"{url}/".startswith(f"{configured}/"):
         return url.removeprefix(configured)
@@ -120,22 +128,24 @@ def _below_mirror(url: str) -> str | None:
     return match[1] if match else None
 
 
-def list_own_pages(step: Step, name: str) -> list[str]:
+def list_own_pages(step: InstallStep, name: str) -> list[str]:
     """Return the step's pages of links that lie on the host of this extension's wheels."""
-    links = (index.url for index in step.indexes if index.role is Role.LINKS)
-    return [url for url in links if name in extensions.load().served_by(url)]
+    links = (index.url for index in step.indexes if index.role is IndexRole.LINKS)
+    return [url for url in links if name in extensions.load_extensions().list_served_by(url)]
 
 
-def comes_from_pypi(step: Step, wanted: Wanted) -> bool:
+def comes_from_pypi(step: InstallStep, requirement: DeclaredRequirement) -> bool:
     """Return whether PyPI is the only one of the step's indexes that can have this package."""
-    kinds = {offer.kind for offer in offers(step, wanted) if _may_carry(offer, wanted.name)}
-    return kinds == {Kind.PYPI}
+    kinds = {
+        contents.kind for contents in list_searched_indexes(step, requirement) if _may_carry(contents, requirement.name)
+    }
+    return kinds == {IndexKind.PYPI}
 
 
-def _may_carry(offer: Offer, name: str) -> bool:
-    if offer.kind in (Kind.TORCH, Kind.NIGHTLY):
-        return bool(re.fullmatch(facts()["on_torch_index"]["names"], name))
-    if offer.kind is Kind.OTHER and offer.given:
-        served = extensions.load().served_by(offer.given.url)
+def _may_carry(contents: IndexContents, name: str) -> bool:
+    if contents.kind in (IndexKind.TORCH, IndexKind.NIGHTLY):
+        return bool(re.fullmatch(load_check_data()["on_torch_index"]["names"], name))
+    if contents.kind is IndexKind.OTHER and contents.given:
+        served = extensions.load_extensions().list_served_by(contents.given.url)
         return not served or name in served
     return True

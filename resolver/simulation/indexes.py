@@ -6,101 +6,136 @@ import re
 from collections.abc import Iterator, Sequence
 
 from resolver.build import WHEEL_VARIANT, Build, Source
-from resolver.findings import error, listed, warning
-from resolver.matrix.check_data import facts
+from resolver.findings import error, join_words, warning
+from resolver.matrix.check_data import load_check_data
 from resolver.ranges import allows
-from resolver.readers.declared import Index, Role, Step, Wanted, shown
-from resolver.simulation.index_urls import TORCH_INDEX, Kind, Offer, offer_of, offers, respelt_index
-from resolver.simulation.problem import Edit, Problem, at, line_before
-from resolver.simulation.scenario import Scene
-from resolver.simulation.torch_candidates import Supply
+from resolver.readers.declared import DeclaredIndex, DeclaredRequirement, IndexRole, InstallStep, hide_secrets
+from resolver.simulation.index_urls import (
+    TORCH_INDEX,
+    IndexContents,
+    IndexKind,
+    classify_index,
+    correct_index,
+    list_searched_indexes,
+)
+from resolver.simulation.problem import Edit, Problem, insert_line_before, make_problem_at
+from resolver.simulation.scenario import Scenario
+from resolver.simulation.torch_candidates import TorchCandidates
 from resolver.target import Platform
 
-_SPELLINGS = {Role.MAIN: "--index-url|-i", Role.EXTRA: "--extra-index-url", Role.LINKS: "--find-links|-f"}
+_SPELLINGS = {
+    IndexRole.MAIN: "--index-url|-i",
+    IndexRole.EXTRA: "--extra-index-url",
+    IndexRole.LINKS: "--find-links|-f",
+}
 
 
-def for_label(step: Step, wanted: Wanted) -> list[Problem]:
-    """A local label names a build that only PyTorch's index has."""
-    label = wanted.label or ""
-    found = offers(step, wanted)
-    matching = [offer for offer in found if offer.kind is Kind.TORCH and offer.variant in (None, label)]
-    release = wanted.exact if wanted.name == "torch" else None
-    ended = [offer for offer in matching if release and not allows(offer.releases, release)]
-    matching = [offer for offer in matching if offer not in ended]
-    if wanted.wheels or not re.fullmatch(WHEEL_VARIANT, label) or any(offer.works for offer in matching):
+def check_label_index(step: InstallStep, requirement: DeclaredRequirement) -> list[Problem]:
+    """Report a local label, which only PyTorch's index has, if none of the step's indexes serves it."""
+    label = requirement.label or ""
+    found = list_searched_indexes(step, requirement)
+    matching = [
+        contents for contents in found if contents.kind is IndexKind.TORCH and contents.variant in (None, label)
+    ]
+    release = requirement.exact if requirement.name == "torch" else None
+    ended = [contents for contents in matching if release and not allows(contents.releases, release)]
+    matching = [contents for contents in matching if contents not in ended]
+    if requirement.wheels or not re.fullmatch(WHEEL_VARIANT, label) or any(contents.works for contents in matching):
         return []
-    if any(offer.kind in (Kind.UNKNOWN, Kind.NIGHTLY) for offer in found):
+    if any(contents.kind in (IndexKind.UNKNOWN, IndexKind.NIGHTLY) for contents in found):
         return []
     if matching:
-        return [misused(matching[0])]
+        return [report_wrong_option(matching[0])]
     url = f"{TORCH_INDEX}/{label}"
     if ended:
-        message = f"`{wanted.text}` is not on the page of links given, which has only torch{ended[0].releases}"
-        return [at(wanted.place, error("wrong-index", message, f"Use `--extra-index-url {url}`."))]
-    if other := next((offer for offer in found if offer.kind is Kind.TORCH and offer.given), None):
-        message = f"`{wanted.text}` asks for the {label} build, and the index given serves {other.variant}"
-        return [at(wanted.place, error("wrong-index", message, f"Use {url}, or the label +{other.variant}."))]
+        message = f"`{requirement.text}` is not on the page of links given, which has only torch{ended[0].releases}"
+        return [make_problem_at(requirement.place, error("wrong-index", message, f"Use `--extra-index-url {url}`."))]
+    if other := next((contents for contents in found if contents.kind is IndexKind.TORCH and contents.given), None):
+        message = f"`{requirement.text}` asks for the {label} build, and the index given serves {other.variant}"
+        return [
+            make_problem_at(
+                requirement.place, error("wrong-index", message, f"Use {url}, or the label +{other.variant}.")
+            )
+        ]
     # A company's own index may hold copies, and a command line may add one.
-    is_sure = step.closed and all(offer.kind is Kind.OTHER or offer.given is None for offer in found)
-    message = f"`{wanted.text}` is only on PyTorch's index, which this file does not name"
+    is_sure = step.closed and all(contents.kind is IndexKind.OTHER or contents.given is None for contents in found)
+    message = f"`{requirement.text}` is only on PyTorch's index, which this file does not name"
     finding = (error if is_sure else warning)("missing-index", message, f"Add `--extra-index-url {url}`.")
-    return [at(wanted.place, finding, line_before(wanted, f"--extra-index-url {url}"))]
+    return [make_problem_at(requirement.place, finding, insert_line_before(requirement, f"--extra-index-url {url}"))]
 
 
-def misspelt(step: Step) -> Iterator[Problem]:
+def check_spelling(step: InstallStep) -> Iterator[Problem]:
     for index in step.indexes:
-        if right := respelt_index(index.url):
+        if right := correct_index(index.url):
             finding = warning("wrong-index", f"{index.url} is not how PyTorch's index is spelt", f"Use {right}.")
-            yield at(index.place, finding, Edit(index.place, f"(?P<old>{re.escape(index.url)})", right))
+            yield make_problem_at(index.place, finding, Edit(index.place, f"(?P<old>{re.escape(index.url)})", right))
 
 
-def misused(offer: Offer) -> Problem:
-    index = offer.given
+def report_wrong_option(contents: IndexContents) -> Problem:
+    index = contents.given
     assert index is not None
-    if index.role is Role.LINKS:
-        message = f"`--find-links` wants a page of files, and {shown(index.url)} is an index, which lists projects"
-        right = Role.EXTRA
+    if index.role is IndexRole.LINKS:
+        message = (
+            f"`--find-links` wants a page of files, and {hide_secrets(index.url)} is an index, which lists projects"
+        )
+        right = IndexRole.EXTRA
     else:
-        message = f"`{index.role.value}` wants an index, and {shown(index.url)} is a page of files"
-        right = Role.LINKS
-    return at(index.place, error("wrong-index", message, f"Use `{right.value}`."), _respelt(index, right))
+        message = f"`{index.role.value}` wants an index, and {hide_secrets(index.url)} is a page of files"
+        right = IndexRole.LINKS
+    return make_problem_at(
+        index.place, error("wrong-index", message, f"Use `{right.value}`."), _edit_option(index, right)
+    )
 
 
-def passed_over(scene: Scene, supply: Supply, build: Build, found: Sequence[Offer]) -> Iterator[Problem]:
-    """PyTorch's index is given, and PyPI's wheel wins all the same."""
+def check_ignored_index(
+    scenario: Scenario, candidates: TorchCandidates, build: Build, found: Sequence[IndexContents]
+) -> Iterator[Problem]:
+    """Report that PyTorch's index is given, and that PyPI's wheel wins all the same."""
     given = [
-        offer for offer in found if offer.kind is Kind.TORCH and offer.given and offer.variant != build.wheel_variant
+        contents
+        for contents in found
+        if contents.kind is IndexKind.TORCH and contents.given and contents.variant != build.wheel_variant
     ]
-    if build.source is not Source.PYPI or scene.platform is Platform.MACOS or not given or not given[0].variant:
+    if build.source is not Source.PYPI or scenario.platform is Platform.MACOS or not given or not given[0].variant:
         return
-    offer = given[0]
-    if not offer.works:
-        yield misused(offer).softened()
+    contents = given[0]
+    if not contents.works:
+        yield report_wrong_option(contents).soften()
         return
     what = "its CPU build" if build.variant == "cpu" else f"its {build.variant} build"
-    message = f"the {offer.variant} index has no torch {build.torch}, so it comes from PyPI, as {what}"
-    hint = f"Pin a release that the index has, with its label: `+{offer.variant}`."
-    if not supply.is_pinned:
+    message = f"the {contents.variant} index has no torch {build.torch}, so it comes from PyPI, as {what}"
+    hint = f"Pin a release that the index has, with its label: `+{contents.variant}`."
+    if not candidates.is_pinned:
         message += ": with `--extra-index-url` the newest release wins"
-    yield at(supply.wanted.place, warning("index-ignored", message, hint))
+    yield make_problem_at(candidates.requirement.place, warning("index-ignored", message, hint))
 
 
-def hidden(step: Step, is_pinned: bool) -> Iterator[Problem]:
-    """PyTorch's index in place of PyPI, for packages that it does not carry."""
-    main = next((index for index in step.indexes if index.role is Role.MAIN), None)
-    if main is None or any(offer_of(index).kind not in (Kind.TORCH, Kind.NIGHTLY) for index in step.indexes):
+def check_hidden_packages(step: InstallStep, is_pinned: bool) -> Iterator[Problem]:
+    """Report that PyTorch's index replaces PyPI, for packages that it does not carry."""
+    main = next((index for index in step.indexes if index.role is IndexRole.MAIN), None)
+    if main is None or any(
+        classify_index(index).kind not in (IndexKind.TORCH, IndexKind.NIGHTLY) for index in step.indexes
+    ):
         return
-    carried = re.compile(facts()["on_torch_index"]["names"])
-    asked = (each for each in step.wanted if not (each.opaque or each.wheels or each.routes or each.constraint))
-    if lacking := list(dict.fromkeys(each.name for each in asked if not carried.fullmatch(each.name))):
-        names = listed([*lacking[:3], f"{len(lacking) - 3} more"] if len(lacking) > 3 else lacking)
+    carried = re.compile(load_check_data()["on_torch_index"]["names"])
+    asked = (
+        requirement
+        for requirement in step.requirements
+        if not (requirement.opaque or requirement.wheels or requirement.routes or requirement.constraint)
+    )
+    if lacking := list(
+        dict.fromkeys(requirement.name for requirement in asked if not carried.fullmatch(requirement.name))
+    ):
+        names = join_words([*lacking[:3], f"{len(lacking) - 3} more"] if len(lacking) > 3 else lacking)
         message = f"PyTorch's index replaces PyPI for every package here, and it is not meant to carry {names}"
         hint = "Use `--extra-index-url`, with torch pinned to a release and label."
-        yield at(
-            main.place, warning("hidden-packages", message, hint), _respelt(main, Role.EXTRA) if is_pinned else None
+        yield make_problem_at(
+            main.place,
+            warning("hidden-packages", message, hint),
+            _edit_option(main, IndexRole.EXTRA) if is_pinned else None,
         )
 
 
-def _respelt(index: Index, role: Role) -> Edit:
+def _edit_option(index: DeclaredIndex, role: IndexRole) -> Edit:
     pattern = rf"(?<!\S)(?P<old>{_SPELLINGS.get(index.role, '(?!)')})(?=[\s=]+[\"']?{re.escape(index.url)})"
     return Edit(index.place, pattern, role.value)

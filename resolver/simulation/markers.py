@@ -18,8 +18,8 @@ _TAGS = {
 
 
 @cache
-def holds(marker: str | None, platform: Platform, series: str) -> bool | None:
-    """None for a marker that cannot be evaluated."""
+def evaluate_marker(marker: str | None, platform: Platform, series: str) -> bool | None:
+    """Return whether the marker holds, or None if it cannot be evaluated."""
     if marker is None:
         return True
     from packaging.markers import Marker

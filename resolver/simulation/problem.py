@@ -6,11 +6,14 @@ import re
 from typing import NamedTuple
 
 from resolver.findings import Finding, Place, Severity
-from resolver.readers.declared import Wanted, shown
+from resolver.readers.declared import DeclaredRequirement, hide_secrets
 
 
 class Edit(NamedTuple):
-    """It is made only where `pattern` matches its line exactly once: a version may come from a variable."""
+    """A change to one line.
+
+    It is made only where `pattern` matches exactly once, since a version may come from a variable.
+    """
 
     place: Place
     #: Its group `old` is what gets replaced.
@@ -30,41 +33,57 @@ class Problem(NamedTuple):
     def is_error(self) -> bool:
         return self.finding.severity is Severity.ERROR
 
-    def softened(self) -> Problem:
+    def soften(self) -> Problem:
+        """Return the problem as a warning at most."""
         return self._replace(finding=self.finding._replace(severity=Severity.WARNING)) if self.is_error else self
 
 
-def at(place: Place, finding: Finding, edit: Edit | None = None) -> Problem:
+def make_problem_at(place: Place, finding: Finding, edit: Edit | None = None) -> Problem:
     return Problem(finding.at(*place), edit)
 
 
-def masked(finding: Finding) -> Finding:
-    return finding._replace(message=shown(finding.message), hint=shown(finding.hint))
+def mask_secrets(finding: Finding) -> Finding:
+    return finding._replace(message=hide_secrets(finding.message), hint=hide_secrets(finding.hint))
 
 
-def repin(wanted: Wanted, old: str, new: str) -> Edit | None:
-    """Another version or label after the package's name. A file's address or a build string would not follow."""
-    if wanted.wheels or wanted.build:
+def edit_version(requirement: DeclaredRequirement, old: str, new: str) -> Edit | None:
+    """Return an edit that puts another version or label after the name.
+
+    A file's address or a build string cannot follow it.
+    """
+    if requirement.wheels or requirement.build:
         return None
-    return Edit(wanted.place, rf"{_name(wanted)}[^#;]{{0,24}}?(?<![\w.])(?P<old>{re.escape(old)})(?![\w.])", new)
+    return Edit(
+        requirement.place,
+        rf"{_make_name_pattern(requirement)}[^#;]{{0,24}}?(?<![\w.])(?P<old>{re.escape(old)})(?![\w.])",
+        new,
+    )
 
 
-def append(wanted: Wanted, text: str) -> Edit | None:
-    """More text at the end of a requirement that has its line to itself."""
-    pattern = rf"^\s*(?:-\s+)?{re.escape(wanted.text)}(?P<old>)(?=\s+#|\s*$)"
-    return Edit(wanted.place, pattern, text) if wanted.own_line and not wanted.marker else None
+def edit_line_end(requirement: DeclaredRequirement, text: str) -> Edit | None:
+    """Return an edit that adds text at the end of a requirement, if that has its line to itself."""
+    pattern = rf"^\s*(?:-\s+)?{re.escape(requirement.text)}(?P<old>)(?=\s+#|\s*$)"
+    return Edit(requirement.place, pattern, text) if requirement.own_line and not requirement.marker else None
 
 
-def pin(wanted: Wanted, version: str) -> Edit | None:
-    """A version for a bare name."""
-    if wanted.own_line:
-        return append(wanted, f"=={version}")
-    return Edit(wanted.place, rf"{_name(wanted)}(?P<old>)(?=[\"']\s*(?:[,\]]|$)|\s+[^\s=]|\s*$)", f"=={version}")
+def edit_bare_name(requirement: DeclaredRequirement, version: str) -> Edit | None:
+    """Return an edit that gives a bare name a version."""
+    if requirement.own_line:
+        return edit_line_end(requirement, f"=={version}")
+    return Edit(
+        requirement.place,
+        rf"{_make_name_pattern(requirement)}(?P<old>)(?=[\"']\s*(?:[,\]]|$)|\s+[^\s=]|\s*$)",
+        f"=={version}",
+    )
 
 
-def line_before(wanted: Wanted, line: str) -> Edit | None:
-    return Edit(wanted.place, rf"^(?P<old>\s*(?:-\s+)?){_name(wanted)}", line, True) if wanted.own_line else None
+def insert_line_before(requirement: DeclaredRequirement, line: str) -> Edit | None:
+    return (
+        Edit(requirement.place, rf"^(?P<old>\s*(?:-\s+)?){_make_name_pattern(requirement)}", line, True)
+        if requirement.own_line
+        else None
+    )
 
 
-def _name(wanted: Wanted) -> str:
-    return r"(?<![\w./-])(?i:" + "[-_.]".join(map(re.escape, wanted.name.split("-"))) + r")(?![\w-])"
+def _make_name_pattern(requirement: DeclaredRequirement) -> str:
+    return r"(?<![\w./-])(?i:" + "[-_.]".join(map(re.escape, requirement.name.split("-"))) + r")(?![\w-])"

@@ -10,23 +10,25 @@ from packaging.version import Version
 
 from resolver.matrix import extensions
 from resolver.matrix.builds import Matrix
-from resolver.matrix.dependents import Release, known_releases
-from resolver.matrix.labels import BuiltFor, built_for
-from resolver.readers.declared import Step, Wanted, all_allow
+from resolver.matrix.dependents import Release, list_known_releases
+from resolver.matrix.labels import BuiltFor, parse_built_for
+from resolver.readers.declared import DeclaredRequirement, InstallStep, all_allow
 
 
-class Bond(NamedTuple):
-    wanted: Wanted
-    step: Step
+class TorchDependent(NamedTuple):
+    """A line for a package that is compiled against torch."""
+
+    requirement: DeclaredRequirement
+    step: InstallStep
     #: The known releases that the line allows, newest first.
     releases: tuple[Release, ...]
     #: What the file's own name says, which comes before the releases.
-    built: BuiltFor | None
+    built_for: BuiltFor | None
 
     def fits(self, torch: Version) -> bool:
-        if self.built:
-            return self.built.torch == f"{torch.major}.{torch.minor}"
-        return not self.releases or any(each.fits(torch) for each in self.releases)
+        if self.built_for:
+            return self.built_for.torch == f"{torch.major}.{torch.minor}"
+        return not self.releases or any(release.fits(torch) for release in self.releases)
 
     def misses(self, torch: Version) -> bool:
         return not self.fits(torch)
@@ -34,39 +36,49 @@ class Bond(NamedTuple):
     @property
     def binds(self) -> bool:
         """Whether the installer itself keeps torch to what fits."""
-        if self.built or self.step.no_deps or {"torch", "*"} & self.step.overridden:
+        if self.built_for or self.step.no_deps or {"torch", "*"} & self.step.overridden:
             return False
-        return bool(self.releases) and all(each.is_declared for each in self.releases)
+        return bool(self.releases) and all(release.is_declared for release in self.releases)
 
 
-def is_bound(matrix: Matrix, wanted: Wanted) -> bool:
-    is_listed = wanted.name in matrix.companions.names or wanted.name in extensions.load().by_name
-    return bool((is_listed and known_releases(matrix, wanted.name)) or _built(wanted))
+def depends_on_torch(matrix: Matrix, requirement: DeclaredRequirement) -> bool:
+    is_listed = requirement.name in matrix.companions.names or requirement.name in extensions.load_extensions().by_name
+    return bool((is_listed and list_known_releases(matrix, requirement.name)) or _parse_built_for(requirement))
 
 
-def bonds(step: Step, matrix: Matrix) -> list[Bond]:
+def list_dependents(step: InstallStep, matrix: Matrix) -> list[TorchDependent]:
     """Return one for each such package that the step installs."""
     found = []
     for name, asked in step.group_by_name().items():
-        if not any(is_bound(matrix, each) for each in asked):
+        if not any(depends_on_torch(matrix, requirement) for requirement in asked):
             continue
-        wanted = foremost(asked)
-        known = () if wanted.opaque or wanted.is_own_build else known_releases(matrix, name)
-        releases = tuple(each for each in known if all_allow(asked, each.version))
-        found.append(Bond(wanted, step, releases, _built(wanted)))
+        requirement = find_most_specific(asked)
+        known = () if requirement.opaque or requirement.is_own_build else list_known_releases(matrix, name)
+        releases = tuple(release for release in known if all_allow(asked, release.version))
+        found.append(TorchDependent(requirement, step, releases, _parse_built_for(requirement)))
     return found
 
 
-def foremost(asked: Sequence[Wanted]) -> Wanted:
-    """Of the lines for one package, the one that says most."""
+def find_most_specific(asked: Sequence[DeclaredRequirement]) -> DeclaredRequirement:
+    """Return the line that says most, of those for one package."""
     return max(
         asked,
-        key=lambda each: tuple(
-            map(bool, (each.opaque, each.wheels, each.label or each.build, each.routes, each.exact, each.versions))
+        key=lambda requirement: tuple(
+            map(
+                bool,
+                (
+                    requirement.opaque,
+                    requirement.wheels,
+                    requirement.label or requirement.build,
+                    requirement.routes,
+                    requirement.exact,
+                    requirement.versions,
+                ),
+            )
         ),
     )
 
 
-def _built(wanted: Wanted) -> BuiltFor | None:
-    text = wanted.label or (wanted.build if re.search("pyt|torch_", wanted.build or "") else None)
-    return built_for(text) if text and wanted.name not in ("torch", "pytorch") else None
+def _parse_built_for(requirement: DeclaredRequirement) -> BuiltFor | None:
+    text = requirement.label or (requirement.build if re.search("pyt|torch_", requirement.build or "") else None)
+    return parse_built_for(text) if text and requirement.name not in ("torch", "pytorch") else None

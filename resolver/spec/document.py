@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from resolver.files import read_text
-from resolver.findings import Finding, InvalidInput, did_you_mean, error
+from resolver.findings import Finding, InvalidInput, error, suggest_spelling
 from resolver.spec.keys import KEYS
 
 _LIMIT = 256 << 10
@@ -29,15 +29,15 @@ _EXAMPLE = "The shortest spec is one line, such as `gpu: H100`."
 
 
 @dataclass(frozen=True)
-class Entry:
+class SpecEntry:
     """The texts given for one key, each with its line. A flag has no line."""
 
     items: tuple[tuple[str, int | None], ...]
     line: int | None = None
 
 
-def read_entries(path: Path) -> tuple[dict[str, Entry], list[Finding]]:
-    """The entries of the known keys, and the faults of the rest. A key whose shape is wrong has no items."""
+def read_entries(path: Path) -> tuple[dict[str, SpecEntry], list[Finding]]:
+    """Return the entries of the known keys, and the faults of the rest. A key whose shape is wrong has no items."""
     from ruamel.yaml.nodes import MappingNode, ScalarNode
 
     file = str(path)
@@ -46,7 +46,7 @@ def read_entries(path: Path) -> tuple[dict[str, Entry], list[Finding]]:
     if not isinstance(root, MappingNode):
         cause = "is empty" if root is None else "is not a mapping of `key: value` lines"
         raise InvalidInput(error("bad-yaml", f"the spec {cause}", _EXAMPLE).at(file, 1))
-    entries: dict[str, Entry] = {}
+    entries: dict[str, SpecEntry] = {}
     problems = []
     for key_node, node in root.value:
         line = key_node.start_mark.line + 1
@@ -55,23 +55,23 @@ def read_entries(path: Path) -> tuple[dict[str, Entry], list[Finding]]:
         if key not in KEYS:
             problems.append(
                 error(
-                    "unknown-key", f"`{typed}` is not a key of a spec", did_you_mean(_SYNONYMS.get(key, key), KEYS)
+                    "unknown-key", f"`{typed}` is not a key of a spec", suggest_spelling(_SYNONYMS.get(key, key), KEYS)
                 ).at(file, line)
             )
         elif key in entries:
             message = f"`{key}` is given twice; the first is on line {entries[key].line}"
             problems.append(error("repeated-key", message, "Keep one of them.").at(file, line))
         else:
-            entries[key], faults = _entry(key, node, line)
+            entries[key], faults = _read_entry(key, node, line)
             problems += [fault.at(file, fault.line) for fault in faults]
     return entries, problems
 
 
-def _entry(key: str, node: Any, line: int) -> tuple[Entry, list[Finding]]:
+def _read_entry(key: str, node: Any, line: int) -> tuple[SpecEntry, list[Finding]]:
     from ruamel.yaml.nodes import ScalarNode, SequenceNode
 
     if KEYS[key].pairs:
-        return _pairs(key, node, line)
+        return _read_pairs(key, node, line)
     many = KEYS[key].many
     items, faults = [], []
     for item in node.value if many and isinstance(node, SequenceNode) else [node]:
@@ -94,20 +94,22 @@ def _entry(key: str, node: Any, line: int) -> tuple[Entry, list[Finding]]:
             )
     if key == "gpu" and not items and not faults:
         faults.append(error("bad-value", "`gpu` has no value", KEYS[key].description).at(None, line))
-    return Entry(tuple(items), line), faults
+    return SpecEntry(tuple(items), line), faults
 
 
-def _pairs(key: str, node: Any, line: int) -> tuple[Entry, list[Finding]]:
+def _read_pairs(key: str, node: Any, line: int) -> tuple[SpecEntry, list[Finding]]:
     from ruamel.yaml.nodes import MappingNode, ScalarNode
 
     if isinstance(node, ScalarNode) and node.value in ("", "null", "~"):
-        return Entry((), line), []
+        return SpecEntry((), line), []
     if not isinstance(node, MappingNode) or not all(
         isinstance(each, ScalarNode) for pair in node.value for each in pair
     ):
-        return Entry((), line), [error("bad-value", f"`{key}` takes a mapping", KEYS[key].description).at(None, line)]
+        return SpecEntry((), line), [
+            error("bad-value", f"`{key}` takes a mapping", KEYS[key].description).at(None, line)
+        ]
     items = ((f"{name.value.strip()} {value.value.strip()}", name.start_mark.line + 1) for name, value in node.value)
-    return Entry(tuple(items), line), []
+    return SpecEntry(tuple(items), line), []
 
 
 def _compose(text: str, file: str) -> Any:

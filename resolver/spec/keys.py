@@ -24,64 +24,77 @@ class Key:
     links: bool = False
 
 
-def _choice(description: str, *choices: str) -> Key:
-    return Key(values.one_of(*choices), description, choices=choices)
+def _make_choice_key(description: str, *choices: str) -> Key:
+    return Key(values.make_choice_parser(*choices), description, choices=choices)
 
 
 KEYS = {
     "torch": Key(
-        values.torch, 'A release (2.8.0, 2.8.0+cu126), a series (2.8), a range (">=2.4,<2.9") or latest.', numeric=True
+        values.parse_torch,
+        'A release (2.8.0, 2.8.0+cu126), a series (2.8), a range (">=2.4,<2.9") or latest.',
+        numeric=True,
     ),
     "gpu": Key(
-        values.gpu,
+        values.parse_gpu,
         "A GPU name, cloud instance or capability, a list of them, cpu, mps, xpu, or auto.",
         many=True,
         numeric=True,
     ),
-    "prefer": _choice("The package manager to lock for.", "pip", "conda"),
+    "prefer": _make_choice_key("The package manager to lock for.", "pip", "conda"),
     "driver": Key(
-        values.driver, 'The oldest driver the lock must run on: 535.104.05, 535 or "CUDA 12.2".', numeric=True
+        values.parse_driver, 'The oldest driver the lock must run on: 535.104.05, 535 or "CUDA 12.2".', numeric=True
     ),
-    "python": Key(values.python, "The Python to lock for: 3.11, 3.11.7 or 3.13t.", numeric=True),
-    "platform": Key(values.platform, "The platform to lock for; by default the GPU's.", choices=tuple(Platform)),
-    "glibc": Key(values.glibc, "The oldest glibc the lock must run on; 2.28 by default.", numeric=True),
+    "python": Key(values.parse_python, "The Python to lock for: 3.11, 3.11.7 or 3.13t.", numeric=True),
+    "platform": Key(values.parse_platform, "The platform to lock for; by default the GPU's.", choices=tuple(Platform)),
+    "glibc": Key(values.parse_glibc, "The oldest glibc the lock must run on; 2.28 by default.", numeric=True),
     "cuda": Key(
-        values.cuda, "Force a variant: 12.6 or cu126. It is still checked against gpu and driver.", numeric=True
+        values.parse_cuda, "Force a variant: 12.6 or cu126. It is still checked against gpu and driver.", numeric=True
     ),
-    "rocm": Key(values.rocm, "Force a ROCm variant: 6.4 or rocm6.4. It is still checked against gpu.", numeric=True),
-    "packages": Key(requirements.requirement, "Further packages, written as for pip.", many=True, links=True),
-    "pip": Key(requirements.requirement, "Packages that must come from PyPI.", many=True, links=True),
-    "constraints": Key(requirements.constraint, "Limits on packages, should they be needed.", many=True, links=True),
+    "rocm": Key(
+        values.parse_rocm, "Force a ROCm variant: 6.4 or rocm6.4. It is still checked against gpu.", numeric=True
+    ),
+    "packages": Key(requirements.parse_requirement, "Further packages, written as for pip.", many=True, links=True),
+    "pip": Key(requirements.parse_requirement, "Packages that must come from PyPI.", many=True, links=True),
+    "constraints": Key(
+        requirements.parse_constraint, "Limits on packages, should they be needed.", many=True, links=True
+    ),
     "overrides": Key(
-        requirements.requirement, "Requirements that replace what packages ask of these names.", many=True, links=True
+        requirements.parse_requirement,
+        "Requirements that replace what packages ask of these names.",
+        many=True,
+        links=True,
     ),
-    "compile": Key(requirements.project, "Packages to build from source against the locked torch.", many=True),
-    "indexes": Key(requirements.binding, "`name: address` for each package of another index.", many=True, pairs=True),
+    "compile": Key(
+        requirements.parse_project_name, "Packages to build from source against the locked torch.", many=True
+    ),
+    "indexes": Key(
+        requirements.parse_binding, "`name: address` for each package of another index.", many=True, pairs=True
+    ),
     "find-links": Key(
-        requirements.binding, "`name: address` for each package on a page of links.", many=True, pairs=True
+        requirements.parse_binding, "`name: address` for each package on a page of links.", many=True, pairs=True
     ),
-    "channels": Key(values.channel, "conda channels, in order of priority.", many=True),
-    "system": Key(values.debian_package, "Debian packages for a Dockerfile.", many=True),
-    "wheels": _choice("Where torch's wheels come from.", "auto", "pytorch", "pypi", "none"),
-    "exclude-newer": Key(values.moment, "Ignore files uploaded after this date or time, in UTC."),
-    "allow": Key(values.issue_id, "Ids of known issues to accept.", many=True),
-    "name": Key(values.name, "The environment's name.", numeric=True),
-    "output": Key(values.output, "The file to write in place of requirements.txt or env.yml."),
+    "channels": Key(values.parse_channel, "conda channels, in order of priority.", many=True),
+    "system": Key(values.parse_debian_package, "Debian packages for a Dockerfile.", many=True),
+    "wheels": _make_choice_key("Where torch's wheels come from.", "auto", "pytorch", "pypi", "none"),
+    "exclude-newer": Key(values.parse_moment, "Ignore files uploaded after this date or time, in UTC."),
+    "allow": Key(values.parse_issue_id, "Ids of known issues to accept.", many=True),
+    "name": Key(values.parse_name, "The environment's name.", numeric=True),
+    "output": Key(values.parse_output, "The file to write in place of requirements.txt or env.yml."),
 }
 
 
-def json_schema() -> dict[str, object]:
+def make_json_schema() -> dict[str, object]:
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "envresolve spec",
         "type": "object",
         "required": ["gpu"],
         "additionalProperties": False,
-        "properties": {name: {"description": key.description, **_shape(key)} for name, key in KEYS.items()},
+        "properties": {name: {"description": key.description, **_make_shape(key)} for name, key in KEYS.items()},
     }
 
 
-def _shape(key: Key) -> dict[str, object]:
+def _make_shape(key: Key) -> dict[str, object]:
     if key.choices:
         return {"enum": [str(choice) for choice in key.choices]}
     if key.pairs:

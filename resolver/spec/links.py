@@ -27,7 +27,7 @@ class Link:
 
     @classmethod
     def parse(cls, text: str) -> Link:
-        """Raises BadValue. No message repeats an address that may hold a password."""
+        """Parse a link, or raise BadValue. No message repeats an address that may hold a password."""
         address, _, fragment = text.partition("#")
         if "://" in address and "@" in fragment:
             raise BadValue("the address has an `@` after its `#`", f"If it holds credentials, take them out. {_LOGINS}")
@@ -39,7 +39,7 @@ class Link:
             raise BadValue(f"`{subdirectory}` is not a plain subdirectory")
         if sha256 is not None and not re.fullmatch(r"[0-9a-fA-F]{64}", sha256):
             raise BadValue("`#sha256=` takes 64 hexadecimal digits")
-        url, ref = _address(address) if "://" in address else (_path(address), None)
+        url, ref = _parse_address(address) if "://" in address else (_parse_path(address), None)
         link = cls(url, ref, subdirectory or None, sha256 and sha256.lower(), "editable" in options)
         if link.is_folder and subdirectory:
             link = cls(f"{url}/{subdirectory}", None, None, link.sha256, link.editable)
@@ -77,8 +77,8 @@ class Link:
         name = unquote(self.url.rpartition("/")[2])
         return name if name.endswith((".whl", *ARCHIVES)) and not self.is_git else ""
 
-    def path(self, home: Path) -> Path:
-        """Of a local link. `home` is the spec's folder."""
+    def locate(self, home: Path) -> Path:
+        """Return the path of a local link. `home` is the spec's folder."""
         # Windows has file:///C:/folder.
         return home / re.sub(r"^/(?=[A-Za-z]:/)", "", unquote(urlsplit(self.url).path))
 
@@ -92,11 +92,11 @@ class Link:
         return f"{address}#{fragment}" if fragment else address
 
 
-def page_address(text: str) -> str:
-    """The address of an index or of a page of links."""
+def parse_page_address(text: str) -> str:
+    """Return the address of an index or of a page of links."""
     if _split(text).scheme not in ("http", "https"):
         raise BadValue("an index is an http or https address", "Write it as https://example.org/simple.")
-    return _quoted(text.partition("#")[0])
+    return _quote(text.partition("#")[0])
 
 
 def _split(text: str) -> SplitResult:
@@ -114,7 +114,7 @@ def _split(text: str) -> SplitResult:
     return parts
 
 
-def _address(text: str) -> tuple[str, str | None]:
+def _parse_address(text: str) -> tuple[str, str | None]:
     parts = _split(text)
     if not re.fullmatch(r"https?|file|git\+(https?|file|ssh|git)", parts.scheme):
         message = f"`{parts.scheme}` addresses cannot be locked"
@@ -124,10 +124,10 @@ def _address(text: str) -> tuple[str, str | None]:
         path, ref = parts.path, ""
     elif not re.fullmatch(r"\w[\w.+/-]*", ref := unquote(ref), re.ASCII):
         raise BadValue(f"`{ref}` is not a branch, tag or commit")
-    return _quoted(f"{parts.scheme}://{parts.netloc}{path.rstrip('/')}"), ref or None
+    return _quote(f"{parts.scheme}://{parts.netloc}{path.rstrip('/')}"), ref or None
 
 
-def _path(text: str) -> str:
+def _parse_path(text: str) -> str:
     text = text.replace("\\", "/").removeprefix("file:")
     if not text.strip("/"):
         raise BadValue("the path names no file or project", "Write `.` for the spec's own folder.")
@@ -140,5 +140,5 @@ def _path(text: str) -> str:
     return "/".join(parts if parts[:1] == [".."] else [".", *parts])
 
 
-def _quoted(url: str) -> str:
+def _quote(url: str) -> str:
     return quote(url, safe="%/:+@,~![]=")

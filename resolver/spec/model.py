@@ -12,7 +12,7 @@ from packaging.specifiers import SpecifierSet
 
 from resolver.spec.requirements import Binding
 from resolver.target import Gpu, Platform
-from resolver.versions import Cuda, Driver, Glibc, Python, Rocm, text_or_none
+from resolver.versions import Cuda, Driver, Glibc, Python, Rocm, to_optional_text
 
 if TYPE_CHECKING:
     from packaging.requirements import Requirement
@@ -65,17 +65,27 @@ class Spec:
 
     @property
     def linked(self) -> list[Requirement]:
-        return [each for each in (*self.packages, *self.pip, *self.constraints, *self.overrides) if each.url]
+        return [
+            requirement
+            for requirement in (*self.packages, *self.pip, *self.constraints, *self.overrides)
+            if requirement.url
+        ]
 
     def bound_page(self, name: str) -> str | None:
         """The only page that this package may come from, if it is bound to one. The longest pattern wins."""
-        pages = [(each.pattern, f"{each.url.rstrip('/')}/{name}/") for each in self.indexes] + list(self.find_links)
+        pages = [(binding.pattern, f"{binding.url.rstrip('/')}/{name}/") for binding in self.indexes] + list(
+            self.find_links
+        )
         matching = (page for page in pages if fnmatchcase(name, page[0]))
         return max(matching, key=lambda page: (page[0] == name, len(page[0])), default=(None, None))[1]
 
     def only_from_pip(self, name: str) -> bool:
         """Whether the spec says where this package comes from, so that conda's of that name will not do."""
-        return name in self.compile or bool(self.bound_page(name)) or any(each.name == name for each in self.linked)
+        return (
+            name in self.compile
+            or bool(self.bound_page(name))
+            or any(requirement.name == name for requirement in self.linked)
+        )
 
     def to_json(self) -> dict[str, object]:
         """The normal form: specs that mean the same give the same value, and a lock is stale when it differs."""
@@ -111,6 +121,6 @@ class Spec:
         }
         lists |= {key: items for key, items in if_set.items() if items}
         return {
-            **{key: text_or_none(value) for key, value in scalars.items()},
+            **{key: to_optional_text(value) for key, value in scalars.items()},
             **{key: list(map(str, items)) for key, items in lists.items()},
         }

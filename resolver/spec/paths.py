@@ -12,47 +12,47 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from resolver.files import current_text, read_text
+from resolver.files import read_if_text, read_text
 from resolver.findings import BadValue, InvalidInput
 from resolver.spec.links import Link
 
 _DECIDING = ("name", "version", "requires-python", "dependencies", "optional-dependencies")
 
 
-def project_name(link: Link, home: Path) -> str | None:
+def read_project_name(link: Link, home: Path) -> str | None:
     if match := re.match(r"([A-Za-z][\w.]*(?:-[A-Za-z][\w.]*)*)-[0-9]", link.filename):
         return match[1]
     if not link.is_folder:
         return None
-    folder = _existing(link, home)
+    folder = _require_existing(link, home)
     settings = configparser.RawConfigParser(strict=False)
     with contextlib.suppress(configparser.Error):
-        settings.read_string(_text(folder / "setup.cfg"))
-    name = _table(_pyproject(folder), "project").get("name") or settings.get("metadata", "name", fallback=None)
+        settings.read_string(_read_text(folder / "setup.cfg"))
+    name = _get_table(_read_pyproject(folder), "project").get("name") or settings.get("metadata", "name", fallback=None)
     return name if isinstance(name, str) else None
 
 
-def digest(link: Link, home: Path) -> str:
-    """Of a file, its hash. Of a folder, that of the files that declare its version and dependencies."""
-    path = _existing(link, home)
+def compute_digest(link: Link, home: Path) -> str:
+    """Return a file's hash, or for a folder that of the files that declare its version and dependencies."""
+    path = _require_existing(link, home)
     if link.filename:
         try:
             with path.open("rb") as file:
                 return hashlib.file_digest(file, "sha256").hexdigest()
         except OSError as cause:
             raise BadValue(f"{link.url} cannot be read: {cause.strerror}") from cause
-    document = _pyproject(path)
-    project = _table(document, "project")
+    document = _read_pyproject(path)
+    project = _get_table(document, "project")
     deciding = [document.get("build-system"), *map(project.get, _DECIDING)]
     is_dynamic = any(key in str(project.get("dynamic")) for key in _DECIDING)
-    if is_dynamic or not project or ("dependencies" not in project and "poetry" in _table(document, "tool")):
-        scripts = [_text(path / name) for name in ("pyproject.toml", "setup.py", "setup.cfg")]
-        deciding += [*scripts, *_read_by(scripts, path)]
+    if is_dynamic or not project or ("dependencies" not in project and "poetry" in _get_table(document, "tool")):
+        scripts = [_read_text(path / name) for name in ("pyproject.toml", "setup.py", "setup.cfg")]
+        deciding += [*scripts, *_list_build_inputs(scripts, path)]
     return hashlib.sha256(json.dumps(deciding, sort_keys=True, default=str).encode()).hexdigest()
 
 
-def _read_by(scripts: list[str], folder: Path) -> Iterator[str]:
-    """What a build probably reads: lists of requirements, and the lines that set a version."""
+def _list_build_inputs(scripts: list[str], folder: Path) -> Iterator[str]:
+    """Yield what a build probably reads: lists of requirements, and the lines that set a version."""
     words = set(re.findall(r"\w[\w./-]{0,200}", "\n".join(scripts)))
     modules = {"/".join(word.split(".")[:-1]) for word in words if "." in word and "version" in word.lower()}
     patterns = {"requirements*.txt", "requirements/*.txt"}
@@ -64,7 +64,7 @@ def _read_by(scripts: list[str], folder: Path) -> Iterator[str]:
         if ".." not in pattern:
             matching.update(folder.glob(pattern))
     for path in sorted(matching, key=Path.as_posix):
-        text = current_text(path) or ""
+        text = read_if_text(path) or ""
         if path.suffix == ".py":
             yield from re.findall(r"(?im)^_*version_*\s*[:=].*", text)
         # With `-e .`, the lock's own outputs lie in this folder.
@@ -72,8 +72,8 @@ def _read_by(scripts: list[str], folder: Path) -> Iterator[str]:
             yield text
 
 
-def _existing(link: Link, home: Path) -> Path:
-    path = link.path(home)
+def _require_existing(link: Link, home: Path) -> Path:
+    path = link.locate(home)
     with contextlib.suppress(OSError, ValueError):
         if any(each.is_file() for each in ([path] if link.filename else [path / "pyproject.toml", path / "setup.py"])):
             return path
@@ -81,20 +81,20 @@ def _existing(link: Link, home: Path) -> Path:
     raise BadValue(f"{link.url} is not {kind}", "A path starts from the spec's folder.")
 
 
-def _pyproject(folder: Path) -> dict[str, Any]:
-    text = _text(folder / "pyproject.toml")
+def _read_pyproject(folder: Path) -> dict[str, Any]:
+    text = _read_text(folder / "pyproject.toml")
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as cause:
         raise BadValue(f"{folder / 'pyproject.toml'} is not valid TOML: {cause}") from cause
 
 
-def _table(document: dict[str, Any], key: str) -> dict[str, Any]:
+def _get_table(document: dict[str, Any], key: str) -> dict[str, Any]:
     table = document.get(key)
     return table if isinstance(table, dict) else {}
 
 
-def _text(path: Path) -> str:
+def _read_text(path: Path) -> str:
     try:
         return read_text(path) if path.is_file() else ""
     except InvalidInput as failure:

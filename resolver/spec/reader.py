@@ -10,23 +10,26 @@ from typing import Any
 
 from packaging.specifiers import SpecifierSet
 
-from resolver.build import accelerator_of
-from resolver.findings import BadValue, Finding, InvalidInput, error, listed
+from resolver.build import get_accelerator
+from resolver.findings import BadValue, Finding, InvalidInput, error, join_words
 from resolver.matrix.loading import Knowledge
-from resolver.spec.document import Entry, read_entries
+from resolver.spec.document import SpecEntry, read_entries
 from resolver.spec.keys import KEYS
 from resolver.spec.model import Spec
-from resolver.spec.requirements import named
+from resolver.spec.requirements import add_project_name
 from resolver.target import Accelerator, Platform
 from resolver.versions import Cuda, Rocm
 
 
 def read_spec(path: Path | None, known: Knowledge, flags: Mapping[str, Sequence[str]] | None = None) -> Spec:
-    """`flags` holds texts by key, which replace the file's."""
+    """Return the spec, or raise InvalidInput with all of its errors.
+
+    `flags` holds texts by key, which replace the file's.
+    """
     file = str(path) if path else None
     entries, problems = read_entries(path) if path else ({}, [])
     for key, texts in (flags or {}).items():
-        entries[key] = Entry(tuple((text.strip(), None) for text in texts))
+        entries[key] = SpecEntry(tuple((text.strip(), None) for text in texts))
 
     def placed(finding: Finding, line: int | None) -> Finding:
         return finding.at(file, line) if line else finding
@@ -37,9 +40,9 @@ def read_spec(path: Path | None, known: Knowledge, flags: Mapping[str, Sequence[
     for key, entry in entries.items():
         for text, line in entry.items:
             try:
-                parsed[key].append(KEYS[key].parse(named(text, home) if KEYS[key].links else text, known))
+                parsed[key].append(KEYS[key].parse(add_project_name(text, home) if KEYS[key].links else text, known))
                 if KEYS[key].links and parsed[key][-1].url:
-                    paths |= _digests(parsed[key][-1].url, home)
+                    paths |= _compute_digests(parsed[key][-1].url, home)
             except BadValue as fault:
                 found = fault.finding
                 problems.append(
@@ -52,18 +55,18 @@ def read_spec(path: Path | None, known: Knowledge, flags: Mapping[str, Sequence[
 
     spec = _assemble(parsed, file, {key: entry.line for key, entry in entries.items() if entry.line})
     spec = replace(spec, paths=paths)
-    problems += [placed(finding, spec.lines.get(key)) for key, finding in _contradictions(spec, parsed, known)]
+    problems += [placed(finding, spec.lines.get(key)) for key, finding in _find_contradictions(spec, parsed, known)]
     if problems:
         raise InvalidInput(*sorted(problems, key=lambda finding: finding.line or 0))
     return spec
 
 
-def _digests(url: str, home: Path) -> dict[str, str]:
+def _compute_digests(url: str, home: Path) -> dict[str, str]:
     from resolver.spec.links import Link
-    from resolver.spec.paths import digest
+    from resolver.spec.paths import compute_digest
 
     link = Link.parse(url)
-    return {link.url: digest(link, home)} if link.is_local else {}
+    return {link.url: compute_digest(link, home)} if link.is_local else {}
 
 
 def _assemble(parsed: dict[str, list[Any]], file: str | None, lines: dict[str, int]) -> Spec:
@@ -104,8 +107,8 @@ def _assemble(parsed: dict[str, list[Any]], file: str | None, lines: dict[str, i
     )
 
 
-def _contradictions(spec: Spec, parsed: dict[str, list[Any]], known: Knowledge) -> Iterator[tuple[str, Finding]]:
-    """Values that are valid alone and not together, each with the key to blame."""
+def _find_contradictions(spec: Spec, parsed: dict[str, list[Any]], known: Knowledge) -> Iterator[tuple[str, Finding]]:
+    """Yield values that are valid alone and not together, each with the key to blame."""
 
     def clash(key: str, message: str, hint: str) -> tuple[str, Finding]:
         return key, error("contradiction", message, hint)
@@ -116,7 +119,7 @@ def _contradictions(spec: Spec, parsed: dict[str, list[Any]], known: Knowledge) 
     if None in parsed["gpu"] and spec.gpus:
         yield clash("gpu", "`auto` cannot stand in a list of GPUs", "Name this machine's GPU instead.")
     if len(accelerators) > 1:
-        yield clash("gpu", f"no one build serves {listed(spec.gpus)}", split)
+        yield clash("gpu", f"no one build serves {join_words(spec.gpus)}", split)
     elif spec.platform:
         for gpu in spec.gpus:
             if gpu.platform not in (None, spec.platform):
@@ -128,7 +131,7 @@ def _contradictions(spec: Spec, parsed: dict[str, list[Any]], known: Knowledge) 
         if spec.platform is Platform.MACOS and accelerators == {Accelerator.CUDA}:
             yield clash("platform", "macOS has no CUDA builds", "Use `gpu: mps` for Apple's GPU, or remove `platform`.")
     elif len({gpu.platform or Platform.LINUX for gpu in spec.gpus}) > 1:
-        each = listed(f"{gpu.name} is {gpu.platform or Platform.LINUX}" for gpu in spec.gpus)
+        each = join_words(f"{gpu.name} is {gpu.platform or Platform.LINUX}" for gpu in spec.gpus)
         yield clash(
             "gpu",
             f"the GPUs mix platforms: {each}",
@@ -143,14 +146,14 @@ def _contradictions(spec: Spec, parsed: dict[str, list[Any]], known: Knowledge) 
     for own, toolkit, maker in (("cuda", spec.cuda, "NVIDIA"), ("rocm", spec.rocm, "AMD")):
         if toolkit is None:
             continue
-        key, kind = own if parsed[own] else "torch", accelerator_of(toolkit.variant)
+        key, kind = own if parsed[own] else "torch", get_accelerator(toolkit.variant)
         if variant and variant != toolkit.variant:
             yield clash(own, f"`torch` asks for +{variant}, and `{own}` for {toolkit}", "Keep one of them.")
         # `auto` finds NVIDIA's GPUs only.
         if parsed["gpu"] and kind not in (accelerators or ({Accelerator.CUDA} if None in parsed["gpu"] else {kind})):
             yield clash(
                 key,
-                f"`{key}` asks for a {kind.label} build, and `gpu` for {listed(spec.gpus) or 'auto'}",
+                f"`{key}` asks for a {kind.label} build, and `gpu` for {join_words(spec.gpus) or 'auto'}",
                 f"Name an {maker} GPU, or ask for no {kind.label} version.",
             )
     if spec.prefer == "pip" and spec.wheels == "none":

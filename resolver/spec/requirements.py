@@ -25,8 +25,8 @@ class Binding(NamedTuple):
         return f"{self.pattern} {self.url}"
 
 
-def named(text: str, home: Path) -> str:
-    """`name @ link` for pip's forms that leave the name out: `./tool[extra]`, `-e .`, an address."""
+def add_project_name(text: str, home: Path) -> str:
+    """Return `name @ link` for pip's forms that leave the name out: `./tool[extra]`, `-e .` or an address."""
     flag = re.match(r"(-e|--editable)[ =]\s*", text)
     rest = text[flag.end() :] if flag else text
     if not flag and not _BARE_LINK.match(rest):
@@ -34,7 +34,7 @@ def named(text: str, home: Path) -> str:
     from dataclasses import replace
 
     from resolver.spec.links import Link
-    from resolver.spec.paths import project_name
+    from resolver.spec.paths import read_project_name
 
     parts = re.fullmatch(r"(?:(\w[\w.-]*)(\[.*?\])?\s*@\s*)?(.*?)(\[[\w, .-]*\])?(\s+;.*|;\s.*)?", rest, re.DOTALL)
     assert parts
@@ -42,14 +42,14 @@ def named(text: str, home: Path) -> str:
     if flag:
         link = Link.parse(str(replace(link, editable=True)))
     egg = re.search(r"[#&]egg=([\w.-]+)", parts[3])
-    name = parts[1] or (egg and egg[1]) or project_name(link, home)
+    name = parts[1] or (egg and egg[1]) or read_project_name(link, home)
     if not name:
         guess = link.url.rpartition("/")[2].removesuffix(".git") if link.is_git else "name"
         raise BadValue(f"{link.url} does not say which package it holds", f'Write "{guess} @ {link}".')
     return f"{name}{parts[2] or parts[4] or ''} @ {link} {parts[5] or ''}".strip()
 
 
-def requirement(text: str, known: Knowledge) -> Requirement:
+def parse_requirement(text: str, known: Knowledge) -> Requirement:
 
     try:
         parsed = Requirement(text)
@@ -76,24 +76,24 @@ def requirement(text: str, known: Knowledge) -> Requirement:
     return parsed
 
 
-def constraint(text: str, known: Knowledge) -> Requirement:
-    parsed = requirement(text, known)
+def parse_constraint(text: str, known: Knowledge) -> Requirement:
+    parsed = parse_requirement(text, known)
     if parsed.extras:
         raise BadValue(f"`{parsed}` has extras, and a constraint installs nothing", "Put it in `packages`.")
     return parsed
 
 
-def project(text: str, known: Knowledge) -> str:
+def parse_project_name(text: str, known: Knowledge) -> str:
     if not re.fullmatch(r"[A-Za-z0-9]([\w.-]*[A-Za-z0-9])?", text, re.ASCII):
         raise BadValue("it takes the names of packages, with no version or address", "Put those in `packages`.")
     return canonicalize_name(text)
 
 
-def binding(text: str, known: Knowledge) -> Binding:
-    from resolver.spec.links import page_address
+def parse_binding(text: str, known: Knowledge) -> Binding:
+    from resolver.spec.links import parse_page_address
 
     pattern, _, url = text.partition(" ")
     if not re.fullmatch(r"\**[A-Za-z0-9][\w.*-]*", pattern, re.ASCII):
         hint = "Write `name: address` or `prefix-*: address`. ENVRESOLVE_INDEX_URL replaces the main index."
         raise BadValue("each key must be a package's name", hint)
-    return Binding(canonicalize_name(pattern), page_address(url))
+    return Binding(canonicalize_name(pattern), parse_page_address(url))

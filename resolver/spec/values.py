@@ -10,7 +10,7 @@ from pathlib import PurePosixPath, PureWindowsPath
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.version import Version
 
-from resolver.findings import BadValue, did_you_mean, listed
+from resolver.findings import BadValue, join_words, suggest_spelling
 from resolver.matrix import unknown_releases
 from resolver.matrix.loading import Knowledge
 from resolver.target import Gpu, Platform
@@ -20,8 +20,8 @@ _PLATFORM_WORDS = {"aarch": Platform.LINUX_ARM, "mac|osx|darwin": Platform.MACOS
                    "win": Platform.WINDOWS, "linux|x86": Platform.LINUX}  # fmt: skip
 
 
-def torch(text: str, known: Knowledge) -> tuple[SpecifierSet, str | None]:
-    """The releases allowed, and the variant if a local tag names one."""
+def parse_torch(text: str, known: Knowledge) -> tuple[SpecifierSet, str | None]:
+    """Return the releases allowed, and the variant if a local tag names one."""
     lower = text.lower()
     releases = known.matrix.releases
     if re.search(r"nightly|dev", lower):
@@ -49,7 +49,7 @@ def torch(text: str, known: Knowledge) -> tuple[SpecifierSet, str | None]:
             return allowed, local
     if local in ("", "cpu", "xpu"):
         return allowed, local or None
-    return allowed, (rocm if local.startswith("rocm") else cuda)(local, known).variant
+    return allowed, (parse_rocm if local.startswith("rocm") else parse_cuda)(local, known).variant
 
 
 def _refuse(text: str, allowed: SpecifierSet, releases: list[Version]) -> None:
@@ -60,8 +60,8 @@ def _refuse(text: str, allowed: SpecifierSet, releases: list[Version]) -> None:
     raise BadValue(message, f"Did you mean `{nearest}`?")
 
 
-def gpu(text: str, known: Knowledge) -> Gpu | None:
-    """None stands for `auto`."""
+def parse_gpu(text: str, known: Knowledge) -> Gpu | None:
+    """Return the GPU, or None for `auto`."""
     if text.lower() == "auto":
         return None
     if "," in text:
@@ -69,12 +69,12 @@ def gpu(text: str, known: Knowledge) -> Gpu | None:
     return known.catalogue.find(text)
 
 
-def driver(text: str, known: Knowledge) -> Driver | Cuda:
+def parse_driver(text: str, known: Knowledge) -> Driver | Cuda:
     toolkits = known.matrix.hardware.toolkits
     if match := re.fullmatch(r"cuda[ -]?(?:version:? ?)?([0-9]{1,2})(?:\.([0-9]))?", text.lower()):
         shown = Cuda.parse(f"{int(match[1])}.{match[2] or 0}")
-        if not any(each.major == shown.major and each <= shown for each in toolkits):
-            nearest = min(toolkits, key=lambda each: _distance(each, shown))
+        if not any(cuda.major == shown.major and cuda <= shown for cuda in toolkits):
+            nearest = min(toolkits, key=lambda cuda: _measure_distance(cuda, shown))
             raise BadValue(f"the matrix knows no driver for CUDA {shown}", f"Did you mean `CUDA {nearest}`?")
         return shown
     if match := re.fullmatch(r"r?([1-9][0-9]{2}(?:\.[0-9]{1,3}){0,2})(?:\.[x*])?", text.lower()):
@@ -85,7 +85,7 @@ def driver(text: str, known: Knowledge) -> Driver | Cuda:
     raise BadValue(f"`{text}` is not an NVIDIA driver version", hint)
 
 
-def cuda(text: str, known: Knowledge) -> Cuda:
+def parse_cuda(text: str, known: Knowledge) -> Cuda:
     built = sorted(filter(None, map(Cuda.of_variant, known.matrix.variants)))
     lower = text.lower().lstrip("+")
     match = re.fullmatch(r"(?:cuda ?)?([0-9]{1,2})(?:\.([0-9]))?(?:\.[0-9]{1,3})?", lower)
@@ -96,28 +96,28 @@ def cuda(text: str, known: Knowledge) -> Cuda:
         hint = "For the CPU build write `gpu: cpu`." if lower == "cpu" else "Write it as `12.6` or `cu126`."
         raise BadValue(f"`{text}` is not a CUDA version", hint)
     if wanted not in built and not unknown_releases.may_be_built(wanted, known.matrix):
-        nearest = min(built, key=lambda each: _distance(each, wanted))
+        nearest = min(built, key=lambda cuda: _measure_distance(cuda, wanted))
         hint = f"Did you mean `{nearest}`? If {wanted} is what nvidia-smi shows, write `driver: CUDA {wanted}` instead."
         raise BadValue(f"no torch was built for CUDA {wanted}", hint)
     return wanted
 
 
-def rocm(text: str, known: Knowledge) -> Rocm:
+def parse_rocm(text: str, known: Knowledge) -> Rocm:
     wanted = Rocm.of_variant(f"rocm{text.lower().lstrip('+').removeprefix('rocm').strip()}")
     if wanted is None:
         raise BadValue(f"`{text}` is not a ROCm version", "Write it as `6.4` or `rocm6.4`.")
     built = sorted(filter(None, map(Rocm.of_variant, known.matrix.variants)))
     if wanted not in built and not unknown_releases.may_be_built(wanted, known.matrix):
-        nearest = max((each for each in built if each <= wanted), default=built[0])
+        nearest = max((rocm for rocm in built if rocm <= wanted), default=built[0])
         raise BadValue(f"no torch was built for ROCm {wanted}", f"Did you mean `{nearest}`?")
     return wanted
 
 
-def _distance(one: Cuda, other: Cuda) -> int:
-    return abs((one.major - other.major) * 100 + one.minor - other.minor)
+def _measure_distance(cuda: Cuda, other: Cuda) -> int:
+    return abs((cuda.major - other.major) * 100 + cuda.minor - other.minor)
 
 
-def python(text: str, known: Knowledge) -> Python:
+def parse_python(text: str, known: Knowledge) -> Python:
     try:
         parsed = Python.parse(text.lower())
     except ValueError:
@@ -132,31 +132,31 @@ def python(text: str, known: Knowledge) -> Python:
     return parsed
 
 
-def platform(text: str, known: Knowledge) -> Platform:
+def parse_platform(text: str, known: Knowledge) -> Platform:
     lower = text.lower()
     if lower in tuple(Platform):
         return Platform(lower)
     guess = next((found for words, found in _PLATFORM_WORDS.items() if re.search(words, lower)), None)
-    hint = f"Did you mean `{guess}`?" if guess else did_you_mean(text, Platform)
-    raise BadValue(f"`{text}` is not one of {listed(Platform, 'or')}", hint)
+    hint = f"Did you mean `{guess}`?" if guess else suggest_spelling(text, Platform)
+    raise BadValue(f"`{text}` is not one of {join_words(Platform, 'or')}", hint)
 
 
-def glibc(text: str, known: Knowledge) -> Glibc:
+def parse_glibc(text: str, known: Knowledge) -> Glibc:
     if not re.fullmatch(r"2\.[1-9][0-9]", text):
         raise BadValue(f"`{text}` is not a glibc version", "Write it as `ldd --version` does, such as `2.28`.")
     return Glibc.parse(text)
 
 
-def one_of(*valid: str) -> Callable[[str, Knowledge], str]:
+def make_choice_parser(*valid: str) -> Callable[[str, Knowledge], str]:
     def parse(text: str, known: Knowledge) -> str:
         if text.lower() not in valid:
-            raise BadValue(f"`{text}` is not one of {listed(valid, 'or')}", did_you_mean(text, valid))
+            raise BadValue(f"`{text}` is not one of {join_words(valid, 'or')}", suggest_spelling(text, valid))
         return text.lower()
 
     return parse
 
 
-def channel(text: str, known: Knowledge) -> str:
+def parse_channel(text: str, known: Knowledge) -> str:
     if not re.fullmatch(r"[A-Za-z0-9][\w.+:/~%-]*", text):
         raise BadValue("a channel is a name or an address, without spaces or credentials", "Write it as `conda-forge`.")
     if "/t/" in text:
@@ -165,15 +165,15 @@ def channel(text: str, known: Knowledge) -> str:
     return text
 
 
-def debian_package(text: str, known: Knowledge) -> str:
+def parse_debian_package(text: str, known: Knowledge) -> str:
     if not re.fullmatch(r"[a-z0-9][a-z0-9+.-]*[a-z0-9+]", text):
         hint = "Give one name an entry, in lower case, with no version or option."
         raise BadValue(f"`{text}` is not a Debian package name", hint)
     return text
 
 
-def moment(text: str, known: Knowledge) -> str:
-    """A bare date counts to its end, and a time with no zone is in UTC."""
+def parse_moment(text: str, known: Knowledge) -> str:
+    """Return a moment in UTC. A bare date counts to its end, and a time with no zone is in UTC already."""
     try:
         if len(text) <= len("2026-12-20"):
             return f"{date.fromisoformat(text)}T23:59:59Z"
@@ -184,14 +184,14 @@ def moment(text: str, known: Knowledge) -> str:
     return f"{parsed.replace(tzinfo=None).isoformat(timespec='seconds')}Z"
 
 
-def issue_id(text: str, known: Knowledge) -> str:
+def parse_issue_id(text: str, known: Knowledge) -> str:
     ids = [issue["id"] for issue in known.matrix.issues]
     if text.lower() not in ids:
-        raise BadValue(f"`{text}` is not the id of a known issue", did_you_mean(text, ids))
+        raise BadValue(f"`{text}` is not the id of a known issue", suggest_spelling(text, ids))
     return text.lower()
 
 
-def name(text: str, known: Knowledge) -> str:
+def parse_name(text: str, known: Knowledge) -> str:
     if not re.fullmatch(r"\w[\w.+-]{0,99}", text):
         guess = re.sub(r"[^\w.+-]+", "-", text).strip("-.+")[:100]
         hint = f"Did you mean `{guess}`?" if guess else ""
@@ -199,7 +199,7 @@ def name(text: str, known: Knowledge) -> str:
     return text
 
 
-def output(text: str, known: Knowledge) -> str:
+def parse_output(text: str, known: Knowledge) -> str:
     path = PurePosixPath(text.replace("\\", "/"))
     if (
         PureWindowsPath(text).anchor

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from resolver.lock import Lock
-from resolver.lock.conda import install_order
-from resolver.writers.header import header
+from resolver.lock.conda import sort_for_install
+from resolver.writers.header import render_header
 
 
 def render(lock: Lock) -> str:
     lines = [
-        *header(lock),
+        *render_header(lock),
         "# Create with: conda create -n <name> --file <this file>",
         f"# platform: {lock.target.platform}",
         "@EXPLICIT",
-        *(f"{pin.url}#{pin.sha256}" for pin in install_order(lock.conda)),
+        *(f"{pin.url}#{pin.sha256}" for pin in sort_for_install(lock.conda)),
     ]
     return "\n".join(lines) + "\n"

@@ -14,7 +14,7 @@ from packaging.version import Version
 
 from resolver.lock import Lock
 from resolver.lock.pip import PipPin
-from resolver.writers.header import header
+from resolver.writers.header import render_header
 
 
 def render(lock: Lock) -> str:
@@ -25,13 +25,13 @@ def render(lock: Lock) -> str:
         created_by="envresolve",
         requires_python=SpecifierSet(f"~={python.full}"),
         environments=[Marker(machine)],
-        packages=[_package(pin) for pin in lock.packages],
+        packages=[_make_package(pin) for pin in lock.packages],
     )
     document.validate()
-    return "\n".join([*header(lock), "", tomli_w.dumps(document.to_dict())])
+    return "\n".join([*render_header(lock), "", tomli_w.dumps(document.to_dict())])
 
 
-def _package(pin: PipPin) -> Package:
+def _make_package(pin: PipPin) -> Package:
     source, hashes = pin.source, {"sha256": pin.sha256}
     is_local = pin.is_relative or pin.url.startswith("file:")
     path = unquote(urlsplit(pin.url).path)

@@ -10,17 +10,17 @@ from urllib.parse import quote
 
 from resolver.lock import Lock
 from resolver.lock.pip import PipPin
-from resolver.lock.steps import Step, steps
+from resolver.lock.steps import LockStep, split_into_steps
 from resolver.target import Platform
-from resolver.writers.header import header
+from resolver.writers.header import render_header
 
 P = TypeVar("P", bound=PurePath)
 
 
-def render(lock: Lock, step: Step | None = None) -> str:
-    """The file of one step; by default the first."""
-    step = step or steps(lock)[0]
-    options = index_options(lock, step.pins)
+def render(lock: Lock, step: LockStep | None = None) -> str:
+    """Return the file of one step, by default the first."""
+    step = step or split_into_steps(lock)[0]
+    options = list_index_options(lock, step.pins)
     needed_by: dict[str, list[str]] = {}
     for pin in lock.packages:
         for name in pin.dependencies:
@@ -30,27 +30,27 @@ def render(lock: Lock, step: Step | None = None) -> str:
     if step.name:
         when = " after the steps before it"
     where = ", from the spec's folder," if any(pin.is_relative for pin in step.pins) else ""
-    lines = [*header(lock), f"# Install{when}{where} with: {command(lock, step, '<this file>')}"]
+    lines = [*render_header(lock), f"# Install{when}{where} with: {format_install_command(lock, step, '<this file>')}"]
     if not step.name:
-        lines += later_comments(lock)
+        lines += describe_later_steps(lock)
     lines.append("")
     if options:
         lines += [*options, ""]
     for pin in step.pins:
-        for requirement in pinned(pin):
+        for requirement in format_pin(pin):
             lines += [f"{requirement} \\", f"    --hash=sha256:{pin.sha256}"] if pin.sha256 else [requirement]
         if pin.name in needed_by:
             lines.append(f"    # via {', '.join(needed_by[pin.name])}")
     return "\n".join(lines) + "\n"
 
 
-def step_path(output: P, step: Step) -> P:
-    """Beside requirements.txt lies requirements.compile.txt; beside env.yml, env.compile.txt."""
+def locate_step_file(output: P, step: LockStep) -> P:
+    """Return a later step's path: requirements.compile.txt beside requirements.txt, or env.compile.txt beside env.yml."""
     return output.with_name(f"{output.stem}.{step.name}.txt") if step.name else output
 
 
-def command(lock: Lock, step: Step, file: str) -> str:
-    """For the target's shell. `file` is quoted already."""
+def format_install_command(lock: Lock, step: LockStep, file: str) -> str:
+    """Return the install command for the target's shell. `file` is quoted already."""
     if lock.target.platform is Platform.WINDOWS:
         settings = [f'set "{name}={value}" &&' for name, value in step.env.items()]
     else:
@@ -58,19 +58,19 @@ def command(lock: Lock, step: Step, file: str) -> str:
     return " ".join([*settings, "pip install", *step.flags, "-r", file])
 
 
-def later_comments(lock: Lock) -> list[str]:
-    """For the first file, which alone does not make the whole environment."""
+def describe_later_steps(lock: Lock) -> list[str]:
+    """Return comments for the first file, which alone does not make the whole environment."""
     output = PurePath(lock.spec.get("output") or ("env.yml" if lock.conda else "requirements.txt"))
     comments = []
-    for step in steps(lock)[1:]:
+    for step in split_into_steps(lock)[1:]:
         names = ", ".join(pin.name for pin in step.pins)
-        comments.append(f"# Then install {quote(step_path(output, step).name)}, which holds {names}.")
+        comments.append(f"# Then install {quote(locate_step_file(output, step).name)}, which holds {names}.")
     return comments
 
 
-def index_options(lock: Lock, pins: Sequence[PipPin] | None = None) -> list[str]:
-    """For the first step, unless `pins` are given."""
-    pins = steps(lock)[0].pins if pins is None else pins
+def list_index_options(lock: Lock, pins: Sequence[PipPin] | None = None) -> list[str]:
+    """Return the options for the first step, or for `pins` if they are given."""
+    pins = split_into_steps(lock)[0].pins if pins is None else pins
     # One find-links page a project, never --extra-index-url: PyTorch's index also holds stale copies
     # of other projects, and uv would take those.
     options = [f"--index-url {lock.index}"] if lock.index else []
@@ -80,8 +80,8 @@ def index_options(lock: Lock, pins: Sequence[PipPin] | None = None) -> list[str]
     return options
 
 
-def pinned(pin: PipPin) -> list[str]:
-    """The requirements that pin a package, each to be followed by its hash if it has one."""
+def format_pin(pin: PipPin) -> list[str]:
+    """Return the requirements that pin a package, each to be followed by its hash if it has one."""
     if pin.source and pin.source.editable:
         return [f"-e {pin.link}"]
     if pin.is_relative:
@@ -92,5 +92,5 @@ def pinned(pin: PipPin) -> list[str]:
 
 
 def _needs_url(pin: PipPin) -> bool:
-    """With no local tag, only its address tells a file on PyTorch's index from PyPI's of the same version."""
+    """Return whether only its address tells a file on PyTorch's index from PyPI's, as is so with no local tag."""
     return pin.origin is not None or (pin.page is not None and "+" not in pin.version)

@@ -11,15 +11,15 @@ from resolver import readers
 from resolver.build import Build
 from resolver.findings import Finding, InvalidInput, Severity, note
 from resolver.matrix.loading import Knowledge
-from resolver.project.partial_target import Aim, Projects
+from resolver.project.partial_target import PartialTarget, ProjectTargets
 from resolver.readers import kinds
-from resolver.readers.declared import Declared
+from resolver.readers.declared import DeclaredFile
 from resolver.readers.text import read_source
-from resolver.simulation.alternatives import Outcome, judge_file
-from resolver.simulation.problem import Problem, masked
+from resolver.simulation.alternatives import ScenarioResult, judge_file
+from resolver.simulation.problem import Problem, mask_secrets
 
 
-class Checked(NamedTuple):
+class CheckedFile(NamedTuple):
     file: str
     #: The reader that took it; None for a file that is no environment file.
     kind: str | None
@@ -32,85 +32,97 @@ class Checked(NamedTuple):
 
 
 class Checker:
-    def __init__(self, known: Knowledge, given: Aim, skip_others: bool = False) -> None:
+    def __init__(self, known: Knowledge, given: PartialTarget, skip_others: bool = False) -> None:
         self._known, self._given, self._skip_others = known, given, skip_others
-        self._projects = Projects(known)
+        self._projects = ProjectTargets(known)
 
-    def check(self, file: str) -> Checked:
-        kind = kinds.by_name(file)
+    def check(self, file: str) -> CheckedFile:
+        kind = kinds.detect_by_name(file)
         try:
             text = read_source(file)
-            kind = kinds.kind_of(file, text)
+            kind = kinds.detect_kind(file, text)
             checked = self._check(file, kind, text)
         except InvalidInput as failure:
             if kind is None and self._skip_others and failure.findings[0].code == "not-text":
-                return Checked(file, None)
-            return Checked(file, kind, [Problem(masked(each)) for each in failure.findings], is_invalid=True)
-        problems = _distinct(checked.problems, {file: text})
-        return checked._replace(problems=problems, is_invalid=any(each.finding.code == "syntax" for each in problems))
+                return CheckedFile(file, None)
+            return CheckedFile(
+                file, kind, [Problem(mask_secrets(finding)) for finding in failure.findings], is_invalid=True
+            )
+        problems = _merge_problems(checked.problems, {file: text})
+        return checked._replace(
+            problems=problems, is_invalid=any(problem.finding.code == "syntax" for problem in problems)
+        )
 
-    def _check(self, file: str, kind: str | None, text: str) -> Checked:
+    def _check(self, file: str, kind: str | None, text: str) -> CheckedFile:
         if kind is None:
-            is_told = "torch" in text and not self._skip_others
+            is_stated = "torch" in text and not self._skip_others
             message = "names torch, but is not in a format that `check` reads"
-            return Checked(file, None, ([Problem(note("not-checked", message).at(file))] if is_told else []))
+            return CheckedFile(file, None, ([Problem(note("not-checked", message).at(file))] if is_stated else []))
         if kind == kinds.SPEC:
             from resolver.commands.check.specs import judge_spec
 
             problems, build = judge_spec(file, self._given, self._known)
-            return Checked(file, kind, problems, [build] if build else [], has_torch=True)
-        declared = readers.read(kind, file, text)
-        problems, outcomes = self._judge(file, kind, declared)
-        has_torch = bool(outcomes or problems)
+            return CheckedFile(file, kind, problems, [build] if build else [], has_torch=True)
+        declared = readers.read_declared(kind, file, text)
+        problems, results = self._judge(file, kind, declared)
+        has_torch = bool(results or problems)
         # With no torch in it, a file gets a word only if a line that could have brought torch cannot be read.
         always = ["syntax", "not-checked", "unknown-key", "repeated-key"] if "torch" in text else []
-        if kinds.by_name(file):
+        if kinds.detect_by_name(file):
             always.append("syntax")
         if kind != "dockerfile" or "cuda" in text:
             always.append("not-followed")
-        of_form = [Problem(each) for each in declared.findings if has_torch or each.code in always]
-        builds = list(dict.fromkeys(each.build for each in outcomes if each.build))
-        return Checked(file, kind, [*of_form, *problems], builds, has_torch)
+        of_form = [Problem(finding) for finding in declared.findings if has_torch or finding.code in always]
+        builds = list(dict.fromkeys(result.build for result in results if result.build))
+        return CheckedFile(file, kind, [*of_form, *problems], builds, has_torch)
 
-    def _judge(self, file: str, kind: str, declared: Declared) -> tuple[list[Problem], list[Outcome]]:
+    def _judge(self, file: str, kind: str, declared: DeclaredFile) -> tuple[list[Problem], list[ScenarioResult]]:
         if kind == "own_lock":
             from resolver.commands.check.locks import read_lock_target
 
             own, matrix = read_lock_target(Path(file), self._known.matrix)
-            return judge_file(file, declared, self._given.over(own), matrix)
-        aim = self._given.over(self._projects.aim(Path(file).absolute().parent.resolve()))
-        problems, outcomes = judge_file(file, declared, aim, self._known.matrix)
+            return judge_file(file, declared, self._given.fill_from(own), matrix)
+        stated_target = self._given.fill_from(self._projects.find(Path(file).absolute().parent.resolve()))
+        problems, results = judge_file(file, declared, stated_target, self._known.matrix)
         # Reading a lock is slow, so a generated file's is read only where what its spec accepts may matter.
-        if any(each.is_generated for each in declared.environments) and any(each.is_error for each in problems):
+        if any(environment.is_generated for environment in declared.environments) and _count_errors(problems):
             from resolver.commands.check.locks import add_what_lock_accepts
             from resolver.project.workspace import find_source_lock
 
             if lock := find_source_lock(Path(file)):
-                return judge_file(file, declared, *add_what_lock_accepts(lock, aim, self._known.matrix))
-        return problems, outcomes
+                again = judge_file(file, declared, *add_what_lock_accepts(lock, stated_target, self._known.matrix))
+                if _count_errors(again[0]) < _count_errors(problems):
+                    return again
+        return problems, results
 
 
-def _distinct(problems: Sequence[Problem], texts: dict[str, str]) -> list[Problem]:
-    """In order of place, without the silenced ones. Of a finding made twice, the graver stands."""
+def _merge_problems(problems: Sequence[Problem], texts: dict[str, str]) -> list[Problem]:
+    """Return the problems in order of place, without the silenced ones. Of a finding made twice, the graver stands."""
     if not problems:
         return []
-    from resolver.commands.check.fix import edited
+    from resolver.commands.check.fix import edit_line
     from resolver.commands.check.ignore_comments import is_silenced
 
-    for file in {each.finding.file for each in problems if each.finding.file} - {*texts}:
+    for file in {problem.finding.file for problem in problems if problem.finding.file} - {*texts}:
         with contextlib.suppress(InvalidInput):
             texts[file] = read_source(file)
     lines = {file: text.split("\n") for file, text in texts.items()}
     found: dict[object, Problem] = {}
-    for problem in sorted(problems, key=lambda each: (*_place(each.finding), [*Severity].index(each.finding.severity))):
+    for problem in sorted(
+        problems, key=lambda problem: (*_get_place(problem.finding), [*Severity].index(problem.finding.severity))
+    ):
         finding, edit = problem.finding, problem.edit
         own = lines.get(finding.file or "", [])
         if not is_silenced(finding, own):
-            edit = edit if edit and edited(own[edit.place.line - 1], edit) is not None else None
-            finding = masked(finding)
-            found.setdefault((*_place(finding), finding.message), Problem(finding, edit))
+            edit = edit if edit and edit_line(own[edit.place.line - 1], edit) is not None else None
+            finding = mask_secrets(finding)
+            found.setdefault((*_get_place(finding), finding.message), Problem(finding, edit))
     return list(found.values())
 
 
-def _place(finding: Finding) -> tuple[str, int]:
+def _get_place(finding: Finding) -> tuple[str, int]:
     return finding.file or "", finding.line or 0
+
+
+def _count_errors(problems: Sequence[Problem]) -> int:
+    return sum(problem.is_error for problem in problems)

@@ -11,33 +11,33 @@ from resolver import __version__
 from resolver.findings import Finding, Severity
 
 
-def github(findings: Sequence[Finding]) -> str:
+def render_github(findings: Sequence[Finding]) -> str:
     lines = []
     for finding in findings:
         level = "notice" if finding.severity is Severity.NOTE else finding.severity.value
         given = {
-            "file": finding.file and _relative(finding.file).as_posix(),
+            "file": finding.file and _make_relative(finding.file).as_posix(),
             "line": finding.line,
             "title": f"envresolve {finding.code}",
         }
-        properties = ",".join(f"{key}={_escaped(str(value), ':,')}" for key, value in given.items() if value)
-        lines.append(f"::{level} {properties}::{_escaped(_text(finding))}\n")
+        properties = ",".join(f"{key}={_escape(str(value), ':,')}" for key, value in given.items() if value)
+        lines.append(f"::{level} {properties}::{_escape(_join_message(finding))}\n")
     return "".join(lines)
 
 
-def sarif(findings: Sequence[Finding]) -> str:
+def render_sarif(findings: Sequence[Finding]) -> str:
     codes = {finding.code for finding in findings}
     rules = [{"id": code} for code in sorted(codes)]
     run = {
         "tool": {"driver": {"name": "envresolve", "version": __version__, "rules": rules}},
         "results": [
             {
-                "ruleId": each.code,
-                "level": each.severity.value,
-                "message": {"text": _text(each)},
-                "locations": _locations(each),
+                "ruleId": finding.code,
+                "level": finding.severity.value,
+                "message": {"text": _join_message(finding)},
+                "locations": _list_locations(finding),
             }
-            for each in findings
+            for finding in findings
         ],
     }
     return (
@@ -48,24 +48,24 @@ def sarif(findings: Sequence[Finding]) -> str:
     )
 
 
-def _locations(finding: Finding) -> list[object]:
+def _list_locations(finding: Finding) -> list[object]:
     if finding.file is None:
         return []
-    path = _relative(finding.file)
+    path = _make_relative(finding.file)
     uri = path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="surrogateescape")
     return [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": finding.line or 1}}}]
 
 
-def _relative(file: str) -> Path:
+def _make_relative(file: str) -> Path:
     path = Path(file)
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
-def _text(finding: Finding) -> str:
+def _join_message(finding: Finding) -> str:
     return "\n".join(filter(None, (finding.message, finding.hint)))
 
 
-def _escaped(text: str, more: str = "") -> str:
-    """A file's text must not be able to end the command and start one of its own."""
+def _escape(text: str, more: str = "") -> str:
+    """Escape a file's text, so that it cannot end the workflow command and start one of its own."""
     escaped = "".join(f"%{ord(char):02X}" if char in f"%\r\n{more}" else char for char in text)
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in escaped)

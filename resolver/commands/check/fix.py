@@ -12,8 +12,8 @@ from resolver.readers.text import KEEP_BYTES
 from resolver.simulation.problem import Edit
 
 
-def edited(line: str, edit: Edit, line_end: str = "\n") -> str | None:
-    """None where the edit does not find its one place in the line."""
+def edit_line(line: str, edit: Edit, line_end: str = "\n") -> str | None:
+    """Return the edited line, or None if the edit does not find its one place in it."""
     code = re.split(r"(?<=\s)#", line)[0]
     matches = list(re.finditer(edit.pattern, code))
     if len(matches) != 1:
@@ -51,7 +51,7 @@ def _edit_text(text: str, by_line: dict[int, list[Edit]]) -> tuple[str, list[Edi
             continue
         if edit.inserts and any(earlier.new == edit.new for earlier in made):
             continue
-        new_line = edited(lines[number - 1], edit, ends[number - 1] or ends[0] or "\n")
+        new_line = edit_line(lines[number - 1], edit, ends[number - 1] or ends[0] or "\n")
         if new_line is not None:
             lines[number - 1] = new_line
             made.append(edit)

@@ -8,11 +8,11 @@ from pathlib import Path
 from resolver.findings import InvalidInput, error
 from resolver.lock import Lock, read_lock
 from resolver.matrix.builds import Matrix
-from resolver.matrix.inspected_builds import of_lock
-from resolver.project.partial_target import Aim
+from resolver.matrix.inspected_builds import restore_locked_build
+from resolver.project.partial_target import PartialTarget
 
 
-def read_lock_target(path: Path, matrix: Matrix) -> tuple[Aim, Matrix]:
+def read_lock_target(path: Path, matrix: Matrix) -> tuple[PartialTarget, Matrix]:
     """Return a lock's own target, and the matrix with what the lock records of its build. Raise InvalidInput."""
     lock = read_lock(path)
     target = lock.target
@@ -20,14 +20,16 @@ def read_lock_target(path: Path, matrix: Matrix) -> tuple[Aim, Matrix]:
         if gpu.capability and gpu.capability not in matrix.hardware.generations:
             message = f"the matrix does not know the lock's {gpu}"
             raise InvalidInput(error("unknown-gpu", message, "Run `envresolve matrix update`.").at(str(path)))
-    aim = Aim(target.gpus, target.driver, target.platform, target.python, target.glibc)
-    return add_what_lock_accepts(lock, aim, matrix)
+    stated_target = PartialTarget(target.gpus, target.driver, target.platform, target.python, target.glibc)
+    return add_what_lock_accepts(lock, stated_target, matrix)
 
 
-def add_what_lock_accepts(lock: Lock, aim: Aim, matrix: Matrix) -> tuple[Aim, Matrix]:
+def add_what_lock_accepts(lock: Lock, stated_target: PartialTarget, matrix: Matrix) -> tuple[PartialTarget, Matrix]:
     """Add what the lock's spec lets in against the rules, and the lock's record of its build."""
     let_in = (*lock.spec.get("overrides", ()), *lock.spec.get("compile", ()))
     names = tuple(re.split(r"[^\w.-]", requirement)[0] for requirement in let_in)
-    aim = aim._replace(allow=(*aim.allow, *(lock.spec.get("allow") or ())), overridden=names)
-    build = of_lock(lock.build)
-    return aim, matrix.with_build(build) if build else matrix
+    stated_target = stated_target._replace(
+        allow=(*stated_target.allow, *(lock.spec.get("allow") or ())), overridden=names
+    )
+    build = restore_locked_build(lock.build)
+    return stated_target, matrix.with_build(build) if build else matrix

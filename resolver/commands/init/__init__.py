@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from resolver.findings import BadValue, Finding, Refusal, warning
 from resolver.machine import host
 from resolver.matrix.loading import Knowledge
-from resolver.project.host_defaults import identify
-from resolver.readers.declared import shown
+from resolver.project.host_defaults import identify_gpu
+from resolver.readers.declared import hide_secrets
 from resolver.spec.keys import KEYS
 from resolver.target import Accelerator
 
@@ -29,7 +29,10 @@ class Draft:
     left_out: list[tuple[str, str]] = field(default_factory=list)
 
     def add(self, key: str, text: str, typed: str = "") -> None:
-        """Only what a spec takes gets in, so the result is valid whatever the source held."""
+        """Add a value if a spec takes it, and else list it as left out.
+
+        So the draft is valid whatever the source held.
+        """
         try:
             KEYS[key].parse(text, self.known)
         except BadValue as fault:
@@ -38,12 +41,12 @@ class Draft:
             self.values[key] = list(dict.fromkeys([*self.values.get(key, ()), text])) if KEYS[key].many else [text]
 
     def leave_out(self, what: str, why: str) -> None:
-        entry = shown(what), shown(why)
+        entry = hide_secrets(what), hide_secrets(why)
         if entry not in self.left_out:
             self.left_out.append(entry)
 
-    def take(self, normal: Mapping[str, object]) -> None:
-        """Everything in a spec's normal form."""
+    def add_all(self, normal: Mapping[str, object]) -> None:
+        """Add every value of a spec's normal form."""
         for key, value in ((key, normal.get(key)) for key in KEYS):
             if value is None:
                 continue
@@ -51,7 +54,7 @@ class Draft:
                 self.add(key, str(text))
 
     def drop_unusable_variant(self) -> None:
-        """A spec that forces a variant for another kind of GPU than it names is not valid."""
+        """Leave out a forced variant that is for another kind of GPU, since that spec would not be valid."""
         name = self.values["gpu"][0]
         accelerator = Accelerator.CUDA if name == "auto" else self.known.catalogue.find(name).accelerator
         for key in ("cuda", "rocm"):
@@ -59,22 +62,26 @@ class Draft:
                 self.leave_out(f"{key} {self.values.pop(key)[0]}", f"it does not go with `gpu: {name}`")
 
     def render(self) -> str:
-        lines = [f"# A spec for envresolve, from {_one_line(self.origin)}. `envresolve lock` on this file locks it."]
+        lines = [f"# A spec for envresolve, from {_to_one_line(self.origin)}. `envresolve lock` on this file locks it."]
         for key in dict.fromkeys((*_ORDER, *KEYS)):
             if key in self.values:
-                lines += ["", f"# {KEYS[key].description}", *_entry(key, self.values[key])]
+                lines += ["", f"# {KEYS[key].description}", *_render_entry(key, self.values[key])]
             elif key in _EXAMPLES:
                 lines += ["", f"# {KEYS[key].description}", f"# {key}: {_EXAMPLES[key]}"]
         if self.left_out:
-            lines += ["", "# Left out:", *(f"#   {_one_line(what)}: {_one_line(why)}" for what, why in self.left_out)]
+            lines += [
+                "",
+                "# Left out:",
+                *(f"#   {_to_one_line(what)}: {_to_one_line(why)}" for what, why in self.left_out),
+            ]
         return "\n".join(lines) + "\n"
 
 
 def add_host(draft: Draft) -> list[Finding]:
-    """This machine's GPUs and driver. With none, the spec says `auto`: the CPU is never chosen unasked."""
+    """Add this machine's GPUs and driver. With none the spec says `auto`, since the CPU is never chosen unasked."""
     try:
-        found = host.gpus()
-        names = [identify(each, draft.known).name for each in found]
+        found = host.detect_gpus()
+        names = [identify_gpu(gpu, draft.known).name for gpu in found]
     except Refusal as refusal:
         draft.values["gpu"] = ["auto"]
         cause = refusal.findings[0].message.removeprefix("`gpu: auto` ")
@@ -83,20 +90,20 @@ def add_host(draft: Draft) -> list[Finding]:
     for name in names:
         draft.add("gpu", name)
     if "driver" not in draft.values:
-        draft.add("driver", str(min(each.driver for each in found)))
+        draft.add("driver", str(min(gpu.driver for gpu in found)))
     return []
 
 
-def _entry(key: str, texts: Sequence[str]) -> list[str]:
+def _render_entry(key: str, texts: Sequence[str]) -> list[str]:
     if KEYS[key].pairs:
-        return [f"{key}:", *("  " + ": ".join(map(_scalar, text.split(" ", 1))) for text in texts)]
+        return [f"{key}:", *("  " + ": ".join(map(_render_scalar, text.split(" ", 1))) for text in texts)]
     if KEYS[key].many and (key != "gpu" or len(texts) > 1):
-        return [f"{key}:", *(f"  - {_scalar(text)}" for text in texts)]
-    return [f"{key}: {_scalar(texts[0])}"]
+        return [f"{key}:", *(f"  - {_render_scalar(text)}" for text in texts)]
+    return [f"{key}: {_render_scalar(texts[0])}"]
 
 
-def _scalar(text: str) -> str:
-    """Quoted wherever another YAML reader would take it for something else, such as 3.10 for 3.1."""
+def _render_scalar(text: str) -> str:
+    """Quote the text wherever another YAML reader would take it for something else, such as 3.10 for 3.1."""
     is_plain = re.fullmatch(r"[A-Za-z][\w.=<>!~+/-]*( \w+)*|[0-9]+(\.[0-9]+){2}", text, re.ASCII)
     return (
         text
@@ -105,5 +112,5 @@ def _scalar(text: str) -> str:
     )
 
 
-def _one_line(text: str) -> str:
+def _to_one_line(text: str) -> str:
     return "".join(char if char.isprintable() else "?" for char in text)

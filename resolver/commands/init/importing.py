@@ -9,36 +9,36 @@ from packaging.utils import canonicalize_name
 from resolver import readers
 from resolver.build import Source
 from resolver.commands.init import Draft
-from resolver.commands.init.intent import Reading, carry_over
-from resolver.findings import InvalidInput, did_you_mean, error, errors
+from resolver.commands.init.intent import ImportedEnvironment, carry_over
+from resolver.findings import InvalidInput, error, select_errors, suggest_spelling
 from resolver.lock import read_lock
-from resolver.project.partial_target import Aim
+from resolver.project.partial_target import PartialTarget
 from resolver.project.workspace import find_source_lock
 from resolver.readers import kinds
 from resolver.readers.text import read_source
-from resolver.simulation.alternatives import Outcome, outcomes_of
+from resolver.simulation.alternatives import ScenarioResult, simulate_environment
 from resolver.spec.reader import read_spec
 
 
-def import_file(file: str, part: str | None, given: Aim, draft: Draft, folder: Path) -> None:
+def import_file(file: str, part: str | None, given: PartialTarget, draft: Draft, folder: Path) -> None:
     """Fill the draft from a file, or raise InvalidInput. `folder` is where the spec will lie."""
     text, known = read_source(file), draft.known
-    kind = kinds.kind_of(file, text)
+    kind = kinds.detect_kind(file, text)
     draft.origin = Path(file).name
     if kind is None:
         hint = "`envresolve check --help` lists them."
         raise InvalidInput(error("wrong-format", "is not in a format that `init` reads", hint).at(file))
     if kind in (kinds.SPEC, "own_lock"):
-        draft.take(read_spec(Path(file), known).to_json() if kind == kinds.SPEC else read_lock(Path(file)).spec)
+        draft.add_all(read_spec(Path(file), known).to_json() if kind == kinds.SPEC else read_lock(Path(file)).spec)
         return
-    declared = readers.read(kind, file, text)
-    if faults := errors(declared.findings):
+    declared = readers.read_declared(kind, file, text)
+    if faults := select_errors(declared.findings):
         raise InvalidInput(*faults)
-    outcomes = []
+    results = []
     for environment in declared.environments:
-        outcomes += outcomes_of(environment, given, known.matrix)
-    chosen = _chosen(outcomes, part, given, file)
-    environment = chosen.scene.environment
+        results += simulate_environment(environment, given, known.matrix)
+    chosen = _choose_outcome(results, part, given, file)
+    environment = chosen.scenario.environment
 
     if declared.name:
         draft.add("name", declared.name)
@@ -48,47 +48,48 @@ def import_file(file: str, part: str | None, given: Aim, draft: Draft, folder: P
     carry_over(_make_reading(chosen), draft, keeps_paths)
     if environment.is_generated and (lock := find_source_lock(Path(file))):
         # Without these, the new spec would be refused for pins that the old one accepts.
-        draft.take({key: lock.spec.get(key) for key in ("allow", "overrides")})
+        draft.add_all({key: lock.spec.get(key) for key in ("allow", "overrides")})
     for other in declared.environments:
         if other.title not in ("", environment.title):
             draft.leave_out(other.title, "a spec is one environment; `--part` takes another")
 
 
-def _make_reading(outcome: Outcome) -> Reading:
-    scene, supply, build = outcome.scene, outcome.supply, outcome.build
-    return Reading(
-        scene.environment,
-        scene.steps,
-        scene.platform,
-        scene.pythons,
-        supply.wanted if supply else None,
-        supply.releases if supply else (),
+def _make_reading(result: ScenarioResult) -> ImportedEnvironment:
+    scenario, candidates, build = result.scenario, result.candidates, result.build
+    return ImportedEnvironment(
+        scenario.environment,
+        scenario.steps,
+        scenario.platform,
+        scenario.pythons,
+        candidates.requirement if candidates else None,
+        candidates.releases if candidates else (),
         build,
-        names_variant=bool(supply and supply.settled and build and build.source is not Source.PYPI),
-        torch_from_pip=bool(supply and not supply.step.conda and not supply.from_image),
+        names_variant=bool(candidates and candidates.settled and build and build.source is not Source.PYPI),
+        torch_from_pip=bool(candidates and not candidates.step.conda and not candidates.from_image),
     )
 
 
-def _chosen(outcomes: list[Outcome], part: str | None, given: Aim, file: str) -> Outcome:
-    """Unless one is named: the one with torch that fits, is for a GPU, and is the file's own default."""
+def _choose_outcome(results: list[ScenarioResult], part: str | None, given: PartialTarget, file: str) -> ScenarioResult:
+    """Return the named part, or else the one with torch that fits, is for a GPU, and is the file's own default."""
     if part is not None:
         names = [
-            canonicalize_name(each.scene.environment.title.partition(" on ")[0].rpartition(" ")[2]) for each in outcomes
+            canonicalize_name(result.scenario.environment.title.partition(" on ")[0].rpartition(" ")[2])
+            for result in results
         ]
-        outcomes = [each for each, name in zip(outcomes, names, strict=True) if name == canonicalize_name(part)]
-        if not outcomes:
-            hint = did_you_mean(part, filter(None, names)) if any(names) else "It has only one environment."
+        results = [result for result, name in zip(results, names, strict=True) if name == canonicalize_name(part)]
+        if not results:
+            hint = suggest_spelling(part, filter(None, names)) if any(names) else "It has only one environment."
             raise InvalidInput(error("bad-value", f"has no part named `{part}`", hint).at(file))
-    if not outcomes:
+    if not results:
         raise InvalidInput(error("wrong-format", "has no environment for a platform that can be locked for").at(file))
     return max(
-        outcomes,
-        key=lambda each: (
-            each.has_torch,
-            each.scene.platform is given.usual_platform,
-            not each.misfits,
-            bool(each.build and each.build.cuda),
-            bool(each.build and each.build.source is not Source.PYPI),
-            each.scene.environment.default,
+        results,
+        key=lambda result: (
+            result.has_torch,
+            result.scenario.platform is given.usual_platform,
+            not result.misfits,
+            bool(result.build and result.build.cuda),
+            bool(result.build and result.build.source is not Source.PYPI),
+            result.scenario.environment.default,
         ),
     )

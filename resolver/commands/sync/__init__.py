@@ -11,18 +11,18 @@ from pathlib import Path
 from resolver.commands.sync import guards, pythons, records, wheels
 from resolver.commands.sync.installer import Installer
 from resolver.commands.sync.ledger import Ledger
-from resolver.commands.sync.plan import Change, is_kept, plan
-from resolver.commands.sync.settings import Settings
-from resolver.findings import Finding, Outage, error, listed, note, warning
+from resolver.commands.sync.plan import PlannedChange, is_kept, plan_changes
+from resolver.commands.sync.settings import SyncSettings
+from resolver.findings import Finding, Outage, error, join_words, note, warning
 from resolver.lock import Lock
-from resolver.machine.prefix import Kind, Prefix
-from resolver.machine.prefix.drift import differences
+from resolver.machine.prefix import Prefix, PrefixKind
+from resolver.machine.prefix.drift import list_differences
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SyncResult:
     prefix: Prefix
-    changes: tuple[Change, ...]
+    changes: tuple[PlannedChange, ...]
     findings: tuple[Finding, ...]
     #: Whether the environment was made anew.
     created: bool
@@ -32,73 +32,83 @@ class Outcome:
         return not (self.changes or self.findings)
 
 
-def sync(lock: Lock, path: Path, settings: Settings) -> Outcome:
-    """Raises a Failure, with nothing changed, where the lock cannot be installed at `path` on this machine."""
+def sync(lock: Lock, path: Path, settings: SyncSettings) -> SyncResult:
+    """Make the environment at `path` equal to the lock.
+
+    Where that cannot be done here, raise a Failure and change nothing.
+    """
     prefix = Prefix(path)
     guards.check_host(lock)
-    outcome, _ = _survey(lock, prefix, settings)
+    outcome, _ = _plan_sync(lock, prefix, settings)
     if settings.dry_run or not (outcome.changes or prefix.is_unfinished):
         return outcome
-    with Ledger.held(prefix, settings.progress) as ledger:
+    with Ledger.hold(prefix, settings.progress) as ledger:
         # Another sync may have finished while this one waited.
-        outcome, base = _survey(lock, prefix, settings)
-        with ledger.changing(clear=outcome.created):
+        outcome, base = _plan_sync(lock, prefix, settings)
+        with ledger.mark_unfinished(clear=outcome.created):
             if base:
                 pythons.make_venv(base, prefix)
             # Replacing a package removes the files that it shares with others, which a second round restores.
             for changes in (outcome.changes, None):
-                _apply(lock, prefix, changes or plan(lock, prefix, ledger, settings), ledger, settings)
+                _apply(lock, prefix, changes or plan_changes(lock, prefix, ledger, settings), ledger, settings)
             _confirm(lock, prefix, settings)
             ledger.record(lock, settings.root)
     return outcome
 
 
-def _survey(lock: Lock, prefix: Prefix, settings: Settings) -> tuple[Outcome, pythons.Interpreter | None]:
-    """What there is to do, and the Python to make a new venv from, if one is needed."""
+def _plan_sync(lock: Lock, prefix: Prefix, settings: SyncSettings) -> tuple[SyncResult, pythons.Interpreter | None]:
+    """Return what there is to do, and the Python to make a new venv from, if one is needed."""
     ledger = Ledger(prefix)
     guards.check_folder(prefix, ledger)
     findings = []
-    unfit = guards.unfitness(prefix, ledger, lock, settings.python)
-    is_half_made = prefix.is_unfinished and prefix.kind is Kind.VENV and not (prefix.executable or lock.conda)
-    if unfit and prefix.kind in (Kind.VENV, Kind.CONDA) and not is_half_made:
+    unfit = guards.explain_unfit_folder(prefix, ledger, lock, settings.python)
+    is_half_made = prefix.is_unfinished and prefix.kind is PrefixKind.VENV and not (prefix.executable or lock.conda)
+    if unfit and prefix.kind in (PrefixKind.VENV, PrefixKind.CONDA) and not is_half_made:
         guards.check_replaceable(prefix, ledger, unfit, settings.keep)
         findings.append(note("recreated", f"{prefix.path} is made anew: {unfit}"))
-    base = pythons.find(lock.target, settings.python, prefix) if unfit and not lock.conda else None
+    base = pythons.find_interpreter(lock.target, settings.python, prefix) if unfit and not lock.conda else None
     if not unfit:
-        findings += _beside_the_lock(lock, prefix, settings)
-    changes = plan(lock, None if unfit else prefix, ledger, settings)
-    return Outcome(prefix, changes, tuple(findings), bool(unfit)), base
+        findings += _report_leftovers(lock, prefix, settings)
+    changes = plan_changes(lock, None if unfit else prefix, ledger, settings)
+    return SyncResult(prefix, changes, tuple(findings), bool(unfit)), base
 
 
-def _beside_the_lock(lock: Lock, prefix: Prefix, settings: Settings) -> Iterator[Finding]:
-    """What sync leaves as it is, though it makes the environment differ from the lock."""
+def _report_leftovers(lock: Lock, prefix: Prefix, settings: SyncSettings) -> Iterator[Finding]:
+    """Yield what sync leaves as it is, though it makes the environment differ from the lock."""
     anew = "Delete the environment, and run `envresolve sync` again."
     if prefix.settings.get("include-system-site-packages", "").lower() == "true":
         message = f"{prefix.path} also sees the packages of the Python that it was made from, which stay as they are"
         yield warning("system-packages", message, anew)
-    if settings.keep and (kept := [each.name for each in differences(prefix, lock) if is_kept(each, settings)]):
-        yield note("kept", f"not in the lock, and kept: {listed(kept)}")
+    if settings.keep and (
+        kept := [difference.name for difference in list_differences(prefix, lock) if is_kept(difference, settings)]
+    ):
+        yield note("kept", f"not in the lock, and kept: {join_words(kept)}")
     if prefix.is_unfinished:
         yield note("unfinished", "the last sync was cut short")
-    elif loose := records.unrecorded(prefix):
-        message = f"site-packages holds code that belongs to no package, and stays as it is: {listed(loose)}"
+    elif loose := records.list_unrecorded(prefix):
+        message = f"site-packages holds code that belongs to no package, and stays as it is: {join_words(loose)}"
         yield warning("unrecorded", message, "Python can import it. Delete it unless you put it there on purpose.")
 
 
-def _apply(lock: Lock, prefix: Prefix, changes: tuple[Change, ...], ledger: Ledger, settings: Settings) -> None:
+def _apply(
+    lock: Lock, prefix: Prefix, changes: tuple[PlannedChange, ...], ledger: Ledger, settings: SyncSettings
+) -> None:
     done = partial(ledger.record, lock, settings.root)
-    if of_conda := [each for each in changes if each.manager == "conda"]:
+    if of_conda := [change for change in changes if change.manager == "conda"]:
         from resolver.commands.sync import conda
 
         conda.apply(lock, prefix, of_conda, settings)
         done(of_conda)
-    if of_pip := [each for each in changes if each.manager == "pip"]:
+    if of_pip := [change for change in changes if change.manager == "pip"]:
         with tempfile.TemporaryDirectory(prefix="envresolve-") as scratch:
             wheels.apply(lock, prefix, of_pip, Installer(prefix, settings, Path(scratch)), done)
 
 
-def _confirm(lock: Lock, prefix: Prefix, settings: Settings) -> None:
-    left = [each for each in differences(prefix, lock) if not is_kept(each, settings)]
+def _confirm(lock: Lock, prefix: Prefix, settings: SyncSettings) -> None:
+    left = [difference for difference in list_differences(prefix, lock) if not is_kept(difference, settings)]
     if left:
-        told = (f"{each.name} is {each.found or 'missing'}, not {each.wanted or 'removed'}" for each in left)
-        raise Outage(error("install-failed", f"the installer reported no fault, but {listed(told)}"))
+        lines = (
+            f"{difference.name} is {difference.found or 'missing'}, not {difference.wanted or 'removed'}"
+            for difference in left
+        )
+        raise Outage(error("install-failed", f"the installer reported no fault, but {join_words(lines)}"))

@@ -11,69 +11,72 @@ from typing import Literal
 import rattler
 from rattler.exceptions import InstallerError, IoError, TransactionError
 
-from resolver.commands.sync.failures import failed
-from resolver.commands.sync.plan import Change, Reason
-from resolver.commands.sync.settings import Settings
-from resolver.findings import Outage, error, listed
+from resolver.commands.sync.failures import explain_failure
+from resolver.commands.sync.plan import PlannedChange, Reason
+from resolver.commands.sync.settings import SyncSettings
+from resolver.findings import Outage, error, join_words
 from resolver.lock import Lock
 from resolver.lock.conda import CondaPin
 from resolver.machine.prefix import Prefix
-from resolver.matrix.loading import load
+from resolver.matrix.loading import load_knowledge
 from resolver.net.cache import Cache
-from resolver.solvers.conda.channels import Channel, client, locate, without_secrets
+from resolver.solvers.conda.channels import Channel, locate_channels, make_client, strip_secrets
 from resolver.target import Platform
 
 
-def apply(lock: Lock, prefix: Prefix, changes: Sequence[Change], settings: Settings) -> None:
+def apply(lock: Lock, prefix: Prefix, changes: Sequence[PlannedChange], settings: SyncSettings) -> None:
     names = sorted({pin.channel for pin in lock.conda})
-    channels = {each.name: each for each in locate(names, load().matrix.conda.facts["public_channels"])}
+    channels = {
+        channel.name: channel
+        for channel in locate_channels(names, load_knowledge().matrix.conda.facts["public_channels"])
+    }
     # The cache's files are linked into environments, so an edit to one may have reached the cache too.
-    is_damaged = any(each.reason is Reason.DAMAGED for each in changes)
+    is_damaged = any(change.reason is Reason.DAMAGED for change in changes)
     folder = (settings.cache or Cache.locate().folder).absolute() / "conda-packages"
     folder.mkdir(parents=True, exist_ok=True)
     reporter = _Reporter(settings.progress)  # type: ignore[abstract]
     install = partial(
         rattler.install,
         platform=rattler.Subdir(lock.target.platform.value),
-        client=client(channels.values()),
+        client=make_client(channels.values()),
         reporter=reporter,
         package_cache=rattler.PackageCache.new_layered(
             [folder], validation_mode=rattler.ValidationMode.full() if is_damaged else None
         ),
     )
-    records = {pin.name: _record(pin, channels[pin.channel], lock) for pin in lock.conda}
-    incoming = {each.name for each in changes if each.new}
+    records = {pin.name: _make_record(pin, channels[pin.channel], lock) for pin in lock.conda}
+    incoming = {change.name for change in changes if change.new}
     try:
-        if incoming and any(each.old for each in changes):
+        if incoming and any(change.old for change in changes):
             # rattler removes packages while it still downloads, and can fill its cache only by installing.
             with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
                 asyncio.run(install([records[name] for name in records.keys() & {*incoming, "python"}], scratch))
         # From here on the folder counts as an environment, however little of it is there.
         (prefix.path / "conda-meta").mkdir(exist_ok=True)
-        _drop_cut_records(prefix)
+        _remove_truncated_records(prefix)
         place = prefix.path.absolute()
         asyncio.run(install(list(records.values()), place, reinstall_packages=incoming, execute_link_scripts=True))
     except (InstallerError, IoError, TransactionError) as cause:
-        raise failed("rattler", without_secrets(str(cause)).splitlines()) from None
+        raise explain_failure("rattler", strip_secrets(str(cause)).splitlines()) from None
     finally:
         # Without its record, the package is installed again by the next run.
-        for package in (each for each in prefix.conda_packages() if each.name in reporter.failed):
+        for package in (package for package in prefix.list_conda_packages() if package.name in reporter.failed):
             (prefix.path / "conda-meta" / f"{package.name}-{package.version}-{package.build}.json").unlink()
     if reporter.failed:
-        raise Outage(error("install-failed", f"the post-link script of {listed(reporter.failed)} failed"))
+        raise Outage(error("install-failed", f"the post-link script of {join_words(reporter.failed)} failed"))
     # conda takes only a folder with this file for an environment.
     (prefix.path / "conda-meta" / "history").touch()
 
 
-def _drop_cut_records(prefix: Prefix) -> None:
-    """rattler stops at a record that it cannot read."""
-    whole = {f"{each.name}-{each.version}-{each.build}" for each in prefix.conda_packages()}
+def _remove_truncated_records(prefix: Prefix) -> None:
+    """Remove the records that cannot be read, since rattler stops at one."""
+    whole = {f"{package.name}-{package.version}-{package.build}" for package in prefix.list_conda_packages()}
     for path in prefix.path.glob("conda-meta/*.json"):
         if path.stem not in whole:
             path.unlink()
 
 
-def _record(pin: CondaPin, channel: Channel, lock: Lock) -> rattler.RepoDataRecord:
+def _make_record(pin: CondaPin, channel: Channel, lock: Lock) -> rattler.RepoDataRecord:
     python = lock.target.interpreter
     is_apart = pin.name == "python" and python.free_threaded and lock.target.platform is not Platform.WINDOWS
     noarch: Literal["python", "generic"] | None = None
@@ -92,7 +95,7 @@ def _record(pin: CondaPin, channel: Channel, lock: Lock) -> rattler.RepoDataReco
         size=pin.size,
         python_site_packages_path=f"lib/python{python.series}/site-packages" if is_apart else None,
     )
-    return rattler.RepoDataRecord(record, pin.filename, channel.at_mirror(pin.url), channel.home)
+    return rattler.RepoDataRecord(record, pin.filename, channel.to_mirror_url(pin.url), channel.home)
 
 
 class _Reporter(rattler.InstallerReporter):

@@ -10,22 +10,22 @@ from typing import NoReturn
 
 from resolver.commands.sync import pythons
 from resolver.commands.sync.ledger import Ledger
-from resolver.findings import InvalidInput, Refusal, error, listed
+from resolver.findings import InvalidInput, Refusal, error, join_words
 from resolver.lock import Lock
-from resolver.lock.glibc import needed_glibc
+from resolver.lock.glibc import find_needed_glibc
 from resolver.machine import host
-from resolver.machine.prefix import Kind, Prefix
+from resolver.machine.prefix import Prefix, PrefixKind
 from resolver.versions import Glibc
 
 _ELSEWHERE = "Give `--prefix` a new folder."
 
 
 def check_host(lock: Lock) -> None:
-    here, there = host.platform(), lock.target.platform
+    here, there = host.detect_platform(), lock.target.platform
     if here is not there:
         hint = f"Sync on the target, or set `platform: {here}` and lock again."
         raise Refusal(error("wrong-host", f"the lock is for {there}, and this machine is {here}", hint))
-    if not (here.is_linux and (demand := needed_glibc(lock))):
+    if not (here.is_linux and (demand := find_needed_glibc(lock))):
         return
     needed, name = demand
     library, version = libc_ver()
@@ -38,25 +38,25 @@ def check_host(lock: Lock) -> None:
 
 def check_folder(prefix: Prefix, ledger: Ledger) -> None:
     """Raise unless the folder is absent, empty, an environment that nothing else lives on, or one that sync began."""
-    if prefix.kind is Kind.ABSENT:
+    if prefix.kind is PrefixKind.ABSENT:
         return
-    if prefix.kind is Kind.OTHER and not (ledger.exists and ledger.is_bare()):
+    if prefix.kind is PrefixKind.OTHER and not (ledger.exists and ledger.is_bare()):
         _refuse(prefix, "it is neither a venv nor a conda environment")
     if any(Path(own).exists() and prefix.path.samefile(own) for own in (sys.prefix, sys.base_prefix)):
         _refuse(prefix, "envresolve itself runs from it")
     managers = (*prefix.path.glob("conda-meta/conda-[0-9]*.json"), *prefix.path.glob("condabin"))
-    if prefix.kind is Kind.CONDA and not ledger.exists and (managers or (prefix.path / "envs").is_dir()):
+    if prefix.kind is PrefixKind.CONDA and not ledger.exists and (managers or (prefix.path / "envs").is_dir()):
         _refuse(prefix, "it is a conda installation's base environment")
     if (prefix.path / "conda-meta" / "frozen").exists():
         _refuse(prefix, "conda-meta/frozen marks it as not to be changed")
-    if outside := [each for each in prefix.site_packages if not each.is_relative_to(prefix.path.resolve())]:
+    if outside := [path for path in prefix.site_packages if not path.is_relative_to(prefix.path.resolve())]:
         _refuse(prefix, f"its packages lie outside it, in {outside[0]}")
 
 
-def unfitness(prefix: Prefix, ledger: Ledger, lock: Lock, named_python: str | None) -> str | None:
-    """Why changing packages cannot bring the folder to the lock."""
+def explain_unfit_folder(prefix: Prefix, ledger: Ledger, lock: Lock, named_python: str | None) -> str | None:
+    """Return why changing packages cannot bring the folder to the lock, or None if it can."""
     wanted = lock.target.interpreter
-    if prefix.kind is not (Kind.CONDA if lock.conda else Kind.VENV):
+    if prefix.kind is not (PrefixKind.CONDA if lock.conda else PrefixKind.VENV):
         needed = "a conda environment" if lock.conda else "a venv"
         return f"the lock needs {needed}, and it is not one"
     if ledger.moved_from:
@@ -64,7 +64,7 @@ def unfitness(prefix: Prefix, ledger: Ledger, lock: Lock, named_python: str | No
     if lock.conda:
         found = prefix.python
         return f"it has Python {found}, and the lock {wanted}" if found and found.series != wanted.series else None
-    own = prefix.executable and pythons.ask(str(prefix.executable))
+    own = prefix.executable and pythons.query_interpreter(str(prefix.executable))
     if not own:
         return "its Python does not run"
     if not own.prefix.samefile(prefix.path):
@@ -74,18 +74,18 @@ def unfitness(prefix: Prefix, ledger: Ledger, lock: Lock, named_python: str | No
     for folder in prefix.site_packages:
         if folder.parent.name not in (f"python{wanted.series}", "Lib") and any(folder.iterdir()):
             return f"it has packages for {folder.parent.name}, which its {own} does not see"
-    if named_python and pythons.find(lock.target, named_python, prefix).base != own.base:
+    if named_python and pythons.find_interpreter(lock.target, named_python, prefix).base != own.base:
         return f"it was made from another Python than {named_python}"
     return None
 
 
 def check_replaceable(prefix: Prefix, ledger: Ledger, reason: str, keep: Collection[str]) -> None:
-    if kept := [each.name for each in prefix.distributions() if each.name in keep]:
-        message = f"{reason}; it is not made anew, since that would not keep {listed(kept)}"
+    if kept := [distribution.name for distribution in prefix.list_distributions() if distribution.name in keep]:
+        message = f"{reason}; it is not made anew, since that would not keep {join_words(kept)}"
         hint = "Leave `--keep` out, and install that again afterwards."
         raise Refusal(error("wrong-environment", message, hint).at(str(prefix.path)))
-    if foreign := ledger.foreign_entries():
-        message = f"{reason}; it is not made anew, since sync did not put {listed(foreign[:4])} there"
+    if foreign := ledger.list_foreign_entries():
+        message = f"{reason}; it is not made anew, since sync did not put {join_words(foreign[:4])} there"
         raise Refusal(error("wrong-environment", message, f"{_ELSEWHERE} Or delete this one.").at(str(prefix.path)))
 
 

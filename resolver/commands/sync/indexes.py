@@ -10,9 +10,12 @@ from resolver.lock.pip import PipPin
 from resolver.net.settings import TORCH_INDEX, Addresses
 
 
-def reachable(lock: Lock, given: Addresses) -> Lock:
-    """With the mirrors that settings name, and their credentials. The hashes keep the files the same."""
-    addresses = given.or_else(lock.index, lock.torch_index)
+def apply_mirrors(lock: Lock, given: Addresses) -> Lock:
+    """Return the lock with the mirrors that settings name, and their credentials.
+
+    The hashes keep the files the same.
+    """
+    addresses = given.with_fallback(lock.index, lock.torch_index)
     locked = f"{lock.torch_index or TORCH_INDEX}/"
 
     def moved(pin: PipPin) -> PipPin:

@@ -13,15 +13,15 @@ from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 
-from resolver.commands.sync.failures import failed
-from resolver.commands.sync.indexes import reachable
-from resolver.commands.sync.settings import Settings
+from resolver.commands.sync.failures import explain_failure
+from resolver.commands.sync.indexes import apply_mirrors
+from resolver.commands.sync.settings import SyncSettings
 from resolver.findings import Outage, Refusal, error
-from resolver.index.git import git_environment
+from resolver.index.git import make_git_environment
 from resolver.lock import Lock
 from resolver.lock.pip import PipPin
-from resolver.lock.steps import steps
-from resolver.lock.subset import exact_flags, plain_http_hosts, subset
+from resolver.lock.steps import split_into_steps
+from resolver.lock.subset import list_exact_flags, list_plain_http_hosts, make_subset
 from resolver.machine.prefix import Prefix
 from resolver.writers import requirements
 
@@ -34,29 +34,29 @@ _HARMLESS = re.compile(
 
 
 class Installer:
-    def __init__(self, prefix: Prefix, settings: Settings, scratch: Path) -> None:
+    def __init__(self, prefix: Prefix, settings: SyncSettings, scratch: Path) -> None:
         self._prefix, self._settings, self._scratch = prefix, settings, scratch
 
     def install(self, lock: Lock, pins: Sequence[PipPin], cached: bool) -> None:
-        """The pins are all of one step."""
+        """Install pins that all belong to one step."""
         if not pins:
             return
-        part = reachable(subset(lock, pins), self._settings.addresses)
-        step = steps(part)[-1]
+        part = apply_mirrors(make_subset(lock, pins), self._settings.addresses)
+        step = split_into_steps(part)[-1]
         # Credentials travel in this file, in a private folder: any user can read a command line.
         file = self._scratch / "requirements.txt"
         file.write_text(requirements.render(part, step), encoding="utf-8")
-        words = ["install", *exact_flags(step), "-r", str(file)]
+        words = ["install", *list_exact_flags(step), "-r", str(file)]
         if not cached:
             words.append("--no-cache-dir")
         elif cache := self._settings.cache:
             words.append(f"--cache-dir={cache.absolute() / 'installers' / ('uv' if self._uv else 'pip')}")
         if self._uv:
-            present = {each.name for each in self._prefix.distributions()}
+            present = {distribution.name for distribution in self._prefix.list_distributions()}
             words += [f"--reinstall-package={pin.name}" for pin in pins if pin.name in present]
         else:
             words += ["--force-reinstall", "--no-warn-script-location", "--progress-bar=off"]
-            words += [f"--trusted-host={name}" for name in plain_http_hosts(part)]
+            words += [f"--trusted-host={name}" for name in list_plain_http_hosts(part)]
         needs = f"This build needs the GPU toolkit of torch {lock.torch}, with its compiler." if step.nvcc else ""
         self._run(words, step.env, needs)
 
@@ -84,17 +84,17 @@ class Installer:
         if self._uv:
             return [*self._uv, "--no-config", "--no-python-downloads", "--no-progress", "--color=never", "pip"]
         pip = [python, "-I", "-m", "pip", "--disable-pip-version-check", "--no-input"]
-        if self._output([*pip, "--version"])[0] and self._output([python, "-I", "-m", "ensurepip"])[0]:
+        if self._capture_output([*pip, "--version"])[0] and self._capture_output([python, "-I", "-m", "ensurepip"])[0]:
             hint = "Install uv, or the system's package that holds ensurepip, such as Debian's python3-venv."
             raise Refusal(error("no-installer", f"{python} has no pip, and cannot get one from ensurepip", hint))
         return pip
 
     def _run(self, words: Sequence[str], env: Mapping[str, str] | None = None, needs: str = "") -> None:
-        status, lines = self._output([*self._command, *words], env)
+        status, lines = self._capture_output([*self._command, *words], env)
         if status:
-            raise failed("uv" if self._uv else "pip", lines or [f"exit status {status}"], needs)
+            raise explain_failure("uv" if self._uv else "pip", lines or [f"exit status {status}"], needs)
 
-    def _output(self, command: Sequence[str], env: Mapping[str, str] | None = None) -> tuple[int, list[str]]:
+    def _capture_output(self, command: Sequence[str], env: Mapping[str, str] | None = None) -> tuple[int, list[str]]:
         lines = []
         with subprocess.Popen(
             command,
@@ -120,7 +120,7 @@ class Installer:
     def _environment(self) -> dict[str, str]:
         kept = {
             name: value
-            for name, value in git_environment().items()
+            for name, value in make_git_environment().items()
             if _HARMLESS.fullmatch(name) or not name.startswith(("PIP_", "UV_", "PYTHON"))
         }
         kept |= {"PIP_CONFIG_FILE": os.devnull, "UV_PYTHON": str(self._prefix.executable)}
@@ -136,5 +136,5 @@ class Installer:
 
 
 def _has_system_certificates() -> bool:
-    """Windows and macOS always have a store. A slim Linux image may have none, and then uv needs its own."""
+    """Return whether the system has a store. A slim Linux image may have none, and then uv needs its own."""
     return sys.platform != "linux" or ssl.get_default_verify_paths().cafile is not None

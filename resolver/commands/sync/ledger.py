@@ -10,20 +10,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from resolver.commands.sync import records
-from resolver.commands.sync.source_ids import identity
+from resolver.commands.sync.source_ids import identify_source
 from resolver.files import write_all
 from resolver.lock import Lock
 from resolver.machine.prefix import UNFINISHED, CondaPackage, Distribution, Prefix
-from resolver.machine.prefix.drift import pip_distributions
+from resolver.machine.prefix.drift import list_pip_distributions
 
 if TYPE_CHECKING:
-    from resolver.commands.sync.plan import Change
+    from resolver.commands.sync.plan import PlannedChange
 
 _FOLDER = ".envresolve-sync"
 
 
 class Ledger:
-    """A ledger that cannot be read counts as an empty one, which costs a reinstall."""
+    """What sync has installed. A ledger that cannot be read counts as an empty one, which costs a reinstall."""
 
     def __init__(self, prefix: Prefix) -> None:
         self._prefix = prefix
@@ -40,8 +40,8 @@ class Ledger:
 
     @classmethod
     @contextlib.contextmanager
-    def held(cls, prefix: Prefix, progress: Callable[[str], None]) -> Iterator[Ledger]:
-        """One sync of a prefix at a time."""
+    def hold(cls, prefix: Prefix, progress: Callable[[str], None]) -> Iterator[Ledger]:
+        """Yield the prefix's ledger under a file lock, so that only one sync of a prefix runs at a time."""
         from filelock import FileLock
 
         (prefix.path / _FOLDER).mkdir(parents=True, exist_ok=True)
@@ -62,52 +62,52 @@ class Ledger:
                 return None
         return self._place
 
-    def receipt(self, manager: str, name: str) -> tuple[str, str] | None:
+    def get_entry(self, manager: str, name: str) -> tuple[str, str] | None:
         return self._receipts.get(f"{manager}:{name}")
 
     def is_bare(self) -> bool:
-        """Whether the folder holds no file but the ledger's, git's and uv's, as when a sync has only just begun."""
-        entries = (self._prefix.path / name for name in self._listing() - {".gitignore", ".lock"})
+        """Return whether the folder holds no file but the ledger's, git's and uv's, as when a sync has only just begun."""
+        entries = (self._prefix.path / name for name in self._list_entries() - {".gitignore", ".lock"})
         return all(path.is_dir() and all(map(Path.is_dir, path.rglob("*"))) for path in entries)
 
-    def foreign_entries(self) -> list[str]:
-        """The folder's entries that are not known to be sync's work."""
-        return sorted(self._listing() - self._entries)
+    def list_foreign_entries(self) -> list[str]:
+        """Return the folder's entries that are not known to be sync's work."""
+        return sorted(self._list_entries() - self._entries)
 
     @contextlib.contextmanager
-    def changing(self, clear: bool) -> Iterator[None]:
-        """Marks the prefix as unfinished until the block succeeds. `clear` first deletes what sync made."""
-        root, foreign = self._prefix.path, set(self.foreign_entries())
+    def mark_unfinished(self, clear: bool) -> Iterator[None]:
+        """Mark the prefix as unfinished until the block succeeds. `clear` first deletes what sync made."""
+        root, foreign = self._prefix.path, set(self.list_foreign_entries())
         (root / UNFINISHED).touch()
         if clear:
             self._receipts = {}
             # What marks it as an environment goes last, so that an interrupted run still leaves one.
-            for name in sorted(self._listing() - foreign, key=("pyvenv.cfg", "conda-meta").__contains__):
+            for name in sorted(self._list_entries() - foreign, key=("pyvenv.cfg", "conda-meta").__contains__):
                 records.discard(root / name)
-        if not self._listing():
+        if not self._list_entries():
             (root / ".gitignore").write_text("*\n")
         try:
             yield
         finally:
-            self._entries = self._listing() - foreign
+            self._entries = self._list_entries() - foreign
             stored = {"receipts": self._receipts, "entries": sorted(self._entries), "place": str(root.absolute())}
             write_all({self._path: json.dumps(stored, indent=1, sort_keys=True).encode()})
         (root / UNFINISHED).unlink()
 
-    def record(self, lock: Lock, root: Path, only: Sequence[Change] | None = None) -> None:
+    def record(self, lock: Lock, root: Path, only: Sequence[PlannedChange] | None = None) -> None:
         """Note that the lock's packages, or those among `only` that lack no file, have just been installed."""
-        hashes = {f"pip:{pin.name}": identity(pin, lock, root) for pin in lock.packages}
+        hashes = {f"pip:{pin.name}": identify_source(pin, lock, root) for pin in lock.packages}
         hashes |= {f"conda:{pin.name}": pin.sha256 for pin in lock.conda}
         installed: dict[str, Distribution | CondaPackage] = {
-            **{f"pip:{each.name}": each for each in pip_distributions(self._prefix)},
-            **{f"conda:{each.name}": each for each in self._prefix.conda_packages()},
+            **{f"pip:{distribution.name}": distribution for distribution in list_pip_distributions(self._prefix)},
+            **{f"conda:{package.name}": package for package in self._prefix.list_conda_packages()},
         }
-        keys = hashes.keys() if only is None else {f"{each.manager}:{each.name}" for each in only}
+        keys = hashes.keys() if only is None else {f"{change.manager}:{change.name}" for change in only}
         self._receipts = {key: receipt for key, receipt in self._receipts.items() if key in hashes}
         for key in keys & hashes.keys() & installed.keys():
-            self._receipts[key] = (hashes[key], records.fingerprint(self._prefix, installed[key]))
-            if only and None in records.sizes(records.files_of(self._prefix, installed[key])):
+            self._receipts[key] = (hashes[key], records.compute_fingerprint(self._prefix, installed[key]))
+            if only and None in records.measure_sizes(records.list_files(self._prefix, installed[key])):
                 del self._receipts[key]
 
-    def _listing(self) -> set[str]:
+    def _list_entries(self) -> set[str]:
         return {path.name for path in self._prefix.path.iterdir()} - {_FOLDER, UNFINISHED}

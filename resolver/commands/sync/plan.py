@@ -9,11 +9,11 @@ from pathlib import Path
 
 from resolver.commands.sync import records
 from resolver.commands.sync.ledger import Ledger
-from resolver.commands.sync.settings import Settings
-from resolver.commands.sync.source_ids import identity
+from resolver.commands.sync.settings import SyncSettings
+from resolver.commands.sync.source_ids import identify_source
 from resolver.lock import Lock
 from resolver.machine.prefix import Prefix
-from resolver.machine.prefix.drift import Difference, differences, pip_distributions
+from resolver.machine.prefix.drift import Difference, list_differences, list_pip_distributions
 
 
 class Reason(StrEnum):
@@ -28,7 +28,7 @@ class Reason(StrEnum):
 
 
 @dataclass(frozen=True)
-class Change:
+class PlannedChange:
     name: str
     manager: str
     old: str | None
@@ -46,46 +46,55 @@ class Change:
         }[self.reason]
 
 
-def plan(lock: Lock, prefix: Prefix | None, ledger: Ledger, settings: Settings) -> tuple[Change, ...]:
-    """With no `prefix`, for an environment that is yet to be made."""
+def plan_changes(
+    lock: Lock, prefix: Prefix | None, ledger: Ledger, settings: SyncSettings
+) -> tuple[PlannedChange, ...]:
+    """Return what must change. With no `prefix`, plan for an environment that is yet to be made."""
     if prefix is None:
         return (
-            *(Change(pin.name, "conda", None, f"{pin.version} {pin.build}", Reason.MISSING) for pin in lock.conda),
-            *(Change(pin.name, "pip", None, pin.version, Reason.MISSING) for pin in lock.packages),
+            *(
+                PlannedChange(pin.name, "conda", None, f"{pin.version} {pin.build}", Reason.MISSING)
+                for pin in lock.conda
+            ),
+            *(PlannedChange(pin.name, "pip", None, pin.version, Reason.MISSING) for pin in lock.packages),
         )
-    changes = {(each.manager, each.name): each for each in _doubtful(lock, prefix, ledger, settings.root)}
-    for each in differences(prefix, lock):
-        if not is_kept(each, settings):
-            reason = Reason.VERSION if each.wanted else Reason.STRAY
-            if each.found is None:
+    changes = {
+        (change.manager, change.name): change for change in _check_same_versions(lock, prefix, ledger, settings.root)
+    }
+    for difference in list_differences(prefix, lock):
+        if not is_kept(difference, settings):
+            reason = Reason.VERSION if difference.wanted else Reason.STRAY
+            if difference.found is None:
                 reason = Reason.MISSING
-            changes[each.manager, each.name] = Change(each.name, each.manager, each.found, each.wanted, reason)
+            changes[difference.manager, difference.name] = PlannedChange(
+                difference.name, difference.manager, difference.found, difference.wanted, reason
+            )
     return tuple(change for _, change in sorted(changes.items()))
 
 
-def is_kept(difference: Difference, settings: Settings) -> bool:
+def is_kept(difference: Difference, settings: SyncSettings) -> bool:
     return difference.wanted is None and difference.manager == "pip" and difference.name in settings.keep
 
 
-def _doubtful(lock: Lock, prefix: Prefix, ledger: Ledger, root: Path) -> Iterator[Change]:
-    """The locked packages whose version alone does not settle it."""
+def _check_same_versions(lock: Lock, prefix: Prefix, ledger: Ledger, root: Path) -> Iterator[PlannedChange]:
+    """Yield the changes among the locked packages whose version alone does not settle it."""
     pins = {pin.name: pin for pin in lock.packages}
-    for each in (each for each in pip_distributions(prefix) if each.name in pins):
-        source, state = ledger.receipt("pip", each.name) or (None, None)
-        if source != identity(pins[each.name], lock, root):
-            reason = Reason.REBUILD if source and pins[each.name].source else Reason.UNPROVEN
-            yield Change(each.name, "pip", each.version, each.version, reason)
-        elif state != records.fingerprint(prefix, each):
-            yield Change(each.name, "pip", each.version, each.version, Reason.DAMAGED)
+    for distribution in (distribution for distribution in list_pip_distributions(prefix) if distribution.name in pins):
+        source, state = ledger.get_entry("pip", distribution.name) or (None, None)
+        if source != identify_source(pins[distribution.name], lock, root):
+            reason = Reason.REBUILD if source and pins[distribution.name].source else Reason.UNPROVEN
+            yield PlannedChange(distribution.name, "pip", distribution.version, distribution.version, reason)
+        elif state != records.compute_fingerprint(prefix, distribution):
+            yield PlannedChange(distribution.name, "pip", distribution.version, distribution.version, Reason.DAMAGED)
     # conda records each package's hash itself.
-    for package in prefix.conda_packages() if lock.conda else ():
-        sha256, state = ledger.receipt("conda", package.name) or (None, None)
+    for package in prefix.list_conda_packages() if lock.conda else ():
+        sha256, state = ledger.get_entry("conda", package.name) or (None, None)
         build = f"{package.version} {package.build}"
         if package.sha256 is None:
-            yield Change(package.name, "conda", build, build, Reason.UNPROVEN)
+            yield PlannedChange(package.name, "conda", build, build, Reason.UNPROVEN)
         elif (
-            state != records.fingerprint(prefix, package)
+            state != records.compute_fingerprint(prefix, package)
             if sha256 == package.sha256
-            else None in records.sizes(records.files_of(prefix, package))
+            else None in records.measure_sizes(records.list_files(prefix, package))
         ):
-            yield Change(package.name, "conda", build, build, Reason.DAMAGED)
+            yield PlannedChange(package.name, "conda", build, build, Reason.DAMAGED)

@@ -14,7 +14,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from resolver.findings import Outage, Refusal, error
-from resolver.folders import expanded
+from resolver.folders import expand_home
 from resolver.machine.prefix import Prefix
 from resolver.target import Target
 from resolver.versions import Python
@@ -38,7 +38,7 @@ class Interpreter:
     base: Path
 
     def serves(self, target: Target) -> bool:
-        """A later patch does, as it does for pylock.toml."""
+        """Return whether this Python serves the target. A later patch does, as it does for pylock.toml."""
         wanted = target.interpreter
         return (
             (self.implementation, self.machine) == ("cpython", target.platform.markers["platform_machine"])
@@ -50,8 +50,8 @@ class Interpreter:
         return f"{'Python' if self.implementation == 'cpython' else self.implementation} {self.python} ({self.machine})"
 
 
-def ask(program: str) -> Interpreter | None:
-    """None if it does not answer as a Python 3."""
+def query_interpreter(program: str) -> Interpreter | None:
+    """Return the program's version, or None if it does not answer as a Python 3."""
     command = [program, "-I", "-c", _QUESTION]
     try:
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_SECONDS, check=True)
@@ -63,13 +63,16 @@ def ask(program: str) -> Interpreter | None:
     return Interpreter(Path(executable), python, name, machine, Path(prefix), Path(base).resolve())
 
 
-def find(target: Target, named: str | None, prefix: Prefix) -> Interpreter:
-    """The first that serves, or the very patch if the lock names one. Never one inside `prefix`, which may go."""
+def find_interpreter(target: Target, named: str | None, prefix: Prefix) -> Interpreter:
+    """Return the first Python that serves, or the very patch if the lock names one.
+
+    One inside `prefix` may go, and never counts.
+    """
     wanted, inside = target.interpreter, prefix.path.resolve()
     seen: list[Interpreter] = []
-    for found in filter(None, map(ask, [named] if named else dict.fromkeys(_candidates(wanted)))):
+    for found in filter(None, map(query_interpreter, [named] if named else dict.fromkeys(_list_candidates(wanted)))):
         if found.prefix.resolve() == inside:
-            found = ask(str(found.executable.resolve())) or found  # noqa: PLW2901
+            found = query_interpreter(str(found.executable.resolve())) or found  # noqa: PLW2901
         if found.prefix.resolve() != inside:
             seen.append(found)
             if found.serves(target) and wanted.micro in (None, found.python.micro):
@@ -86,12 +89,12 @@ def find(target: Target, named: str | None, prefix: Prefix) -> Interpreter:
     raise Refusal(error("no-python", f"the lock needs Python {wanted}, and {cause}", hint))
 
 
-def _candidates(wanted: Python) -> Iterator[str]:
+def _list_candidates(wanted: Python) -> Iterator[str]:
     if sys.version_info[:2] == (wanted.major, wanted.minor):
         yield sys.executable
     for name in (f"python{wanted.series}", "python3", "python"):
         yield from filter(None, (shutil.which(name, path=folder) for folder in os.get_exec_path() if folder))
-    home, number = expanded("~"), f"{wanted.major}.{wanted.minor}"
+    home, number = expand_home("~"), f"{wanted.major}.{wanted.minor}"
     uv = [home / ".local/share/uv/python", user_data_path("uv", appauthor=False, roaming=True) / "python"]
     installed = [
         *(Path(os.environ.get("UV_PYTHON_INSTALL_DIR") or usual).glob(f"cpython-{number}.*") for usual in uv),

@@ -19,8 +19,8 @@ _CODE = (".py", ".pth", ".so", ".pyd")
 _OF_THE_ENVIRONMENT = ("_virtualenv.py", "_virtualenv.pth", "easy-install.pth", INSTALLER)
 
 
-def files_of(prefix: Prefix, package: Distribution | CondaPackage) -> list[str]:
-    """As absolute paths, less bytecode, which comes and goes."""
+def list_files(prefix: Prefix, package: Distribution | CondaPackage) -> list[str]:
+    """Return the package's files as absolute paths, less bytecode, which comes and goes."""
     if isinstance(package, CondaPackage):
         root, names = prefix.path.resolve(), list(package.files)
     else:
@@ -31,13 +31,16 @@ def files_of(prefix: Prefix, package: Distribution | CondaPackage) -> list[str]:
     return [os.path.normpath(f"{root}/{name}") for name in names if not name.endswith(".pyc") and "\0" not in name]
 
 
-def unrecorded(prefix: Prefix) -> list[str]:
-    """What lies at the top of site-packages, can be imported or run from there, and belongs to no package."""
-    distributions = prefix.distributions()
-    packages: list[Distribution | CondaPackage] = [*distributions, *prefix.conda_packages()]
-    files = [name for each in packages for name in files_of(prefix, each)]
+def list_unrecorded(prefix: Prefix) -> list[str]:
+    """Return what lies at the top of site-packages, can be imported or run from there, and belongs to no package."""
+    distributions = prefix.list_distributions()
+    packages: list[Distribution | CondaPackage] = [*distributions, *prefix.list_conda_packages()]
+    files = [name for each in packages for name in list_files(prefix, each)]
     # Eggs list no files.
-    known = {*_OF_THE_ENVIRONMENT, *(each.name.replace("-", "_") for each in distributions if each.is_egg)}
+    known = {
+        *_OF_THE_ENVIRONMENT,
+        *(distribution.name.replace("-", "_") for distribution in distributions if distribution.is_egg),
+    }
     found = []
     for folder in prefix.site_packages:
         start = f"{folder}{os.sep}"
@@ -52,8 +55,8 @@ def _is_code(path: Path) -> bool:
     return path.suffix in _CODE
 
 
-def sizes(files: Iterable[str]) -> list[int | None]:
-    """None for a file that is missing."""
+def measure_sizes(files: Iterable[str]) -> list[int | None]:
+    """Return each file's size, or None for one that is missing."""
 
     def size(path: str) -> int | None:
         try:
@@ -64,9 +67,11 @@ def sizes(files: Iterable[str]) -> list[int | None]:
     return [size(path) for path in files]
 
 
-def fingerprint(prefix: Prefix, package: Distribution | CondaPackage) -> str:
-    """Changes when a file goes or changes its size, or another file of the same version is installed."""
-    digest = hashlib.sha256(repr(sizes(files_of(prefix, package))).encode())
+def compute_fingerprint(prefix: Prefix, package: Distribution | CondaPackage) -> str:
+    """Return a digest that changes when a file goes or changes its size, or another file of the same version is
+    installed.
+    """
+    digest = hashlib.sha256(repr(measure_sizes(list_files(prefix, package))).encode())
     if isinstance(package, Distribution):
         with contextlib.suppress(OSError):
             digest.update((package.path / "RECORD").read_bytes())
@@ -74,12 +79,12 @@ def fingerprint(prefix: Prefix, package: Distribution | CondaPackage) -> str:
 
 
 def remove(prefix: Prefix, package: Distribution, spared: Collection[str]) -> None:
-    """Unlike an installer's, this spares the files that others list too, and takes a record that was cut short.
+    """Remove a package, sparing the files that others list too, even if its record was cut short.
 
-    The record goes last, so that it can be run again. Nothing outside the prefix is touched.
+    The record goes last, so that this can be run again. Nothing outside the prefix is touched.
     """
     root, folders = prefix.path.resolve(), set()
-    for path in (Path(name) for name in files_of(prefix, package) if name not in spared):
+    for path in (Path(name) for name in list_files(prefix, package) if name not in spared):
         if path.is_relative_to(package.path) or not path.parent.resolve().is_relative_to(root):
             continue
         # Unlike Path's methods, these take a name that is too long for one that is not there.

@@ -10,7 +10,7 @@ from resolver.net.settings import Addresses
 
 
 @dataclass(frozen=True)
-class Settings:
+class SyncSettings:
     addresses: Addresses
     #: The spec's folder, from which the lock's relative paths start.
     root: Path

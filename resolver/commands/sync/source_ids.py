@@ -12,23 +12,23 @@ from resolver.lock import Lock
 from resolver.lock.pip import PipPin
 
 
-def identity(pin: PipPin, lock: Lock, root: Path) -> str:
-    """`root` is the spec's folder."""
+def identify_source(pin: PipPin, lock: Lock, root: Path) -> str:
+    """Return text that changes whenever the pin must be installed again. `root` is the spec's folder."""
     parts = [pin.identity]
     if pin.source and pin.source.against_torch:
-        torch = [each.sha256 for each in lock.packages if each.name == "torch"]
-        parts += [*torch, *(each.sha256 for each in lock.conda if "torch" in each.provides)]
+        torch = [pin.sha256 for pin in lock.packages if pin.name == "torch"]
+        parts += [*torch, *(pin.sha256 for pin in lock.conda if "torch" in pin.provides)]
     if pin.source:
         parts += [f"{name}={value}" for name, value in sorted(pin.source.env.items())]
     if pin.source and pin.source.kind == "folder":
         folder = root / (pin.url if pin.is_relative else url2pathname(urlsplit(pin.url).path))
         # An editable install leads to one checkout, though another may have the same lock.
-        parts.append(str(folder.resolve()) if pin.source.editable else _state(folder))
+        parts.append(str(folder.resolve()) if pin.source.editable else _digest_folder(folder))
     return " ".join(parts)
 
 
-def _state(folder: Path) -> str:
-    """Changes with any file's name, size or time, except in hidden folders, bytecode and environments."""
+def _digest_folder(folder: Path) -> str:
+    """Return a digest of each file's name, size and time, except in hidden folders, bytecode and environments."""
     digest = hashlib.sha256()
     for place, folders, files in os.walk(folder):
         is_environment = "pyvenv.cfg" in files or "conda-meta" in folders

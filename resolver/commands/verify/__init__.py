@@ -8,46 +8,50 @@ from contextlib import closing
 from dataclasses import replace
 
 from resolver.commands.verify import packages
-from resolver.commands.verify.fit import Fitting
-from resolver.commands.verify.selection import Subject
+from resolver.commands.verify.fit import InstallationJudge
+from resolver.commands.verify.selection import Selection
 from resolver.findings import InvalidInput, error
 from resolver.matrix.loading import Knowledge
-from resolver.probe.bundle import brief_for, causes
-from resolver.probe.causes import explained
-from resolver.probe.expectations import Options
-from resolver.probe.job import all_stages
+from resolver.probe.bundle import list_causes, make_expectations
+from resolver.probe.causes import add_causes
+from resolver.probe.expectations import VerifyOptions
+from resolver.probe.job import run_all_stages
 from resolver.probe.launch import Launch, read_launch
-from resolver.probe.local_run import KERNELS, Trial
-from resolver.probe.report import Report
+from resolver.probe.local_run import KERNELS, LocalRun
+from resolver.probe.report import VerifyReport
 from resolver.probe.results import FAILED, Stage
 from resolver.probe.runner import Runner
 
 
-def verify(subject: Subject, options: Options, known: Knowledge, progress: Callable[[str], None]) -> Report:
-    """A failed stage is part of the report. Only bad input is raised."""
-    launch = _launch() if options.distributed else None
-    brief = brief_for(known, subject.lock)
+def verify(
+    subject: Selection, options: VerifyOptions, known: Knowledge, progress: Callable[[str], None]
+) -> VerifyReport:
+    """Run every stage and return the report. A failed stage is part of it, and only bad input is raised."""
+    launch = _read_launch() if options.distributed else None
+    expectations = make_expectations(known, subject.lock)
     if subject.spec and not subject.lock:
-        brief = replace(brief, accelerator=subject.spec.gpus[0].accelerator if subject.spec.gpus else "cuda")
+        expectations = replace(
+            expectations, accelerator=subject.spec.gpus[0].accelerator if subject.spec.gpus else "cuda"
+        )
     stages: list[Stage] = []
     with closing(Runner(str(subject.python))) as runner:
-        trial = Trial(runner, brief, options, launch)
-        fit = Fitting(subject, trial, known)
+        local_run = LocalRun(runner, expectations, options, launch)
+        fit = InstallationJudge(subject, local_run, known)
 
         def local() -> Iterator[Stage]:
-            yield packages.against_lock(subject)
-            yield from trial.stages()
-            yield from fit.to_torch()
-            yield fit.to_spec()
-            yield fit.to_host(kernels_work=not any(s.name in KERNELS and s.status == FAILED for s in stages))
+            yield packages.compare_with_lock(subject)
+            yield from local_run.run_stages()
+            yield from fit.judge_packages()
+            yield fit.judge_for_spec()
+            yield fit.judge_for_host(kernels_work=not any(s.name in KERNELS and s.status == FAILED for s in stages))
 
-        for stage in all_stages(trial, local()):
+        for stage in run_all_stages(local_run, local()):
             stages.append(stage)
             progress(f"{stage.title}: {stage.status}")
-    return Report.of(trial, explained(stages, causes(known, fit.known_issues())))
+    return VerifyReport.from_run(local_run, add_causes(stages, list_causes(known, fit.list_known_issues())))
 
 
-def _launch() -> Launch:
+def _read_launch() -> Launch:
     try:
         return read_launch(os.environ)
     except ValueError as cause:

@@ -9,29 +9,31 @@ from resolver.compat.violations import Fault, Violation, get_code
 from resolver.environment import Environment, Origin, Package
 from resolver.lock import Lock
 from resolver.matrix.builds import Matrix
-from resolver.matrix.extensions import labelled, load
-from resolver.probe.results import Problem, Stage, judged, skipped, warning
+from resolver.matrix.extensions import load_extensions, parse_label
+from resolver.probe.results import Stage, StageProblem, make_stage, skip_stage, warning
 
 
 def judge_installed(environments: Sequence[Environment], lock: Lock | None, matrix: Matrix) -> Iterator[Stage]:
     """Yield the stages `companions` and `extensions`. The environments differ only in their targets."""
-    violations = [violation for each in environments for violation in judge_environment(each, matrix)]
+    violations = [violation for environment in environments for violation in judge_environment(environment, matrix)]
     names = matrix.companions.names
-    yield _make_companions_stage(environments[0], [each for each in violations if each.package.name in names], matrix)
-    others = [each for each in violations if each.package.name not in names]
+    yield _make_companions_stage(
+        environments[0], [violation for violation in violations if violation.package.name in names], matrix
+    )
+    others = [violation for violation in violations if violation.package.name not in names]
     yield _make_extensions_stage(environments[0], others, lock, matrix)
 
 
 def _make_companions_stage(environment: Environment, violations: list[Violation], matrix: Matrix) -> Stage:
     installed = [package for package in environment.packages if package.name in matrix.companions.names]
     if not installed:
-        return skipped("companions", "none is installed")
+        return skip_stage("companions", "none is installed")
     if environment.torch not in matrix.releases:
-        return skipped("companions", f"the matrix does not know torch {environment.torch}")
+        return skip_stage("companions", f"the matrix does not know torch {environment.torch}")
     for number, violation in enumerate(violations):
         if violation.fault is Fault.COMPANION_TORCH:
             violations[number] = violation._replace(reason=f"is not a release for torch {environment.torch}")
-    return judged("companions", _list_versions(installed), _to_problems(violations))
+    return make_stage("companions", _list_versions(installed), _to_problems(violations))
 
 
 def _make_extensions_stage(
@@ -41,7 +43,7 @@ def _make_extensions_stage(
     faulty = {violation.package.name for violation in violations}
     compiled = [package for package in environment.packages if _is_extension(package) or package.name in faulty]
     if not compiled:
-        return skipped("extensions", "none is installed")
+        return skip_stage("extensions", "none is installed")
     problems = _to_problems(violations)
     # An installer keeps no record of the index. Unless a lock or an address says otherwise, it may have been PyPI.
     explained = faulty | {pin.name for pin in lock.packages} if lock else faulty
@@ -51,16 +53,22 @@ def _make_extensions_stage(
                 code = get_code(violation.fault, "verify")
                 if code:
                     problems.append(warning(code, f"if it came from PyPI, {violation.message}"))
-    return judged("extensions", _list_versions(compiled), problems)
+    return make_stage("extensions", _list_versions(compiled), problems)
 
 
 def _is_extension(package: Package) -> bool:
-    return bool(load().get(package.name)) or any(labelled(version.local or "") for version in package.versions or ())
+    return bool(load_extensions().get(package.name)) or any(
+        parse_label(version.local or "") for version in package.versions or ()
+    )
 
 
-def _to_problems(violations: Iterable[Violation]) -> list[Problem]:
+def _to_problems(violations: Iterable[Violation]) -> list[StageProblem]:
     findings = dict.fromkeys(violation.to_finding("verify") for violation in violations)
-    return [Problem(each.severity.value, each.code, each.message, each.hint) for each in findings if each]
+    return [
+        StageProblem(finding.severity.value, finding.code, finding.message, finding.hint)
+        for finding in findings
+        if finding
+    ]
 
 
 def _list_versions(packages: Iterable[Package]) -> str:

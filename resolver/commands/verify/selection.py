@@ -8,7 +8,7 @@ from pathlib import Path
 
 from resolver.findings import Finding, InvalidInput, error, warning
 from resolver.lock import SUFFIX, Lock
-from resolver.machine.prefix import Prefix, active_prefix, default_prefix
+from resolver.machine.prefix import Prefix, find_active_prefix, locate_default_prefix
 from resolver.matrix.loading import Knowledge
 from resolver.project.locked import open_lock
 from resolver.project.workspace import Workspace
@@ -17,7 +17,9 @@ from resolver.spec.reader import read_spec
 
 
 @dataclass(frozen=True)
-class Subject:
+class Selection:
+    """The environment to verify, and the lock or spec to hold it to."""
+
     prefix: Prefix
     python: Path
     lock: Lock | None = None
@@ -26,34 +28,34 @@ class Subject:
     findings: tuple[Finding, ...] = ()
 
 
-def subject_at(folder: Path, lock: Lock | None = None) -> Subject:
+def select_folder(folder: Path, lock: Lock | None = None) -> Selection:
     prefix = Prefix(folder)
     if prefix.executable is None:
         message = "it holds no Python" if folder.exists() else "there is no such environment"
         hint = "`envresolve sync` makes one, and `--prefix` names the folder of another."
         raise InvalidInput(error("no-environment", message, hint).at(str(folder)))
-    return Subject(prefix, prefix.executable, lock)
+    return Selection(prefix, prefix.executable, lock)
 
 
-def find_subject(workspace: Workspace | None, folder: Path | None, known: Knowledge) -> Subject:
-    """The workspace's `spec` may be a lock, or a spec that has none."""
+def select_environment(workspace: Workspace | None, folder: Path | None, known: Knowledge) -> Selection:
+    """Return the environment that the arguments mean. The workspace's `spec` may be a lock, or a spec that has none."""
     lock = spec = None
     findings: tuple[Finding, ...] = ()
     if workspace is None:
-        usual = [active_prefix(), Path(".venv")]
+        usual = [find_active_prefix(), Path(".venv")]
     elif workspace.spec.name.endswith(SUFFIX) or workspace.lock.exists():
         locked = open_lock(workspace)
         lock, findings = locked.lock, tuple(locked.findings)
-        usual = [default_prefix(locked.path), active_prefix()]
+        usual = [locate_default_prefix(locked.path), find_active_prefix()]
     else:
         spec = read_spec(workspace.spec, known)
         message = "there is no lock, so only torch and Python are compared with the spec"
         findings = (warning("no-lock", message, "Run `envresolve lock`.").at(str(workspace.lock)),)
-        usual = [default_prefix(workspace.lock), active_prefix()]
-    folder = folder or next((each for each in usual if each and each.exists()), None)
+        usual = [locate_default_prefix(workspace.lock), find_active_prefix()]
+    folder = folder or next((path for path in usual if path and path.exists()), None)
     program = shutil.which("python3") or shutil.which("python")
     if folder is None and workspace is None and program:
         python = Path(program).absolute()
-        return Subject(Prefix(python.parents[python.parent.name in ("bin", "Scripts")]), python)
-    found = subject_at(folder or next(filter(None, usual)))
-    return Subject(found.prefix, found.python, lock, spec, findings)
+        return Selection(Prefix(python.parents[python.parent.name in ("bin", "Scripts")]), python)
+    found = select_folder(folder or next(filter(None, usual)))
+    return Selection(found.prefix, found.python, lock, spec, findings)

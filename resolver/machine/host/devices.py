@@ -27,8 +27,8 @@ class Inventory:
     #: The newest CUDA that the driver fully supports. It says nothing of an installed toolkit.
     ceiling: Cuda | None
 
-    def visible(self, settings: Mapping[str, str]) -> list[HostGpu]:
-        """Those that CUDA_VISIBLE_DEVICES leaves. Its list ends at the first entry that names none."""
+    def list_visible(self, settings: Mapping[str, str]) -> list[HostGpu]:
+        """Return the GPUs that CUDA_VISIBLE_DEVICES leaves. Its list ends at the first entry that names none."""
         if "CUDA_VISIBLE_DEVICES" not in settings:
             return list(self.gpus)
         # CUDA numbers the fastest GPU first, and nvidia-smi goes by the bus. So among GPUs of several
@@ -39,15 +39,18 @@ class Inventory:
             if number := re.match(r"\s*\+?([0-9]{1,9})", entry):
                 named = [index for index in range(len(self.gpus)) if index == int(number[1])]
             else:
-                named = [index for index, gpu in enumerate(self.gpus) if _names(entry.strip(), gpu)]
+                named = [index for index, gpu in enumerate(self.gpus) if _is_name_of(entry.strip(), gpu)]
             if len(named) != 1:
                 break
             shown.update(range(len(self.gpus)) if number and not by_bus else named)
         return [self.gpus[index] for index in sorted(shown)]
 
 
-def _names(entry: str, gpu: HostGpu) -> bool:
-    """A UUID may be cut short. Early drivers call a MIG instance `MIG-<the GPU's UUID>/<n>/<n>`."""
+def _is_name_of(entry: str, gpu: HostGpu) -> bool:
+    """Return whether an entry names the GPU.
+
+    A UUID may be cut short, and early drivers write `MIG-<the GPU's UUID>/<n>/<n>`.
+    """
     start = entry.removeprefix("MIG-").partition("/")[0] if "/" in entry else entry
     return start.startswith(("GPU-", "MIG-")) and any(uuid.startswith(start) for uuid in (gpu.uuid, *gpu.instances))
 

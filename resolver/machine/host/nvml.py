@@ -12,7 +12,7 @@ from resolver.machine.host.devices import HostGpu, Inventory, NoAnswer
 from resolver.versions import Capability, Cuda, Driver
 
 
-def ask(seconds: float) -> Inventory:
+def query(seconds: float) -> Inventory:
     if os.environ.get("ENVRESOLVE_NO_NVML"):
         raise NoAnswer("ENVRESOLVE_NO_NVML is set")
     if sys.platform != "win32":
@@ -23,7 +23,7 @@ def ask(seconds: float) -> Inventory:
 
     def work() -> None:
         try:
-            answers.append(_inventory(pynvml))
+            answers.append(_take_inventory(pynvml))
         except (pynvml.NVMLError, ValueError) as cause:
             answers.append(f"NVML says: {cause}")
 
@@ -38,7 +38,7 @@ def ask(seconds: float) -> Inventory:
 
 
 def _load() -> None:
-    """Most machines have no driver, and can be spared the slow import of pynvml."""
+    """Load the library. Most machines have no driver, and are spared the slow import of pynvml."""
     import ctypes
 
     try:
@@ -47,12 +47,12 @@ def _load() -> None:
         raise NoAnswer(f"NVML cannot be loaded ({cause})") from cause
 
 
-def _inventory(nvml: Any) -> Inventory | str:
+def _take_inventory(nvml: Any) -> Inventory | str:
     nvml.nvmlInit()
     try:
         driver = Driver.parse(nvml.nvmlSystemGetDriverVersion())
         handles = [nvml.nvmlDeviceGetHandleByIndex(index) for index in range(nvml.nvmlDeviceGetCount())]
-        gpus = tuple(_gpu(nvml, handle, driver) for handle in handles)
+        gpus = tuple(_read_gpu(nvml, handle, driver) for handle in handles)
         ceiling = None
         with contextlib.suppress(nvml.NVMLError):
             # 11020 is 11.2.
@@ -63,7 +63,7 @@ def _inventory(nvml: Any) -> Inventory | str:
         nvml.nvmlShutdown()
 
 
-def _gpu(nvml: Any, handle: Any, driver: Driver) -> HostGpu:
+def _read_gpu(nvml: Any, handle: Any, driver: Driver) -> HostGpu:
     capability, instances = None, []
     with contextlib.suppress(nvml.NVMLError):
         capability = Capability.parse("{}.{}".format(*nvml.nvmlDeviceGetCudaComputeCapability(handle)))

@@ -11,7 +11,7 @@ from resolver.versions import Capability, Cuda, Driver
 _ROW = r"^(.+?), ([0-9]{3}(?:\.[0-9]{1,3}){1,2})(?:, (?:([0-9]{1,2}\.[0-9])|.*))?\s*$"
 
 
-def ask(seconds: float) -> Inventory:
+def query(seconds: float) -> Inventory:
     program = shutil.which("nvidia-smi")
     if program is None:
         raise NoAnswer("nvidia-smi is not on the PATH")

@@ -24,7 +24,7 @@ _RECORDS = (".dist-info", ".egg-info", ".egg-link", ".egg")
 _METADATA = {".dist-info": "METADATA", ".egg": "EGG-INFO/PKG-INFO"}
 
 
-class Kind(StrEnum):
+class PrefixKind(StrEnum):
     #: No such folder, or an empty one.
     ABSENT = "absent"
     VENV = "venv"
@@ -46,7 +46,7 @@ class Distribution:
 
     @property
     def installer(self) -> str:
-        return _text(self.path / "INSTALLER").strip()
+        return _read_text(self.path / "INSTALLER").strip()
 
     @property
     def is_egg(self) -> bool:
@@ -63,13 +63,13 @@ class CondaPackage:
     files: tuple[str, ...]
 
 
-def default_prefix(spec: Path) -> Path:
-    """`.venv` beside spec.yaml or its lock, and `.venv-train` beside train.yaml: no two specs share one."""
+def locate_default_prefix(spec: Path) -> Path:
+    """Return `.venv` beside spec.yaml or its lock, and `.venv-train` beside train.yaml, so that no two specs share one."""
     stem = spec.name.removesuffix(SUFFIX) if spec.name.endswith(SUFFIX) else spec.stem
     return spec.parent / (".venv" if stem == "spec" else f".venv-{stem}")
 
 
-def active_prefix() -> Path | None:
+def find_active_prefix() -> Path | None:
     named = os.environ.get("VIRTUAL_ENV") or os.environ.get("CONDA_PREFIX")
     return Path(named) if named else None
 
@@ -79,14 +79,14 @@ class Prefix:
     path: Path
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> PrefixKind:
         if (self.path / "pyvenv.cfg").is_file():
-            return Kind.VENV
+            return PrefixKind.VENV
         if (self.path / "conda-meta").is_dir():
-            return Kind.CONDA
+            return PrefixKind.CONDA
         if not os.path.lexists(self.path) or (self.path.is_dir() and not any(self.path.iterdir())):
-            return Kind.ABSENT
-        return Kind.OTHER
+            return PrefixKind.ABSENT
+        return PrefixKind.OTHER
 
     @property
     def is_unfinished(self) -> bool:
@@ -101,18 +101,18 @@ class Prefix:
     @property
     def settings(self) -> dict[str, str]:
         """What a venv's pyvenv.cfg says."""
-        pairs = (line.partition("=") for line in _text(self.path / "pyvenv.cfg").splitlines())
+        pairs = (line.partition("=") for line in _read_text(self.path / "pyvenv.cfg").splitlines())
         return {key.strip().lower(): value.strip() for key, _, value in pairs}
 
     @property
     def python(self) -> Python | None:
         """The version that the environment was made with."""
-        if self.kind is Kind.VENV:
-            told = self.settings.get("version") or self.settings.get("version_info", "")
+        if self.kind is PrefixKind.VENV:
+            text = self.settings.get("version") or self.settings.get("version_info", "")
         else:
             records = self.path.glob("conda-meta/python-3.*.json")
-            told = next((record.name.removeprefix("python-") for record in records), "")
-        match = re.match(r"3\.([0-9]{1,2})(?:\.([0-9]{1,3}))?", told)
+            text = next((record.name.removeprefix("python-") for record in records), "")
+        match = re.match(r"3\.([0-9]{1,2})(?:\.([0-9]{1,3}))?", text)
         if not match:
             return None
         free_threaded = (self.path / "lib" / f"python3.{match[1]}t").is_dir()
@@ -124,34 +124,37 @@ class Prefix:
         # lib64, and conda's python3.1, are links to the same place.
         return sorted({folder.resolve() for folder in found if folder.is_dir()})
 
-    def distributions(self) -> list[Distribution]:
-        """Sorted by name. A name stands twice where two versions left their records."""
+    def list_distributions(self) -> list[Distribution]:
+        """Return the Python projects, sorted by name. A name stands twice where two versions left their records."""
         records = (path for folder in self.site_packages for path in folder.iterdir())
-        found = (_distribution(path) for path in records if path.suffix in _RECORDS)
-        return sorted(found, key=lambda each: (each.name, each.path))
+        found = (_read_distribution(path) for path in records if path.suffix in _RECORDS)
+        return sorted(found, key=lambda distribution: (distribution.name, distribution.path))
 
-    def conda_packages(self) -> list[CondaPackage]:
-        """Sorted by name. A record that cannot be read counts as a package that is not there."""
-        return sorted(self._conda_packages(), key=lambda each: each.name)
+    def list_conda_packages(self) -> list[CondaPackage]:
+        """Return conda's packages, sorted by name.
 
-    def _conda_packages(self) -> Iterator[CondaPackage]:
+        A record that cannot be read counts as a package that is not there.
+        """
+        return sorted(self._read_conda_records(), key=lambda package: package.name)
+
+    def _read_conda_records(self) -> Iterator[CondaPackage]:
         for path in self.path.glob("conda-meta/*.json"):
             with contextlib.suppress(ValueError, KeyError, TypeError, AttributeError, RecursionError):
-                row = json.loads(_text(path))
+                row = json.loads(_read_text(path))
                 files = tuple(name.replace("\\", "/") for name in row.get("files", ()))
                 if all(isinstance(row[key], str) for key in ("name", "version", "build")):
                     yield CondaPackage(row["name"], row["version"], row["build"], row.get("sha256"), files)
 
 
-def _distribution(path: Path) -> Distribution:
+def _read_distribution(path: Path) -> Distribution:
     is_plain = path.is_file() and path.suffix != ".egg"
     metadata = path if is_plain else path / _METADATA.get(path.suffix, "PKG-INFO")
-    headers = dict(re.findall(r"^(Name|Version): *(\S+)", _text(metadata).partition("\n\n")[0], re.MULTILINE))
+    headers = dict(re.findall(r"^(Name|Version): *(\S+)", _read_text(metadata).partition("\n\n")[0], re.MULTILINE))
     # An install that was cut short leaves a folder with no metadata, whose name still tells whose it is.
     name, version, *_ = (path.stem, "") if path.suffix == ".egg-link" else (*path.stem.split("-"), "")
     origin = None
     with contextlib.suppress(ValueError, RecursionError):
-        origin = json.loads(_text(path / "direct_url.json"))
+        origin = json.loads(_read_text(path / "direct_url.json"))
     return Distribution(
         canonicalize_name(headers.get("Name", name)),
         headers.get("Version", version),
@@ -160,7 +163,7 @@ def _distribution(path: Path) -> Distribution:
     )
 
 
-def _text(path: Path) -> str:
+def _read_text(path: Path) -> str:
     try:
         return path.read_text("utf-8", "replace")
     except OSError:

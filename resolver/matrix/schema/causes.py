@@ -7,23 +7,23 @@ from typing import Literal, NotRequired
 from resolver.matrix.schema.rows import Format, Regex, Row, Sourced
 
 
-class Signs(Row):
+class SignsRow(Row):
     pattern: NotRequired[Regex]
     stages: NotRequired[list[str]]
     codes: NotRequired[list[str]]
 
 
-class IssueSigns(Signs):
+class IssueSignsRow(SignsRow):
     issue: str
     anywhere: NotRequired[bool]
 
 
-class CauseRow(Signs, Sourced):
+class CauseRow(SignsRow, Sourced):
     cause: str
     fix: str
 
 
-class Libraries(Sourced):
+class LibraryPatternRow(Sourced):
     pattern: Regex
 
 
@@ -35,9 +35,9 @@ class GapRow(Sourced):
 class CausesFile(Row):
     format: Format
     sources: dict[str, str]
-    libraries: Libraries
+    libraries: LibraryPatternRow
     gaps: list[GapRow]
-    known_issues: list[IssueSigns]
+    known_issues: list[IssueSignsRow]
     causes: list[CauseRow]
 
 

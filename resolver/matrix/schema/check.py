@@ -10,16 +10,16 @@ from resolver.validation import PlatformName
 SeverityName = Literal["error", "warning", "note"]
 
 
-class Names(Sourced):
+class NamePatternRow(Sourced):
     names: Regex
 
 
-class PlatformNames(Names):
+class UnavailableRow(NamePatternRow):
     platforms: list[PlatformName]
     only: Literal["Linux", "Windows"]
 
 
-class Sign(Sourced):
+class ExportSignRow(Sourced):
     platform: str
     packages: list[str]
 
@@ -38,7 +38,7 @@ class Selectors(Sourced):
     cuda: list[Selector]
 
 
-class Constrained(Sourced):
+class ConstrainedRow(Sourced):
     package: str
     pinned: SeverityName
     open: NotRequired[SeverityName]
@@ -48,14 +48,14 @@ class Constrained(Sourced):
     platforms: NotRequired[list[PlatformName]]
 
 
-class Spared(Sourced):
+class SparedRow(Sourced):
     issue: str
     package: str
     versions: Range
     torch: Range
 
 
-class Page(Sourced):
+class StablePageRow(Sourced):
     name: str
     torch: Range
 
@@ -63,15 +63,15 @@ class Page(Sourced):
 class CheckFile(Row):
     format: Format
     sources: dict[str, str]
-    on_torch_index: Names
-    unavailable: list[PlatformNames]
-    exported_on: list[Sign]
+    on_torch_index: NamePatternRow
+    unavailable: list[UnavailableRow]
+    exported_on: list[ExportSignRow]
     system_pythons: list[SystemPythons]
     conda_selectors: Selectors
-    other_suppliers: Names
-    constrained: list[Constrained]
-    spared: list[Spared]
-    stable_page: Page
+    other_suppliers: NamePatternRow
+    constrained: list[ConstrainedRow]
+    spared: list[SparedRow]
+    stable_page: StablePageRow
 
 
 SHAPE = CheckFile

@@ -11,17 +11,17 @@ from resolver.matrix.schema.rows import (
     Digits,
     Evidence,
     Format,
+    GfxName,
     Major,
     Minor,
     Number,
-    Package,
+    PackageName,
     Pins,
     Pythons,
     Range,
-    Release,
+    ReleaseText,
     Row,
     Sourced,
-    Target,
     Targets,
     Variant,
 )
@@ -34,7 +34,7 @@ class ToolkitRow(Sourced):
     windows: Number
 
 
-class FloorRow(Sourced):
+class DriverFloorRow(Sourced):
     cuda: Range
     linux: Number
     windows: Number
@@ -60,7 +60,7 @@ class CudnnRow(Sourced):
 
 
 class IndexBuildRow(Sourced):
-    torch: list[Release]
+    torch: list[ReleaseText]
     platforms: list[PlatformName]
     variants: list[Variant]
     python: Pythons
@@ -111,9 +111,9 @@ class When(Row, total=False):
     sources: list[Literal["pypi", "pytorch", "conda-forge", "conda-pytorch"]]
     platforms: list[PlatformName]
     capabilities: list[Minor]
-    gfx: list[Target]
+    gfx: list[GfxName]
     driver_below: Number
-    package: Package
+    package: PackageName
 
 
 class IssueRow(Row):
@@ -126,7 +126,7 @@ class IssueRow(Row):
     evidence: Evidence
     only_if: NotRequired[str]
     constraints: NotRequired[list[RequirementText]]
-    one_of: NotRequired[list[Package]]
+    one_of: NotRequired[list[PackageName]]
 
 
 class WheelRow(Row):
@@ -174,7 +174,7 @@ class MatrixFile(Row):
     format: Format
     sources: dict[str, str]
     toolkits: list[ToolkitRow]
-    driver_floors: list[FloorRow]
+    driver_floors: list[DriverFloorRow]
     generations: list[GenerationRow]
     cudnn: list[CudnnRow]
     # The first files of this format lack the tables that have a default.

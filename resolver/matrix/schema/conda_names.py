@@ -5,7 +5,7 @@ from __future__ import annotations
 from resolver.matrix.schema.rows import Format, Row, Sourced
 
 
-class Table(Sourced):
+class NameTable(Sourced):
     names: dict[str, str]
 
 
@@ -14,7 +14,7 @@ class NamesFile(Row):
     sources: dict[str, str]
     cuda_only: list[str]
     cpu_only: list[str]
-    tables: list[Table]
+    tables: list[NameTable]
 
 
 SHAPE = NamesFile

@@ -12,7 +12,7 @@ _MOST_VALUES, _DEEPEST = 200_000, 20
 
 
 def read_document(text: str, file: str) -> Any:
-    """Raises InvalidInput."""
+    """Return the file's texts, lists and mappings, or raise InvalidInput."""
     values = count()
 
     def fault(message: str, node: Any) -> InvalidInput:

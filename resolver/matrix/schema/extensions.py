@@ -31,7 +31,7 @@ class ReleaseRow(Sourced):
     accelerators: NotRequired[list[AcceleratorName]]
 
 
-class FloorRow(Sourced):
+class GpuFloorRow(Sourced):
     version: Range
     capability: Number
 
@@ -60,17 +60,17 @@ class ExtensionRow(Row):
     accelerators: NotRequired[list[AcceleratorName]]
     by_cuda: NotRequired[dict[Number, str]]
     releases: NotRequired[list[ReleaseRow]]
-    floors: NotRequired[list[FloorRow]]
+    floors: NotRequired[list[GpuFloorRow]]
     wheels: NotRequired[list[WheelsRow]]
     compile: NotRequired[CompileRow]
 
 
-class Libraries(Sourced):
+class NvidiaNamesRow(Sourced):
     name: Regex
     plain_cuda: Number
 
 
-class Releases(Sourced):
+class TorchRangeRow(Sourced):
     torch: Range
 
 
@@ -78,8 +78,8 @@ class ExtensionsFile(Row):
     format: Format
     sources: dict[str, str]
     hosts: dict[str, HostRow]
-    nvidia: Libraries
-    cxx11_abi: Releases
+    nvidia: NvidiaNamesRow
+    cxx11_abi: TorchRangeRow
     extensions: dict[str, ExtensionRow]
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, NotRequired
 
 from pydantic import Field
 
-from resolver.matrix.schema.rows import Format, Minor, Name, Regex, Row, Sourced, Target
+from resolver.matrix.schema.rows import Format, GfxName, Minor, Name, Regex, Row, Sourced
 from resolver.validation import PlatformName
 
 
@@ -17,18 +17,18 @@ class Spelling(Row):
     misleading: dict[Regex, str]
 
 
-class Names(Sourced):
+class GpuNamesRow(Sourced):
     names: list[Name]
     aliases: NotRequired[dict[str, str]]
     platform: NotRequired[PlatformName]
 
 
-class CardRow(Names):
+class CardRow(GpuNamesRow):
     capability: Minor
 
 
-class AmdRow(Names):
-    gfx: Target
+class AmdRow(GpuNamesRow):
+    gfx: GfxName
 
 
 class InstanceRow(Row):
@@ -49,7 +49,7 @@ class GpuFile(Row):
     spelling: Spelling
     cards: list[CardRow]
     amd_cards: Annotated[list[AmdRow], Field(default_factory=list)]
-    intel_cards: Annotated[list[Names], Field(default_factory=list)]
+    intel_cards: Annotated[list[GpuNamesRow], Field(default_factory=list)]
     instances: list[CloudRow]
 
 

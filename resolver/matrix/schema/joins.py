@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from resolver.matrix.schema.compat_matrix import MatrixFile
-from resolver.matrix.schema.gpus import GpuFile, Names
+from resolver.matrix.schema.gpus import GpuFile, GpuNamesRow
 from resolver.versions import Capability
 
 
-def broken_joins(matrix: MatrixFile, gpus: GpuFile) -> Iterator[str]:
+def find_broken_references(matrix: MatrixFile, gpus: GpuFile) -> Iterator[str]:
     capabilities = {Capability.parse(each) for row in matrix["generations"] for each in row["capabilities"]}
     for card in gpus["cards"]:
         if Capability.parse(card["capability"]) not in capabilities:
             yield f"cards: capability {card['capability']} is in no row of `generations`"
-    rows: list[Names] = [*gpus["cards"], *gpus["amd_cards"], *gpus["intel_cards"]]
+    rows: list[GpuNamesRow] = [*gpus["cards"], *gpus["amd_cards"], *gpus["intel_cards"]]
     meant = [name for row in rows for name in row.get("aliases", {}).values()]
     meant += [kind["gpu"] for cloud in gpus["instances"] for kind in cloud["types"] if "gpu" in kind]
     for name in sorted(set(meant).difference(*(row["names"] for row in rows))):

@@ -13,7 +13,7 @@ class Layer(Row, total=False):
     format: Required[Format]
     sources: dict[str, str]
     toolkits: list[matrix.ToolkitRow]
-    driver_floors: list[matrix.FloorRow]
+    driver_floors: list[matrix.DriverFloorRow]
     generations: list[matrix.GenerationRow]
     cudnn: list[matrix.CudnnRow]
     index_listed_to: Number
@@ -33,7 +33,7 @@ class Layer(Row, total=False):
     index_companions: dict[str, list[matrix.IndexCompanion]]
     cards: list[gpus.CardRow]
     amd_cards: list[gpus.AmdRow]
-    intel_cards: list[gpus.Names]
+    intel_cards: list[gpus.GpuNamesRow]
     instances: list[gpus.CloudRow]
 
 

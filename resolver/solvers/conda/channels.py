@@ -23,7 +23,7 @@ from rattler.networking.middleware import (
 from resolver import __version__
 from resolver.files import read_text
 from resolver.findings import InvalidInput, error
-from resolver.folders import expanded
+from resolver.folders import expand_home
 
 _TOKEN = re.compile(r"/t/[^/]+")
 _ANY = "any"
@@ -40,26 +40,29 @@ class Channel:
     #: The mirror as .condarc gives it, with any password or token.
     secret: str = field(repr=False)
 
-    def at_home(self, url: str) -> str:
-        url = without_secrets(url)
+    def to_public_url(self, url: str) -> str:
+        url = strip_secrets(url)
         return self.home + url.removeprefix(self.mirror) if url.startswith(self.mirror) else url
 
-    def at_mirror(self, url: str) -> str:
+    def to_mirror_url(self, url: str) -> str:
         return self.mirror + url.removeprefix(self.home) if url.startswith(self.home) else url
 
 
-def without_secrets(text: str) -> str:
+def strip_secrets(text: str) -> str:
     return _TOKEN.sub("", re.sub(r"//[^/\s]*@", "//", text))
 
 
-def locate(names: Collection[str], public: Collection[str]) -> list[Channel]:
-    """`public` holds the names that mean the same channel to everyone."""
-    settings = _settings()
-    return [_channel(name, settings, public) for name in names]
+def locate_channels(names: Collection[str], public: Collection[str]) -> list[Channel]:
+    """Return where each channel lives. `public` holds the names that mean the same channel to everyone."""
+    settings = _read_settings()
+    return [_locate_channel(name, settings, public) for name in names]
 
 
-def client(channels: Collection[Channel], timeout: int | None = None) -> rattler.Client:
-    """Fetches from the channels' mirrors. rattler is given no address with a secret, since it caches addresses."""
+def make_client(channels: Collection[Channel], timeout: int | None = None) -> rattler.Client:
+    """Return a client that fetches from the mirrors.
+
+    rattler is given no address with a secret, since it caches addresses.
+    """
     logins, tokens = {}, {}
     for channel in channels:
         parts = urlsplit(channel.secret)
@@ -81,7 +84,7 @@ def client(channels: Collection[Channel], timeout: int | None = None) -> rattler
     )
 
 
-def _channel(name: str, settings: Mapping[str, Any], public: Collection[str]) -> Channel:
+def _locate_channel(name: str, settings: Mapping[str, Any], public: Collection[str]) -> Channel:
     if name == "defaults" and not any(name in settings[table] for table in _TABLES):
         message = "`defaults` stands for several of Anaconda's channels, and not the same ones everywhere"
         raise InvalidInput(error("bad-channel", message, "Use conda-forge, or give each channel's address."))
@@ -93,7 +96,7 @@ def _channel(name: str, settings: Mapping[str, Any], public: Collection[str]) ->
         if base := settings["custom_channels"].get(name.partition("/")[0]):
             custom = f"{str(base).rstrip('/')}/{name}"
         elif members := settings["custom_multichannels"].get(name):
-            custom = _only(members, name)
+            custom = _get_only_member(members, name)
         if custom and name.partition("/")[0] not in public:
             home = custom
         alias = settings.get("channel_alias")
@@ -101,10 +104,10 @@ def _channel(name: str, settings: Mapping[str, Any], public: Collection[str]) ->
     if mirrors := settings["mirrored_channels"].get(name):
         mirror = mirrors[0] if isinstance(mirrors, list) else mirrors
     home, secret = (os.path.expandvars(str(each)).rstrip("/") + "/" for each in (home, mirror))
-    if not all(map(_is_address, (home, secret, without_secrets(secret), without_secrets(home)))):
-        message = f"the address of channel {without_secrets(name)} is not an http or https URL"
+    if not all(map(_is_address, (home, secret, strip_secrets(secret), strip_secrets(home)))):
+        message = f"the address of channel {strip_secrets(name)} is not an http or https URL"
         raise InvalidInput(error("bad-channel", message, "Check `channels`, and the mirrors in .condarc."))
-    return Channel(name, without_secrets(home), without_secrets(secret), secret)
+    return Channel(name, strip_secrets(home), strip_secrets(secret), secret)
 
 
 def _is_address(text: str) -> bool:
@@ -115,16 +118,16 @@ def _is_address(text: str) -> bool:
         return False
 
 
-def _only(members: object, name: str) -> str:
+def _get_only_member(members: object, name: str) -> str:
     if not isinstance(members, list) or len(members) != 1:
         message = f".condarc makes `{name}` stand for several channels"
         raise InvalidInput(error("bad-channel", message, "List each of them in `channels`."))
     return str(members[0])
 
 
-def _settings() -> dict[str, Any]:
+def _read_settings() -> dict[str, Any]:
     merged: dict[str, Any] = {table: {} for table in _TABLES}
-    for path in _files():
+    for path in _list_files():
         document = _read(path)
         for table in _TABLES:
             if isinstance(found := document.get(table), dict):
@@ -135,9 +138,9 @@ def _settings() -> dict[str, Any]:
     return merged
 
 
-def _files() -> Iterator[Path]:
-    """conda's search path, with mamba's files. A later file wins."""
-    environ, home = os.environ, expanded("~")
+def _list_files() -> Iterator[Path]:
+    """Yield conda's search path, with mamba's files. A later file wins."""
+    environ, home = os.environ, expand_home("~")
     executable = environ.get("CONDA_EXE")
     folders = [
         *(["C:/ProgramData/conda"] if os.name == "nt" else ["/etc/conda", "/var/lib/conda"]),

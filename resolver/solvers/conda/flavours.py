@@ -13,69 +13,69 @@ from rattler import Version as CondaVersion
 from rattler.exceptions import InvalidMatchSpecError
 
 from resolver.build import Build, Source
-from resolver.findings import Finding, listed, warning
-from resolver.matrix.build_strings import python_of, variant_of
+from resolver.findings import Finding, join_words, warning
+from resolver.matrix.build_strings import parse_python, parse_variant
 from resolver.matrix.builds import Matrix
-from resolver.matrix.conda import source_of
+from resolver.matrix.conda import identify_channel
 from resolver.matrix.rows import compress_pythons, expand_pythons
-from resolver.solvers.conda.repository import Record, Repository, needed_name
+from resolver.solvers.conda.repository import Record, Repository, parse_needed_name
 from resolver.target import Platform
 from resolver.versions import Cuda, Glibc
 
 
 class Flavours:
-    """The first channel that has pytorch supplies it, and its companions."""
+    """The channels' builds of torch. The first channel that has pytorch supplies it, and its companions."""
 
     def __init__(self, repository: Repository, matrix: Matrix) -> None:
         self._repository, self._matrix = repository, matrix
         self.family = [*matrix.conda.facts["torch_packages"], *matrix.companions.names]
-        self._supplier = next(map(repository.channel_of, repository.records("pytorch")), None)
+        self._supplier = next(map(repository.get_channel, repository.list_records("pytorch")), None)
         self._groups: dict[tuple[Source, Version, str], list[Record]] = {}
         self._unread: list[Record] = []
-        for record in self._supplied("pytorch"):
-            release = version_of(record)
+        for record in self._list_supplied("pytorch"):
+            release = parse_version(record)
             if release is None or release < matrix.releases[0]:
                 continue
-            source = self._known_source() or matrix.conda.named_like(str(record.build))
-            variant = self._variant(record)
+            source = self._identify_source() or matrix.conda.identify_build_string(str(record.build))
+            variant = self._get_variant(record)
             cuda = Cuda.of_variant(variant or "")
-            if source and variant and _series(record) and (cuda is None or cuda in matrix.hardware.toolkits):
+            if source and variant and _get_series(record) and (cuda is None or cuda in matrix.hardware.toolkits):
                 self._groups.setdefault((source, release, variant), []).append(record)
             elif cuda is None or cuda > matrix.hardware.toolkits[-1]:
                 self._unread.append(record)
 
-    def builds(self) -> Iterator[Build]:
+    def list_builds(self) -> Iterator[Build]:
         platform = self._repository.platform
         for (source, release, variant), records in self._groups.items():
-            built_for = set(filter(None, map(_series, records)))
+            built_for = set(filter(None, map(_get_series, records)))
             pythons = expand_pythons(compress_pythons(list(built_for)))
-            build = self._matrix.conda.build(source, release, variant, platform, pythons)
-            floors = [_glibc(record) for record in records]
+            build = self._matrix.conda.make_build(source, release, variant, platform, pythons)
+            floors = [_get_glibc(record) for record in records]
             build = replace(build, glibc=min(filter(None, floors)) if all(floors) else None)
-            if build.cuda and self._known_source() is None:
+            if build.cuda and self._identify_source() is None:
                 # Another channel may name its builds alike, and compile them for other GPUs.
                 build = replace(build, archs=None, facts={"exists": "documented"})
             yield build
             if platform is Platform.MACOS and self._has_mps(build):
                 yield replace(build, variant="mps")
 
-    def unread(self, allowed: SpecifierSet) -> Iterator[Finding]:
-        """The builds of these releases that were passed over, because the matrix cannot judge them."""
-        names = [f"{each.version} {each.build}" for each in self._unread if allowed.contains(str(each.version))]
+    def report_unjudged(self, allowed: SpecifierSet) -> Iterator[Finding]:
+        """Yield the builds of these releases that were passed over, because the matrix cannot judge them."""
+        names = [f"{record.version} {record.build}" for record in self._unread if allowed.contains(str(record.version))]
         if names:
             message = (
-                f"the matrix of {self._matrix.date} cannot judge pytorch {listed(names[:3])}, so it was passed over"
+                f"the matrix of {self._matrix.date} cannot judge pytorch {join_words(names[:3])}, so it was passed over"
             )
             yield warning("unknown-build", message, "Upgrade envresolve.")
 
-    def beside(self, name: str, build: Build) -> list[Record]:
-        """The records of a package of the family that may be in a lock of this build."""
+    def list_compatible(self, name: str, build: Build) -> list[Record]:
+        """Return the records of a package of the family that may be in a lock of this build."""
         if name == "pytorch":
             return self._groups.get((build.source, build.torch, build.wheel_variant), [])
-        return [record for record in self._supplied(name) if self._agrees(name, record, build)]
+        return [record for record in self._list_supplied(name) if self._agrees(name, record, build)]
 
     def _agrees(self, name: str, record: Record, build: Build) -> bool:
-        variant, version = self._variant(record), version_of(record)
+        variant, version = self._get_variant(record), parse_version(record)
         companions = self._matrix.companions
         if version is None:
             return False
@@ -85,44 +85,48 @@ class Flavours:
             return False
         # conda-forge pairs releases in its own way, so a record that bounds pytorch has the last word.
         try:
-            needs = [MatchSpec(spec) for spec in record.depends if needed_name(spec) == "pytorch"]
+            needs = [MatchSpec(spec) for spec in record.depends if parse_needed_name(spec) == "pytorch"]
         except InvalidMatchSpecError:
             return False
         ranges = [VersionSpec(str(need.version)) for need in needs if need.version]
         if not all(each.matches(CondaVersion(str(build.torch))) for each in ranges):
             return False
         bounded = not all(each.matches(CondaVersion(f"{build.torch.major + 1}.0")) for each in ranges)
-        paired = companions.beside(build.torch).get(name)
-        return bounded or not paired or any(each.release[:2] == version.release[:2] for each in paired)
+        paired = companions.find_for_torch(build.torch).get(name)
+        return bounded or not paired or any(release.release[:2] == version.release[:2] for release in paired)
 
-    def _variant(self, record: Record) -> str | None:
-        """macOS has one flavour, which the pytorch channel does not name."""
-        return variant_of(str(record.build)) or ("cpu" if self._repository.platform is Platform.MACOS else None)
+    def _get_variant(self, record: Record) -> str | None:
+        """Return a record's variant. macOS has one flavour, which the pytorch channel does not name."""
+        return parse_variant(str(record.build)) or ("cpu" if self._repository.platform is Platform.MACOS else None)
 
-    def _supplied(self, name: str) -> list[Record]:
-        return [each for each in self._repository.records(name) if self._repository.channel_of(each) is self._supplier]
+    def _list_supplied(self, name: str) -> list[Record]:
+        return [
+            record
+            for record in self._repository.list_records(name)
+            if self._repository.get_channel(record) is self._supplier
+        ]
 
-    def _known_source(self) -> Source | None:
-        return source_of(self._supplier.name) if self._supplier else None
+    def _identify_source(self) -> Source | None:
+        return identify_channel(self._supplier.name) if self._supplier else None
 
     def _has_mps(self, build: Build) -> bool:
-        listed_builds = self._matrix.conda.builds(build.platform, build.source)
-        return any(each.variant == "mps" and each.torch <= build.torch for each in listed_builds)
+        listed_builds = self._matrix.conda.list_builds(build.platform, build.source)
+        return any(other_build.variant == "mps" and other_build.torch <= build.torch for other_build in listed_builds)
 
 
-def version_of(record: Record) -> Version | None:
+def parse_version(record: Record) -> Version | None:
     try:
         return Version(str(record.version))
     except InvalidVersion:
         return None
 
 
-def _series(record: Record) -> str | None:
-    series = python_of(str(record.build))
+def _get_series(record: Record) -> str | None:
+    series = parse_python(str(record.build))
     is_free = any(re.match(r"python_abi .*_cp3\d+t$", spec) for spec in record.depends)
     return f"{series}t" if series and is_free else series
 
 
-def _glibc(record: Record) -> Glibc | None:
-    specs = (spec for spec in record.depends if needed_name(spec) == "__glibc")
+def _get_glibc(record: Record) -> Glibc | None:
+    specs = (spec for spec in record.depends if parse_needed_name(spec) == "__glibc")
     return max((Glibc.parse(floor) for spec in specs for floor in re.findall(r">=(2\.\d+)", spec)), default=None)

@@ -18,7 +18,7 @@ from rattler.exceptions import GatewayError, InvalidMatchSpecError, SolverError
 
 from resolver.findings import Outage, error
 from resolver.matrix.conda_names import to_spec_name
-from resolver.solvers.conda.channels import Channel, client, without_secrets
+from resolver.solvers.conda.channels import Channel, make_client, strip_secrets
 from resolver.target import Platform
 
 Record = rattler.RepoDataRecord
@@ -29,15 +29,15 @@ _TIMEOUT = 300
 
 
 class Unsolvable(Exception):
-    """Holds rattler's account."""
+    """The solve failed. The text is rattler's account."""
 
 
-def needed_name(spec: str) -> str:
+def parse_needed_name(spec: str) -> str:
     return re.split(r"[^\w.-]", spec, maxsplit=1)[0].lower()
 
 
 def accepts(spec: str, record: Record) -> bool:
-    """A channel's record may hold a spec that cannot be parsed, which nothing meets."""
+    """Return whether a record meets a spec. A channel may hold a spec that cannot be parsed, which nothing meets."""
     try:
         return _parsed(spec).matches(record)
     except InvalidMatchSpecError:
@@ -48,7 +48,7 @@ _parsed = lru_cache(256)(rattler.MatchSpec)
 
 
 def needs_python(record: Record) -> bool:
-    return "python" in map(needed_name, record.depends)
+    return "python" in map(parse_needed_name, record.depends)
 
 
 class Repository:
@@ -72,23 +72,23 @@ class Repository:
             found.setdefault(to_spec_name(name), []).append(name)
         return found
 
-    def records(self, name: str) -> list[Record]:
-        """Those within `exclude-newer`, by channel and then newest first."""
+    def list_records(self, name: str) -> list[Record]:
+        """Return a package's records within `exclude-newer`, by channel and then newest first."""
         if name not in self._records:
             lists = self._fetch(
                 lambda: self._gateway.query(self._sources, self._subdirs, [name], False, channel_relations="disabled")
             )
             found = [record for records in lists for record in records if not self._is_late(record)]
             found.sort(key=lambda record: (record.version, record.build_number, record.file_name), reverse=True)
-            self._records[name] = sorted(found, key=lambda record: self.channels.index(self.channel_of(record)))
+            self._records[name] = sorted(found, key=lambda record: self.channels.index(self.get_channel(record)))
         return self._records[name]
 
-    def matching(self, spec: str) -> list[Record]:
-        name = needed_name(spec)
+    def list_matching(self, spec: str) -> list[Record]:
+        name = parse_needed_name(spec)
         is_name = re.fullmatch(r"[a-z0-9_][a-z0-9_.-]*", name) and not name.endswith((".conda", ".tar.bz2"))
-        return [record for record in self.records(name) if accepts(spec, record)] if is_name else []
+        return [record for record in self.list_records(name) if accepts(spec, record)] if is_name else []
 
-    def channel_of(self, record: Record) -> Channel:
+    def get_channel(self, record: Record) -> Channel:
         base = str(record.channel).rstrip("/")
         pairs = zip(self.channels, self._sources, strict=True)
         return next(channel for channel, source in pairs if source.base_url.rstrip("/") == base)
@@ -96,7 +96,10 @@ class Repository:
     def solve(
         self, specs: Sequence[str], constraints: Sequence[str], virtual: Mapping[str, str], kept: Sequence[Record] = ()
     ) -> list[Record]:
-        """`virtual` gives each virtual package as `version` or `version=build`. Those in `kept` stay if they can."""
+        """Return a solution, or raise Unsolvable.
+
+        `virtual` gives each virtual package as `version` or `version=build`. Those in `kept` stay if they can.
+        """
         machine = []
         for name, text in virtual.items():
             version, _, build = text.partition("=")
@@ -107,7 +110,7 @@ class Repository:
             )
         # conda adds pip to any Python, so env.yml would otherwise gain one that the lock lacks. rattler's own
         # switch for this misses a Python that is kept from an earlier lock.
-        if self.records("pip"):
+        if self.list_records("pip"):
             specs = [*specs, "pip"]
         try:
             return self._fetch(
@@ -126,7 +129,7 @@ class Repository:
                 )
             )
         except (SolverError, InvalidMatchSpecError) as cause:
-            raise Unsolvable(without_secrets(str(cause))) from None
+            raise Unsolvable(strip_secrets(str(cause))) from None
 
     def _is_late(self, record: Record) -> bool:
         return (
@@ -135,13 +138,13 @@ class Repository:
 
     def _open(self, cache: Path) -> rattler.Gateway:
         config = rattler.SourceConfig(cache_action="force-cache-only" if self._offline else "cache-or-fetch")
-        return rattler.Gateway(cache, config, client=client(self.channels, _TIMEOUT))
+        return rattler.Gateway(cache, config, client=make_client(self.channels, _TIMEOUT))
 
     def _fetch(self, call: Callable[[], Coroutine[Any, Any, T]]) -> T:
         try:
             return _run(call())
         except GatewayError as cause:
-            text = without_secrets(str(cause))
+            text = strip_secrets(str(cause))
             if self._offline:
                 message = f"a channel is not in the cache: {text.splitlines()[0]}"
                 raise Outage(error("offline", message, "Run once without `--offline`.")) from None
@@ -150,9 +153,11 @@ class Repository:
                 self._spare = tempfile.TemporaryDirectory()
                 self._gateway = self._open(Path(self._spare.name))
                 return self._fetch(call)
-            raise Outage(error("index-failed", self._told(text), "Check `channels`, and .condarc.")) from None
+            raise Outage(
+                error("index-failed", self._describe_failure(text), "Check `channels`, and .condarc.")
+            ) from None
 
-    def _told(self, text: str) -> str:
+    def _describe_failure(self, text: str) -> str:
         named = [channel for channel in self.channels if channel.mirror.rstrip("/") in text] or self.channels
         lines = [line.removeprefix("Caused by: ") for line in text.splitlines()]
         if re.search(r"at line \d+ column \d+", lines[-1]):

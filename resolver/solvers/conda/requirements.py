@@ -10,13 +10,13 @@ from packaging.specifiers import SpecifierSet
 from packaging.version import InvalidVersion, Version
 
 from resolver.matrix.hardware import Hardware
-from resolver.solvers.conda.repository import Record, needed_name
+from resolver.solvers.conda.repository import Record, parse_needed_name
 from resolver.target import KERNEL, MACOS, Target
 from resolver.versions import Cuda, Python
 
 
 @dataclass(frozen=True)
-class Ask:
+class CondaRequirement:
     spec: str
     #: A clause, such as `the spec asks for numpy<2`.
     why: str
@@ -25,10 +25,10 @@ class Ask:
 
     @property
     def name(self) -> str:
-        return needed_name(self.spec)
+        return parse_needed_name(self.spec)
 
 
-def match_spec(name: str, specifier: SpecifierSet) -> str:
+def make_match_spec(name: str, specifier: SpecifierSet) -> str:
     parts = []
     for part in sorted(specifier, key=str):
         stem, star = part.version.removesuffix(".*"), (".*" if part.version.endswith(".*") else "")
@@ -36,7 +36,7 @@ def match_spec(name: str, specifier: SpecifierSet) -> str:
             # conda's versions have no +cu126, and no `===`.
             version = Version(stem).public + star
         except InvalidVersion:
-            return one_of(name, [])
+            return make_exact_spec(name, [])
         operator = "" if part.operator.startswith("==") and star else part.operator[:2]
         # For pip, 2.0rc1 is not below 2.
         suffix = "a0" if operator == "<" and re.fullmatch(r"[0-9.]+", version) else ""
@@ -44,24 +44,24 @@ def match_spec(name: str, specifier: SpecifierSet) -> str:
     return f"{name} {','.join(parts)}".strip()
 
 
-def one_of(name: str, records: Sequence[Record]) -> str:
-    """A spec that takes the versions and build strings of these records, and no other."""
+def make_exact_spec(name: str, records: Sequence[Record]) -> str:
+    """Return a spec that takes the versions and build strings of these records, and no other."""
     builds = sorted({re.sub(r"[^\w]", ".", str(record.build)) for record in records})
     versions = sorted({f"=={record.version}" for record in records})
     return f'{name}[version="{"|".join(versions)}", build="^({"|".join(builds)})$"]' if builds else f"{name} <0.0a0"
 
 
-def for_python(python: Python) -> Iterator[Ask]:
+def require_python(python: Python) -> Iterator[CondaRequirement]:
     series = f"{python.major}.{python.minor}"
     why = f"the lock is for Python {python}"
-    yield Ask(f"python {series}.*" if python.micro is None else f"python =={python.full}", why)
+    yield CondaRequirement(f"python {series}.*" if python.micro is None else f"python =={python.full}", why)
     # Only python_abi tells CPython from PyPy, and from its own free-threaded build.
     suffix = python.abi_flag
-    yield Ask(f"python_abi * *_cp{python.major}{python.minor}{suffix}", why, installs=python.free_threaded)
+    yield CondaRequirement(f"python_abi * *_cp{python.major}{python.minor}{suffix}", why, installs=python.free_threaded)
 
 
-def virtual_packages(target: Target, cuda: Cuda | None, hardware: Hardware) -> dict[str, str]:
-    """The target as conda would see it. Nothing comes from the host."""
+def make_virtual_packages(target: Target, cuda: Cuda | None, hardware: Hardware) -> dict[str, str]:
+    """Return the target as conda would see it. Nothing comes from the host."""
     system = target.platform.markers
     found = {"__archspec": f"1={system['platform_machine'].replace('AMD64', 'x86_64')}"}
     if target.platform.is_linux:
@@ -74,7 +74,9 @@ def virtual_packages(target: Target, cuda: Cuda | None, hardware: Hardware) -> d
         # The older of the build's and the driver's: the result must hold on the target, and under env.yml's override.
         driver = target.driver
         shown = (
-            each for each in hardware.toolkits if driver and driver.reaches(hardware.own_driver(each, target.platform))
+            cuda
+            for cuda in hardware.toolkits
+            if driver and driver.reaches(hardware.get_own_driver(cuda, target.platform))
         )
         found["__cuda"] = str(min(cuda, max(shown, default=cuda)))
     return found

@@ -5,51 +5,57 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 
 from resolver.build import Build
-from resolver.findings import Finding, listed, warning
-from resolver.matrix.build_strings import variant_of
-from resolver.solvers.conda.repository import Record, Repository, accepts, needed_name
-from resolver.solvers.conda.requirements import Ask
+from resolver.findings import Finding, join_words, warning
+from resolver.matrix.build_strings import parse_variant
+from resolver.solvers.conda.repository import Record, Repository, accepts, parse_needed_name
+from resolver.solvers.conda.requirements import CondaRequirement
 
 
-def shown(record: Record) -> str:
+def format_record(record: Record) -> str:
     return f"{record.name.normalized} {record.version} {record.build}"
 
 
-def cpu_builds(records: Mapping[str, Record], asks: Sequence[Ask], build: Build) -> list[Record]:
-    """Beside a CUDA torch: the CPU builds of what needs torch, or was asked for by a name that does not say CPU."""
-    asked = {ask.name for ask in asks if ask.installs and "cpu" not in ask.why}
+def find_cpu_builds(
+    records: Mapping[str, Record], requirements: Sequence[CondaRequirement], build: Build
+) -> list[Record]:
+    """Return the CPU builds, beside a CUDA torch, of what needs torch or was asked for by a name that does not say CPU."""
+    asked = {requirement.name for requirement in requirements if requirement.installs and "cpu" not in requirement.why}
     return [
         record
         for name, record in sorted(records.items())
-        if build.cuda and variant_of(str(record.build)) == "cpu" and "cpu" not in name
-        if name in asked or "pytorch" in map(needed_name, record.depends)
+        if build.cuda and parse_variant(str(record.build)) == "cpu" and "cpu" not in name
+        if name in asked or "pytorch" in map(parse_needed_name, record.depends)
     ]
 
 
-def older(ask: Ask, records: Mapping[str, Record], repository: Repository) -> Iterator[Finding]:
-    """A release for other Pythons is simply not meant for this lock."""
+def warn_of_older(
+    requirement: CondaRequirement, records: Mapping[str, Record], repository: Repository
+) -> Iterator[Finding]:
+    """Warn that a package is older than its newest release. One for other Pythons does not count."""
 
     def suits(record: Record) -> bool:
-        return all(accepts(spec, records["python"]) for spec in record.depends if needed_name(spec) == "python")
+        return all(accepts(spec, records["python"]) for spec in record.depends if parse_needed_name(spec) == "python")
 
-    taken = records[ask.name]
-    newest = next(filter(suits, repository.matching(ask.spec)), taken).version
+    taken = records[requirement.name]
+    newest = next(filter(suits, repository.list_matching(requirement.spec)), taken).version
     if newest > taken.version:
-        message = f"{ask.name} {taken.version} is locked, because {newest} does not solve with the rest"
-        yield warning("older-package", message, f'To see why, put "{ask.name}>={newest}" in `packages`.')
+        message = f"{requirement.name} {taken.version} is locked, because {newest} does not solve with the rest"
+        yield warning("older-package", message, f'To see why, put "{requirement.name}>={newest}" in `packages`.')
 
 
 def review(
-    records: Mapping[str, Record], asks: Sequence[Ask], build: Build, repository: Repository
+    records: Mapping[str, Record], requirements: Sequence[CondaRequirement], build: Build, repository: Repository
 ) -> Iterator[Finding]:
-    for record in cpu_builds(records, asks, build):
-        message = f"{shown(record)} is a CPU build beside torch {build}"
+    for record in find_cpu_builds(records, requirements, build):
+        message = f"{format_record(record)} is a CPU build beside torch {build}"
         yield warning("cpu-package", message, "If it is to use the GPU, upgrade it, or list it under `pip`.")
     if build.cuda and not build.source.is_conda:
-        users = [name for name, each in sorted(records.items()) if "cuda-version" in map(needed_name, each.depends)]
+        users = [
+            name for name, record in sorted(records.items()) if "cuda-version" in map(parse_needed_name, record.depends)
+        ]
         if users or "cudatoolkit" in records:
-            message = f"conda's {listed(users[:3] or ['cudatoolkit'])} stand beside the wheel's own CUDA libraries"
+            message = f"conda's {join_words(users[:3] or ['cudatoolkit'])} stand beside the wheel's own CUDA libraries"
             yield warning("two-cudas", message, "`envresolve verify` shows which are loaded.")
-    if repository.cutoff and (undated := sorted(name for name, each in records.items() if each.timestamp is None)):
-        message = f"the channels give no time for {listed(undated)}, so `exclude-newer` could not be applied there"
+    if repository.cutoff and (undated := sorted(name for name, record in records.items() if record.timestamp is None)):
+        message = f"the channels give no time for {join_words(undated)}, so `exclude-newer` could not be applied there"
         yield warning("exclude-newer", message)

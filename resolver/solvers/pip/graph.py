@@ -1,4 +1,4 @@
-"""The dependency graph as a target sees it: needs, the candidates that meet them, and their needs in turn."""
+"""The dependency graph as a target sees it: dependencies, the candidates that meet them, and theirs in turn."""
 
 from __future__ import annotations
 
@@ -14,16 +14,16 @@ from packaging.utils import canonicalize_name
 from packaging.version import InvalidVersion, Version
 
 from resolver.index.metadata import Metadata
-from resolver.index.pages import File
-from resolver.solvers.pip.releases import Offer
-from resolver.solvers.pip.sources import Sources
+from resolver.index.pages import IndexFile
+from resolver.solvers.pip.releases import IndexRelease
+from resolver.solvers.pip.sources import PackageSources
 from resolver.solvers.pip.wheels import Unusable, python_floor_admits
 
 _requirement = cache(Requirement)
 
 
 @dataclass(frozen=True)
-class Need:
+class Dependency:
     name: str
     specifier: SpecifierSet = field(default_factory=SpecifierSet)
     extras: frozenset[str] = frozenset()
@@ -33,7 +33,7 @@ class Need:
     _answers: dict[Version, bool] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @classmethod
-    def of(cls, requirement: Requirement) -> Need:
+    def from_requirement(cls, requirement: Requirement) -> Dependency:
         extras = frozenset(canonicalize_name(extra) for extra in requirement.extras)
         return cls(canonicalize_name(requirement.name), requirement.specifier, extras)
 
@@ -56,7 +56,7 @@ class Need:
 class Candidate:
     name: str
     version: Version
-    file: File
+    file: IndexFile
     page: str | None = None
     extras: frozenset[str] = frozenset()
 
@@ -68,65 +68,81 @@ class Candidate:
 class Constraint:
     """Limits a package's version without asking for the package."""
 
-    need: Need
+    dependency: Dependency
     #: A whole clause, such as "torch 2.1.2+cu121 needs numpy<2".
-    told: str
+    explanation: str
 
 
 class Graph:
-    def __init__(self, sources: Sources, constraints: Sequence[Constraint] = (), ignored: Iterable[str] = ()) -> None:
+    def __init__(
+        self, sources: PackageSources, constraints: Sequence[Constraint] = (), ignored: Iterable[str] = ()
+    ) -> None:
         self.sources = sources
         self.client = sources.main.client
         self.target = sources.main.target
         self._ignored = frozenset(ignored)
         self._markers = self.target.markers()
-        self._needs: dict[Candidate, list[Need] | Unusable] = {}
+        self._needs: dict[Candidate, list[Dependency] | Unusable] = {}
         spec = sources.main.spec
-        overriding = self.applicable(spec.overrides)
+        overriding = self.select_applicable(spec.overrides)
         #: An override whose marker does not hold removes the need.
-        self._overrides: dict[str, list[Need]] = {requirement.name: [] for requirement in spec.overrides}
-        for need in overriding:
-            self._overrides[need.name].append(need)
+        self._overrides: dict[str, list[Dependency]] = {requirement.name: [] for requirement in spec.overrides}
+        for dependency in overriding:
+            self._overrides[dependency.name].append(dependency)
         self.constraints = [
             *constraints,
-            *(Constraint(need, f"`constraints` has {need}") for need in self.applicable(spec.constraints)),
-            *(Constraint(need, f"`overrides` has {need}") for need in overriding),
+            *(
+                Constraint(dependency, f"`constraints` has {dependency}")
+                for dependency in self.select_applicable(spec.constraints)
+            ),
+            *(Constraint(dependency, f"`overrides` has {dependency}") for dependency in overriding),
         ]
 
-    def applicable(self, requirements: Iterable[Requirement], extras: Iterable[str] = ("",)) -> list[Need]:
-        needs = []
+    def select_applicable(self, requirements: Iterable[Requirement], extras: Iterable[str] = ("",)) -> list[Dependency]:
+        dependencies = []
         for requirement in requirements:
             marker = requirement.marker
             if marker is None or any(marker.evaluate({**self._markers, "extra": extra}) for extra in extras):
-                needs.append(Need.of(requirement))
-        return [need for need in needs if need.name not in self._ignored]
+                dependencies.append(Dependency.from_requirement(requirement))
+        return [dependency for dependency in dependencies if dependency.name not in self._ignored]
 
-    def matching(self, name: str, needs: Sequence[Need]) -> Iterator[Offer]:
-        """The releases that all needs and constraints accept, whether or not they can be installed."""
-        limits = [*needs, *(each.need for each in self.constraints if each.need.name == name)]
-        return (offer for offer in self.sources.offers(name) or () if accepted_by_all(limits, offer.version))
+    def list_matching(self, name: str, dependencies: Sequence[Dependency]) -> Iterator[IndexRelease]:
+        """Return the releases that all needs and constraints accept, whether or not they can be installed."""
+        limits = [
+            *dependencies,
+            *(constraint.dependency for constraint in self.constraints if constraint.dependency.name == name),
+        ]
+        return (
+            release for release in self.sources.list_releases(name) or () if is_accepted_by_all(limits, release.version)
+        )
 
-    def candidates(self, name: str, needs: Sequence[Need], extras: frozenset[str] = frozenset()) -> Iterator[Candidate]:
-        """Best first: the earlier lock's pin, then the newest.
+    def list_candidates(
+        self, name: str, dependencies: Sequence[Dependency], extras: frozenset[str] = frozenset()
+    ) -> Iterator[Candidate]:
+        """Yield the candidates, best first: the earlier lock's pin, then the newest.
 
-        A pre-release counts where a need names one, or where no final release would do. A yanked file
-        counts where a need pins it, or the earlier lock has it.
+        A pre-release counts where a dependency names one, or where no final release would do. A yanked file counts
+        where a dependency pins it, or the earlier lock has it.
         """
         kept = self.sources.main.kept.get(name)
-        pinned = any(need.is_pin for need in needs)
-        wants_pre = any(need.specifier.prereleases for need in needs)
+        pinned = any(dependency.is_pin for dependency in dependencies)
+        wants_pre = any(dependency.specifier.prereleases for dependency in dependencies)
 
-        def usable(offers: Iterable[Offer], yanked_too: bool) -> Iterator[Candidate]:
-            return self.installable(offers, extras, yanked_too)
+        def usable(releases: Iterable[IndexRelease], yanked_too: bool) -> Iterator[Candidate]:
+            return self.select_installable(releases, extras, yanked_too)
 
-        def others(pre: bool) -> Iterator[Offer]:
-            for offer in self.matching(name, needs):
-                if offer.version != kept_version and (pre or not offer.version.is_prerelease):
-                    yield offer
+        def others(pre: bool) -> Iterator[IndexRelease]:
+            for release in self.list_matching(name, dependencies):
+                if release.version != kept_version and (pre or not release.version.is_prerelease):
+                    yield release
 
         # A wheel that no page lists is offered under its release's plain version.
         same = (Version(kept.version), Version(kept.version.partition("+")[0])) if kept else ()
-        first = next((offer for offer in self.matching(name, needs) if offer.version in same), None) if kept else None
+        first = (
+            next((release for release in self.list_matching(name, dependencies) if release.version in same), None)
+            if kept
+            else None
+        )
         kept_version = None
         found = False
         for candidate in usable([first] if first else [], True):
@@ -137,24 +153,27 @@ class Graph:
         for candidate in usable(others(wants_pre), pinned):
             found = True
             yield candidate
-        if not found and not wants_pre and not self._has_final(name, needs):
+        if not found and not wants_pre and not self._has_final(name, dependencies):
             yield from usable(others(True), pinned)
 
-    def installable(self, offers: Iterable[Offer], extras: frozenset[str], yanked_too: bool) -> Iterator[Candidate]:
-        """Releases that are source alone count until the first that has wheels; other sources only if no wheel fits.
+    def select_installable(
+        self, releases: Iterable[IndexRelease], extras: frozenset[str], yanked_too: bool
+    ) -> Iterator[Candidate]:
+        """Yield the releases that can be installed.
 
-        So the search never leaves a project's wheels for an archive from before it had any.
+        Those that are source alone count until the first that has wheels, and other sources only if no wheel fits. So
+        the search never leaves a project's wheels for an archive from before it had any.
         """
         last_resort: list[Candidate] = []
         past_wheels = found = too_new = False
-        for offer in offers:
-            picked = offer.wheel()
-            file = picked if isinstance(picked, File) else picked.source
+        for release in releases:
+            picked = release.wheel()
+            file = picked if isinstance(picked, IndexFile) else picked.source
             too_new |= isinstance(picked, Unusable) and picked.too_new
             if file is None or not (yanked_too or file.yanked is None):
                 continue
-            candidate = Candidate(offer.name, offer.version, file, offer.page, extras)
-            past_wheels |= isinstance(picked, File) or not picked.source_only
+            candidate = Candidate(release.name, release.version, file, release.page, extras)
+            past_wheels |= isinstance(picked, IndexFile) or not picked.source_only
             if isinstance(picked, Unusable) and (past_wheels or too_new):
                 if not too_new:
                     last_resort.append(candidate)
@@ -162,41 +181,43 @@ class Graph:
             found = True
             yield candidate
             # What cannot be read may be the right release, so no older one is taken in its place.
-            if self.sources.reader.needs_build(offer.name, file):
+            if self.sources.reader.needs_build(release.name, file):
                 return
         # One only: a second try at compiling what others get as a wheel is seldom wanted, and costs a download.
         yield from () if found else last_resort[:1]
 
-    def _has_final(self, name: str, needs: Sequence[Need]) -> bool:
-        """A final release that only lacks a wheel must not let some old beta in instead."""
-        wheels = (offer.wheel() for offer in self.matching(name, needs) if not offer.version.is_prerelease)
+    def _has_final(self, name: str, dependencies: Sequence[Dependency]) -> bool:
+        """Return whether a final release matches and only lacks a wheel. That must not let some old beta in instead."""
+        wheels = (
+            release.wheel() for release in self.list_matching(name, dependencies) if not release.version.is_prerelease
+        )
         return any(isinstance(wheel, Unusable) and not wheel.expected for wheel in wheels)
 
-    def needs(self, candidate: Candidate) -> list[Need] | Unusable:
+    def get_dependencies(self, candidate: Candidate) -> list[Dependency] | Unusable:
         if candidate not in self._needs:
             self._needs[candidate] = self._read(candidate)
         return self._needs[candidate]
 
-    def why_no_wheel(self, candidate: Candidate) -> str | None:
-        """Of a source that stands in for a wheel which other targets get."""
-        offers = self.sources.offers(candidate.name) or ()
-        picked = next(offer for offer in offers if offer.version == candidate.version).wheel()
+    def explain_missing_wheel(self, candidate: Candidate) -> str | None:
+        """Return why a source stands in for a wheel that other targets get, or None if it does not."""
+        offers = self.sources.list_releases(candidate.name) or ()
+        picked = next(release for release in offers if release.version == candidate.version).wheel()
         return picked.why if isinstance(picked, Unusable) and not picked.source_only else None
 
     def is_cheap(self, candidate: Candidate) -> bool:
         return self.sources.reader.is_cheap(candidate.name, candidate.file)
 
-    def metadata(self, candidate: Candidate) -> Metadata:
-        """Of a candidate that proved usable."""
-        found = self.sources.reader.metadata(candidate.name, candidate.file)
+    def get_metadata(self, candidate: Candidate) -> Metadata:
+        """Return the metadata of a candidate that proved usable."""
+        found = self.sources.reader.read_metadata(candidate.name, candidate.file)
         assert isinstance(found, Metadata)
         return found
 
-    def _read(self, candidate: Candidate) -> list[Need] | Unusable:
+    def _read(self, candidate: Candidate) -> list[Dependency] | Unusable:
         reader = self.sources.reader
-        metadata = reader.metadata(candidate.name, candidate.file)
+        metadata = reader.read_metadata(candidate.name, candidate.file)
         if isinstance(metadata, Unusable):
-            lack = self.why_no_wheel(candidate)
+            lack = self.explain_missing_wheel(candidate)
             return Unusable(f"{lack}, and its archive {metadata.why}") if lack else metadata
         if not _describes(metadata, candidate):
             kind = "wheel" if candidate.file.is_wheel else "source"
@@ -207,31 +228,40 @@ class Graph:
         try:
             requirements = [
                 _requirement(line)
-                for line in (*metadata.requires, *reader.build_requires(candidate.name, candidate.file))
+                for line in (*metadata.requires, *reader.list_build_requirements(candidate.name, candidate.file))
             ]
-            by_url = self.applicable((each for each in requirements if each.url), extras)
-            needs = self.applicable(requirements, extras)
+            by_url = self.select_applicable((requirement for requirement in requirements if requirement.url), extras)
+            dependencies = self.select_applicable(requirements, extras)
         except (InvalidRequirement, UndefinedComparison, UndefinedEnvironmentName, InvalidVersion) as cause:
-            told = re.sub(r"://\S*", "://...", " ".join(str(cause).split()).strip(" ~^"))
-            return Unusable(f"has invalid metadata ({told})")
-        if unnamed := [need.name for need in by_url if need.name not in {*self.sources.linked, *self._overrides}]:
+            text = re.sub(r"://\S*", "://...", " ".join(str(cause).split()).strip(" ~^"))
+            return Unusable(f"has invalid metadata ({text})")
+        if unnamed := [
+            dependency.name for dependency in by_url if dependency.name not in {*self.sources.linked, *self._overrides}
+        ]:
             return Unusable(f"needs {unnamed[0]} from a URL, which counts only once the spec gives it too")
         provided = self.sources.provided
         if candidate.name in provided.versions:
-            own = self.applicable(requirements)
-            needs = [need for need in needs if need not in own]
-        needs = [each for need in needs for each in self._overridden(need, candidate)]
-        if miss := provided.miss(needs):
+            own = self.select_applicable(requirements)
+            dependencies = [dependency for dependency in dependencies if dependency not in own]
+        dependencies = [
+            dependency for requirement in dependencies for dependency in self._apply_overrides(requirement, candidate)
+        ]
+        if miss := provided.find_unmet(dependencies):
             return Unusable(f"needs {miss[0]}, and {miss[1]}", miss=miss[0])
-        needs = provided.rest(needs)
+        dependencies = provided.leave_to_pip(dependencies)
         if candidate.extras:
-            needs.insert(0, Need(candidate.name, SpecifierSet(f"=={candidate.version}"), exactly=candidate.version))
-        return list(dict.fromkeys(needs))
+            dependencies.insert(
+                0, Dependency(candidate.name, SpecifierSet(f"=={candidate.version}"), exactly=candidate.version)
+            )
+        return list(dict.fromkeys(dependencies))
 
-    def _overridden(self, need: Need, of: Candidate) -> list[Need]:
-        if need.name == of.name or need.name not in self._overrides:
-            return [need]
-        return [replace(each, extras=each.extras | need.extras) for each in self._overrides[need.name]]
+    def _apply_overrides(self, dependency: Dependency, of: Candidate) -> list[Dependency]:
+        if dependency.name == of.name or dependency.name not in self._overrides:
+            return [dependency]
+        return [
+            replace(requirement, extras=requirement.extras | dependency.extras)
+            for requirement in self._overrides[dependency.name]
+        ]
 
 
 def _describes(metadata: Metadata, candidate: Candidate) -> bool:
@@ -244,12 +274,12 @@ def _describes(metadata: Metadata, candidate: Candidate) -> bool:
     return canonicalize_name(metadata.name) == candidate.name and same_release and same_local
 
 
-def accepted_by_all(needs: Iterable[Need], version: Version) -> bool:
-    return all(need.accepts(version) for need in needs)
+def is_accepted_by_all(dependencies: Iterable[Dependency], version: Version) -> bool:
+    return all(dependency.accepts(version) for dependency in dependencies)
 
 
-def by_name(needs: Iterable[Need]) -> Mapping[str, list[Need]]:
-    grouped: dict[str, list[Need]] = {}
-    for need in needs:
-        grouped.setdefault(need.name, []).append(need)
+def group_by_name(dependencies: Iterable[Dependency]) -> Mapping[str, list[Dependency]]:
+    grouped: dict[str, list[Dependency]] = {}
+    for dependency in dependencies:
+        grouped.setdefault(dependency.name, []).append(dependency)
     return grouped

@@ -11,40 +11,53 @@ from packaging.utils import InvalidWheelFilename, canonicalize_name, parse_wheel
 from packaging.version import InvalidVersion, Version
 
 from resolver.findings import BadValue, Refusal, error
-from resolver.index.pages import File
-from resolver.solvers.pip.reading import BUILD_HINT, NEEDS_BUILD, Reader
-from resolver.solvers.pip.releases import Indexes, Offer
+from resolver.index.pages import IndexFile
+from resolver.solvers.pip.reading import BUILD_HINT, NEEDS_BUILD, MetadataReader
+from resolver.solvers.pip.releases import IndexRelease, TargetIndexes
 from resolver.solvers.pip.wheels import Unusable
 from resolver.spec.links import Link
 
 
-def linked_offers(indexes: Indexes, reader: Reader) -> dict[str, Offer]:
-    """Each has one release, so all are settled before the solve. The spec's word on a name beats a package's."""
+def resolve_links(indexes: TargetIndexes, reader: MetadataReader) -> dict[str, IndexRelease]:
+    """Return each linked package's one release, settled before the solve.
+
+    The spec's link for a name beats a package's.
+    """
     spec, markers = indexes.spec, indexes.target.markers()
-    pending = [(each, "the spec") for each in spec.linked if not each.marker or each.marker.evaluate(markers)]
-    settled = {each.name for each, _ in pending} | {each.name for each in spec.overrides} | {"torch"}
+    pending = [
+        (requirement, "the spec")
+        for requirement in spec.linked
+        if not requirement.marker or requirement.marker.evaluate(markers)
+    ]
+    settled = (
+        {requirement.name for requirement, _ in pending}
+        | {requirement.name for requirement in spec.overrides}
+        | {"torch"}
+    )
     given: dict[str, tuple[Link, str]] = {}
-    offers: dict[str, Offer] = {}
+    offers: dict[str, IndexRelease] = {}
     followed = set()
     for requirement, who in pending:
-        name, link = canonicalize_name(requirement.name), _link(requirement, who)
+        name, link = canonicalize_name(requirement.name), _parse_link(requirement, who)
         first, by = given.setdefault(name, (link, who))
         if first != link:
             message = f"{by} takes {name} from {first}, and {who} from {link}"
             raise Refusal(error("conflict", message, "Give the one that you want in `packages`, once."))
         if name not in offers:
-            offers[name] = _offer(name, link, indexes, reader)
+            offers[name] = _make_release(name, link, indexes, reader)
         file, key = offers[name].wheel(), (name, frozenset(requirement.extras))
-        if isinstance(file, File) and key not in followed:
+        if isinstance(file, IndexFile) and key not in followed:
             followed.add(key)
-            metadata = reader.metadata(name, file)
+            metadata = reader.read_metadata(name, file)
             lines = [] if isinstance(metadata, Unusable) else metadata.requires
-            theirs = _with_links(lines, [{**markers, "extra": extra} for extra in ("", *requirement.extras)])
-            pending += [(each, name) for each in theirs if canonicalize_name(each.name) not in settled]
+            theirs = _select_linked(lines, [{**markers, "extra": extra} for extra in ("", *requirement.extras)])
+            pending += [
+                (requirement, name) for requirement in theirs if canonicalize_name(requirement.name) not in settled
+            ]
     return offers
 
 
-def _with_links(lines: list[str], environments: list[dict[str, str]]) -> Iterator[Requirement]:
+def _select_linked(lines: list[str], environments: list[dict[str, str]]) -> Iterator[Requirement]:
     for line in lines:
         try:
             parsed = Requirement(line)
@@ -55,7 +68,7 @@ def _with_links(lines: list[str], environments: list[dict[str, str]]) -> Iterato
             continue
 
 
-def _link(requirement: Requirement, who: str) -> Link:
+def _parse_link(requirement: Requirement, who: str) -> Link:
     hint = f"Give {requirement.name} in `packages` yourself."
     try:
         link = Link.parse(requirement.url or "")
@@ -66,25 +79,25 @@ def _link(requirement: Requirement, who: str) -> Link:
     return link
 
 
-def _offer(name: str, link: Link, indexes: Indexes, reader: Reader) -> Offer:
+def _make_release(name: str, link: Link, indexes: TargetIndexes, reader: MetadataReader) -> IndexRelease:
     origin, kept = str(link), indexes.kept.get(name)
     if kept and kept.origin == origin and kept.source and kept.source.commit:
         link = replace(link, ref=kept.source.commit)
-    file = File(link.filename, link.url, link.sha256, None, None, None, None, False, origin, link)
+    file = IndexFile(link.filename, link.url, link.sha256, None, None, None, None, False, origin, link)
     if not link.is_local:
         file = indexes.with_locked_hash(name, file)
-    holds, version = _contents(name, file, reader)
+    holds, version = _read_name_and_version(name, file, reader)
     if holds != name:
         raise Refusal(error("bad-source", f"{origin} holds {holds}, not {name}", f"Write `{holds} @ ...`."))
     picked = indexes.pick(name, None, [file]) if file.is_wheel else file
-    return Offer(name, version, lambda: picked)
+    return IndexRelease(name, version, lambda: picked)
 
 
-def _contents(name: str, file: File, reader: Reader) -> tuple[str, Version]:
+def _read_name_and_version(name: str, file: IndexFile, reader: MetadataReader) -> tuple[str, Version]:
     try:
         if file.is_wheel:
             return parse_wheel_filename(file.filename)[:2]
-        metadata = reader.metadata(name, file)
+        metadata = reader.read_metadata(name, file)
         if metadata is NEEDS_BUILD:
             raise Refusal(error("needs-build", f"{name} at {file.origin} {NEEDS_BUILD.why}", BUILD_HINT))
         if isinstance(metadata, Unusable):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
 
-from resolver.solvers.pip.graph import Candidate, Graph, Need
+from resolver.solvers.pip.graph import Candidate, Dependency, Graph
 
 _BATCH = 12
 
@@ -15,30 +15,30 @@ class Prefetcher:
     def __init__(self, graph: Graph, skipped: Iterable[str] = ()) -> None:
         self._graph = graph
         self._skipped = frozenset(skipped)
-        self._seen: set[Need | Candidate] = set()
+        self._seen: set[Dependency | Candidate] = set()
 
-    def follow(self, needs: Iterable[Need]) -> None:
+    def follow(self, dependencies: Iterable[Dependency]) -> None:
         """Fetch each need's page, its likeliest candidate's metadata, and so on down."""
-        for need in needs:
-            if need not in self._seen and need.name not in self._skipped:
-                self._seen.add(need)
-                self._graph.client.workers.soon(partial(self._descend, need))
+        for dependency in dependencies:
+            if dependency not in self._seen and dependency.name not in self._skipped:
+                self._seen.add(dependency)
+                self._graph.client.workers.submit(partial(self._descend, dependency))
 
-    def ahead(self, candidates: Iterator[Candidate], singly: int = 2) -> Iterator[Candidate]:
-        """The candidates. Whoever goes past the first few is backtracking, so the rest are fetched in batches."""
+    def look_ahead(self, candidates: Iterator[Candidate], singly: int = 2) -> Iterator[Candidate]:
+        """Yield the candidates. Whoever goes past the first few is backtracking, so the rest are fetched in batches."""
         client = self._graph.client
         yield from islice(candidates, singly)
         while batch := list(islice(candidates, _BATCH)):
             for candidate in batch:
                 if candidate not in self._seen:
                     self._seen.add(candidate)
-                    client.workers.soon(partial(self._graph.is_cheap, candidate))
+                    client.workers.submit(partial(self._graph.is_cheap, candidate))
             yield from batch
 
-    def _descend(self, need: Need) -> None:
+    def _descend(self, dependency: Dependency) -> None:
         graph = self._graph
-        candidate = next(graph.candidates(need.name, [need], need.extras), None)
+        candidate = next(graph.list_candidates(dependency.name, [dependency], dependency.extras), None)
         if candidate and graph.is_cheap(candidate):
-            needs = graph.needs(candidate)
-            if isinstance(needs, list):
-                self.follow(needs)
+            dependencies = graph.get_dependencies(candidate)
+            if isinstance(dependencies, list):
+                self.follow(dependencies)

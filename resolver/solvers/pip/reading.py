@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from resolver.index.client import Client
+from resolver.index.client import IndexClient
 from resolver.index.metadata import Metadata
-from resolver.index.pages import File
+from resolver.index.pages import IndexFile
 from resolver.lock.pip import PipPin
 from resolver.matrix import extensions
 from resolver.net.workers import Once
@@ -16,22 +16,22 @@ from resolver.solvers.pip.wheels import Unusable
 from resolver.spec.model import Spec
 
 if TYPE_CHECKING:
-    from resolver.index.projects import Project, Projects
+    from resolver.index.projects import SourceProject, SourceReader
 
 NEEDS_BUILD = Unusable("tells its version and dependencies only when its code is run, which needs `--allow-build`")
 BUILD_HINT = "If you trust that code, give `--allow-build`; it runs in a throwaway environment, with your rights."
 
 
-class Reader:
-    def __init__(self, client: Client, spec: Spec, kept: Mapping[str, PipPin], allow_build: bool) -> None:
+class MetadataReader:
+    def __init__(self, client: IndexClient, spec: Spec, kept: Mapping[str, PipPin], allow_build: bool) -> None:
         self._client, self._spec, self._kept, self._allow_build = client, spec, kept, allow_build
         self._once = Once()
 
-    def metadata(self, name: str, file: File) -> Metadata | Unusable:
+    def read_metadata(self, name: str, file: IndexFile) -> Metadata | Unusable:
         if file.is_served_wheel:
-            return self._client.metadata(file)
+            return self._client.fetch_metadata(file)
         try:
-            project = self.project(name, file)
+            project = self.read_project(name, file)
         except ValueError as cause:
             return Unusable(f"is a source that cannot be read: {cause}")
         if project.tree.metadata:
@@ -43,46 +43,46 @@ class Reader:
             return NEEDS_BUILD
         # Such builds often ask for the very torch that they find.
         torch = f"torch{self._spec.torch}" if self.is_against_torch(name, file) else None
-        return self._projects().built(name, file, torch, self._allow_build) or NEEDS_BUILD
+        return self._get_source_reader().build_metadata(name, file, torch, self._allow_build) or NEEDS_BUILD
 
-    def is_cheap(self, name: str, file: File) -> bool:
-        """Whether the metadata can be had without a wheel's whole download, and without a build."""
+    def is_cheap(self, name: str, file: IndexFile) -> bool:
+        """Return whether the metadata can be had without a wheel's whole download, and without a build."""
         if file.is_served_wheel:
-            return self._client.metadata_if_cheap(file) is not None
+            return self._client.fetch_metadata_if_cheap(file) is not None
         return not (self._allow_build and self._is_silent(name, file))
 
-    def needs_build(self, name: str, file: File) -> bool:
-        return not (file.is_wheel or self._allow_build) and self.metadata(name, file) is NEEDS_BUILD
+    def needs_build(self, name: str, file: IndexFile) -> bool:
+        return not (file.is_wheel or self._allow_build) and self.read_metadata(name, file) is NEEDS_BUILD
 
-    def project(self, name: str, file: File) -> Project:
-        """Of anything but a wheel that a server has."""
-        return self._projects().read(name, file)
+    def read_project(self, name: str, file: IndexFile) -> SourceProject:
+        """Return the project of anything but a wheel that a server has."""
+        return self._get_source_reader().read(name, file)
 
-    def is_against_torch(self, name: str, file: File) -> bool:
+    def is_against_torch(self, name: str, file: IndexFile) -> bool:
         if file.is_wheel:
             return False
-        extension = extensions.load().get(name)
+        extension = extensions.load_extensions().get(name)
         is_known = name in self._spec.compile or bool(extension and extension.compile)
-        return is_known or self.project(name, file).tree.builds_with_torch
+        return is_known or self.read_project(name, file).tree.builds_with_torch
 
-    def build_requires(self, name: str, file: File) -> list[str]:
-        """What must be in the environment itself: an isolated build fetches its own."""
+    def list_build_requirements(self, name: str, file: IndexFile) -> list[str]:
+        """Return what must be in the environment itself: an isolated build fetches its own."""
         if not self.is_against_torch(name, file):
             return []
         from resolver.index.projects import BUILD_TOOLS
 
-        extension = extensions.load().get(name)
+        extension = extensions.load_extensions().get(name)
         known = extension.compile.get("requires", ()) if extension and extension.compile else ()
-        return ["torch", *BUILD_TOOLS, *self.project(name, file).tree.build_requires, *known]
+        return ["torch", *BUILD_TOOLS, *self.read_project(name, file).tree.build_requires, *known]
 
-    def _is_silent(self, name: str, file: File) -> bool:
+    def _is_silent(self, name: str, file: IndexFile) -> bool:
         try:
-            return self.project(name, file).tree.metadata is None
+            return self.read_project(name, file).tree.metadata is None
         except ValueError:
             return False
 
-    def _projects(self) -> Projects:
-        """A lock of wheels alone never imports this."""
-        from resolver.index.projects import Projects
+    def _get_source_reader(self) -> SourceReader:
+        """Return the reader of sources, which a lock of wheels alone never imports."""
+        from resolver.index.projects import SourceReader
 
-        return self._once.run("projects", lambda: Projects(self._client, Path(self._spec.file or "").parent))
+        return self._once.run("projects", lambda: SourceReader(self._client, Path(self._spec.file or "").parent))

@@ -8,8 +8,8 @@ from datetime import timedelta
 
 from packaging.version import Version
 
-from resolver.index.client import Client
-from resolver.index.pages import File, Page
+from resolver.index.client import IndexClient
+from resolver.index.pages import IndexFile, Page
 from resolver.lock.pip import PipPin
 from resolver.net.workers import Once
 from resolver.solvers.pip.wheels import Unusable, WheelPicker
@@ -22,75 +22,80 @@ class Lazy:
 
     __slots__ = ("_arguments", "_call", "_result")
 
-    def __init__(self, call: Callable[..., File | Unusable], *arguments: object) -> None:
+    def __init__(self, call: Callable[..., IndexFile | Unusable], *arguments: object) -> None:
         self._call, self._arguments = call, arguments
-        self._result: File | Unusable | None = None
+        self._result: IndexFile | Unusable | None = None
 
-    def __call__(self) -> File | Unusable:
+    def __call__(self) -> IndexFile | Unusable:
         if self._result is None:
             self._result = self._call(*self._arguments)
         return self._result
 
 
 @dataclass(eq=False, slots=True)
-class Offer:
+class IndexRelease:
     """A release. Its wheel is picked on first use, since a solve visits few."""
 
     name: str
     version: Version
-    wheel: Callable[[], File | Unusable]
+    wheel: Callable[[], IndexFile | Unusable]
     #: The page on PyTorch's index, or None for any other.
     page: str | None = None
 
     def has_wheel(self) -> bool:
-        return isinstance(self.wheel(), File)
+        return isinstance(self.wheel(), IndexFile)
 
 
-class Indexes:
+class TargetIndexes:
     """The indexes as one target sees them, shared by all the builds that are tried."""
 
-    def __init__(self, client: Client, target: Target, spec: Spec, kept: Mapping[str, PipPin]) -> None:
+    def __init__(self, client: IndexClient, target: Target, spec: Spec, kept: Mapping[str, PipPin]) -> None:
         self.client, self.target, self.spec, self.kept = client, target, spec, kept
         self.cutoff = spec.cutoff
         self._picker = WheelPicker(target)
         self._once = Once()
 
-    def offers(self, name: str) -> list[Offer] | None:
-        """The main index's, newest first; None where it lacks the project."""
-        return self._once.run(name, lambda: self._offers(name))
+    def list_releases(self, name: str) -> list[IndexRelease] | None:
+        """Return the main index's releases, newest first, or None if it lacks the project."""
+        return self._once.run(name, lambda: self._load_releases(name))
 
-    def on_page(self, name: str, url: str, absent: Collection[int] = (404, 410)) -> list[Offer] | None:
-        """Likewise for another index, or a page that lists several projects."""
-        page = self.client.page(url, absent)
+    def list_page_releases(
+        self, name: str, url: str, absent: Collection[int] = (404, 410)
+    ) -> list[IndexRelease] | None:
+        """Return the releases on another index, or on a page that lists several projects."""
+        page = self.client.fetch_page(url, absent)
         if page is None:
             return None
-        listed = ((version, page.files_of(name, version)) for version in page.versions)
-        offers = []
+        listed = ((version, page.list_project_files(name, version)) for version in page.versions)
+        releases = []
         for version, files in listed:
             if files:
-                located = [self.away(name, page, file) for file in files]
-                offers.append(Offer(name, version, Lazy(self.pick, name, page, located)))
-        return offers
+                located = [self.locate_elsewhere(name, page, file) for file in files]
+                releases.append(IndexRelease(name, version, Lazy(self.pick, name, page, located)))
+        return releases
 
-    def away(self, name: str, page: Page, file: File) -> File:
-        return self.with_locked_hash(name, page.located(file)._replace(origin=page.url))
+    def locate_elsewhere(self, name: str, page: Page, file: IndexFile) -> IndexFile:
+        return self.with_locked_hash(name, page.resolve_url(file)._replace(origin=page.url))
 
-    def with_locked_hash(self, name: str, file: File) -> File:
-        """Where nothing lists a file's hash, the earlier lock's spares its download."""
+    def with_locked_hash(self, name: str, file: IndexFile) -> IndexFile:
+        """Return the file with the earlier lock's hash if nothing lists one, which spares its download."""
         kept = self.kept.get(name)
         if file.sha256 is None and kept and kept.sha256 and kept.url == file.url:
             return file._replace(sha256=kept.sha256, size=kept.size)
         return file
 
-    def is_late(self, file: File) -> bool:
+    def is_late(self, file: IndexFile) -> bool:
         if self.cutoff is None or (uploaded := file.upload_time) is None:
             return False
         return uploaded >= self.cutoff + timedelta(seconds=1)
 
     def pick(
-        self, name: str, page: Page | None, files: list[File], is_late: Callable[[File], bool] | None = None
-    ) -> File | Unusable:
-        """With no `page`, the files' addresses are absolute already."""
+        self, name: str, page: Page | None, files: list[IndexFile], is_late: Callable[[IndexFile], bool] | None = None
+    ) -> IndexFile | Unusable:
+        """Return the file to install, or why there is none.
+
+        With no `page`, the files' addresses are absolute already.
+        """
         kept = self.kept.get(name)
         picked = self._picker.pick(
             name, files, is_late or self.is_late, kept.filename if kept else None, name in self.spec.compile
@@ -98,17 +103,17 @@ class Indexes:
         file = picked.source if isinstance(picked, Unusable) else picked
         if file is None or page is None:
             return picked
-        located = page.located(file)
+        located = page.resolve_url(file)
         if not located.url.startswith(("http://", "https://")):
             return Unusable("is not served over HTTP")
         return replace(picked, source=located) if isinstance(picked, Unusable) else located
 
-    def _offers(self, name: str) -> list[Offer] | None:
-        page = self.client.page(self.client.addresses.main_page(name))
+    def _load_releases(self, name: str) -> list[IndexRelease] | None:
+        page = self.client.fetch_page(self.client.addresses.locate_main_page(name))
         if page is None:
             return None
 
-        def wheel(version: Version) -> File | Unusable:
-            return self.pick(name, page, page.files(version))
+        def wheel(version: Version) -> IndexFile | Unusable:
+            return self.pick(name, page, page.list_files(version))
 
-        return [Offer(name, version, Lazy(wheel, version)) for version in page.versions]
+        return [IndexRelease(name, version, Lazy(wheel, version)) for version in page.versions]

@@ -1,4 +1,4 @@
-"""What a solution holds that the user would not expect. A solver's silent choices are told here."""
+"""What a solution holds that the user would not expect. A solver's silent choices are reported here."""
 
 from __future__ import annotations
 
@@ -9,10 +9,10 @@ from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.utils import canonicalize_name
 from packaging.version import Version
 
-from resolver.findings import Finding, listed, note, warning
-from resolver.index.pages import File
-from resolver.solvers.pip.conflict import unavailable
-from resolver.solvers.pip.graph import Candidate, Graph, Need
+from resolver.findings import Finding, join_words, note, warning
+from resolver.index.pages import IndexFile
+from resolver.solvers.pip.conflict import explain_unavailable
+from resolver.solvers.pip.graph import Candidate, Dependency, Graph
 from resolver.solvers.pip.wheels import Unusable
 from resolver.spec.model import Spec
 
@@ -21,14 +21,17 @@ _MOST_LOOKED_AT = 50
 
 def review(
     pins: Mapping[str, Candidate],
-    needs: Mapping[str, Sequence[Need]],
-    roots: Mapping[str, Sequence[Need]],
+    needs: Mapping[str, Sequence[Dependency]],
+    roots: Mapping[str, Sequence[Dependency]],
     graph: Graph,
 ) -> Iterator[Finding]:
-    """`needs` holds all that is asked of each pinned package; `roots` only what the spec asks."""
+    """Yield the findings on a solution.
+
+    `needs` holds all that is asked of each pinned package; `roots` only what the spec asks.
+    """
     main, build = graph.sources.main, graph.sources.build
     for name, pin in sorted(pins.items()):
-        metadata = graph.metadata(pin)
+        metadata = graph.get_metadata(pin)
         if pin.file.yanked is not None:
             reason = f": {pin.file.yanked}" if pin.file.yanked else ""
             yield warning("yanked", f"{pin} is yanked{reason}", "Pin another release, or use `--upgrade-package`.")
@@ -36,9 +39,9 @@ def review(
             message = f"the index's link to {pin} has a query, which may be a token and is left out of the lock"
             yield warning("link-query", message, "Where the index needs it, only requirements.txt will install.")
         provided = {canonicalize_name(extra) for extra in metadata.extras}
-        for extra in sorted({extra for need in needs[name] for extra in need.extras} - provided):
+        for extra in sorted({extra for dependency in needs[name] for extra in dependency.extras} - provided):
             if not any(f'extra == "{extra}"' in line.replace("'", '"').replace("_", "-") for line in metadata.requires):
-                hint = f"It has {listed(sorted(provided))}." if provided else ""
+                hint = f"It has {join_words(sorted(provided))}." if provided else ""
                 yield warning("unknown-extra", f"{pin} has no extra `{extra}`", hint)
         if not _admits(metadata.requires_python, graph.target.interpreter.full):
             yield warning(
@@ -53,22 +56,22 @@ def review(
         yield from _warn_of_source_build(pin, graph)
         kept = main.kept.get(name)
         if name not in graph.sources.family and not (kept and Version(kept.version).public == pin.version.public):
-            yield from _held_back(pin, needs[name], roots.get(name, ()), pins, graph)
-    yield from _unused(pins, main.spec)
+            yield from _explain_older_package(pin, needs[name], roots.get(name, ()), pins, graph)
+    yield from _warn_of_unused_names(pins, main.spec)
     undated = sorted(name for name, pin in pins.items() if not (pin.page or pin.file.link or pin.file.upload_time))
     if main.cutoff and undated:
         yield warning(
             "exclude-newer",
-            f"the index gives no upload time for {listed(undated)}, so `exclude-newer` could not be applied there",
+            f"the index gives no upload time for {join_words(undated)}, so `exclude-newer` could not be applied there",
         )
 
 
-def _unused(names: Collection[str], spec: Spec) -> Iterator[Finding]:
-    """A misspelt name would leave the package that was meant to the main index."""
+def _warn_of_unused_names(names: Collection[str], spec: Spec) -> Iterator[Finding]:
+    """Warn of a name that matches nothing, since a misspelt one leaves the package that was meant to the main index."""
     patterns = {
         "compile": spec.compile,
-        "indexes": [each.pattern for each in spec.indexes],
-        "find-links": [each.pattern for each in spec.find_links],
+        "indexes": [binding.pattern for binding in spec.indexes],
+        "find-links": [binding.pattern for binding in spec.find_links],
     }
     for key, listing in patterns.items():
         for pattern in listing:
@@ -78,7 +81,7 @@ def _unused(names: Collection[str], spec: Spec) -> Iterator[Finding]:
 
 
 def _warn_of_source_build(pin: Candidate, graph: Graph) -> Iterator[Finding]:
-    if not pin.file.is_wheel and (lack := graph.why_no_wheel(pin)):
+    if not pin.file.is_wheel and (lack := graph.explain_missing_wheel(pin)):
         hint = "That needs a compiler, and can take long. Another `python`, `torch` or release may have a wheel."
         yield warning("built-from-source", f"{pin} {lack}, so it is built from source", hint)
 
@@ -90,63 +93,76 @@ def _admits(requires_python: str, python: str) -> bool:
         return True
 
 
-def _held_back(
-    pin: Candidate, needs: Sequence[Need], asked: Sequence[Need], pins: Mapping[str, Candidate], graph: Graph
+def _explain_older_package(
+    pin: Candidate,
+    dependencies: Sequence[Dependency],
+    asked: Sequence[Dependency],
+    pins: Mapping[str, Candidate],
+    graph: Graph,
 ) -> Iterator[Finding]:
-    """A release older than the newest that would do can be years older, so it is always told, with its cause.
+    """Say why a package is not at its newest release, since the one taken can be years older.
 
-    `needs` is all that is asked of the package, and `asked` the spec's part of it.
+    `needs` is all that is asked of the package, and `asked` is the spec's part of it.
     """
-    extras = frozenset(extra for need in needs for extra in need.extras)
-    for offer in graph.matching(pin.name, asked or needs):
-        if Version(offer.version.public) <= Version(pin.version.public):
+    extras = frozenset(extra for dependency in dependencies for extra in dependency.extras)
+    for release in graph.list_matching(pin.name, asked or dependencies):
+        if Version(release.version.public) <= Version(pin.version.public):
             return
-        wheel = offer.wheel()
-        if offer.version.is_prerelease or (wheel.yanked is not None if isinstance(wheel, File) else wheel.expected):
+        wheel = release.wheel()
+        if release.version.is_prerelease or (
+            wheel.yanked is not None if isinstance(wheel, IndexFile) else wheel.expected
+        ):
             continue
-        hint = f'To insist on it, put "{pin.name}>={offer.version}" in `packages`.'
-        if limit := next((need for need in needs if not need.accepts(offer.version)), None):
-            yield note("older-package", f"{pin} is locked, not {offer.version}, as another package needs {limit}", hint)
+        hint = f'To insist on it, put "{pin.name}>={release.version}" in `packages`.'
+        if limit := next((dependency for dependency in dependencies if not dependency.accepts(release.version)), None):
+            yield note(
+                "older-package", f"{pin} is locked, not {release.version}, as another package needs {limit}", hint
+            )
             return
         if isinstance(wheel, Unusable) and wheel.other_build:
-            yield note("older-package", f"{pin} is locked, because {offer.version} {wheel.why}")
+            yield note("older-package", f"{pin} is locked, because {release.version} {wheel.why}")
             return
         if isinstance(wheel, Unusable) and wheel.source and wheel.source_only:
             wheel = wheel.source
         if isinstance(wheel, Unusable):
             why = wheel.why
         else:
-            newest = Candidate(pin.name, offer.version, wheel, extras=extras)
-            if isinstance(found := graph.needs(newest), Unusable) and found.expected:
+            newest = Candidate(pin.name, release.version, wheel, extras=extras)
+            if isinstance(found := graph.get_dependencies(newest), Unusable) and found.expected:
                 continue
-            why = _obstacle(newest, pins, graph, set()) or "conflicts with the other packages"
-        yield warning("older-package", f"{pin} is locked, because {offer.version} {why}", hint)
+            why = _find_obstacle(newest, pins, graph, set()) or "conflicts with the other packages"
+        yield warning("older-package", f"{pin} is locked, because {release.version} {why}", hint)
         return
 
 
-def _obstacle(candidate: Candidate, pins: Mapping[str, Candidate], graph: Graph, seen: set[Need]) -> str | None:
-    """What keeps a release out of the lock, looking through those of its dependencies that the lock lacks."""
-    needs = graph.needs(candidate)
-    if isinstance(needs, Unusable):
-        return needs.why
+def _find_obstacle(
+    candidate: Candidate, pins: Mapping[str, Candidate], graph: Graph, seen: set[Dependency]
+) -> str | None:
+    """Return what keeps a release out of the lock, looking through those of its dependencies that the lock lacks."""
+    dependencies = graph.get_dependencies(candidate)
+    if isinstance(dependencies, Unusable):
+        return dependencies.why
     unmet = [
-        need
-        for need in sorted(needs, key=lambda need: (need.name != "torch", need.name in pins))
-        if need.name != candidate.name and not (need.name in pins and need.accepts(pins[need.name].version))
+        dependency
+        for dependency in sorted(
+            dependencies, key=lambda dependency: (dependency.name != "torch", dependency.name in pins)
+        )
+        if dependency.name != candidate.name
+        and not (dependency.name in pins and dependency.accepts(pins[dependency.name].version))
     ]
     # Another pin in the way may only follow from the older release, so what cannot be had at all is told first.
-    for need in unmet:
-        if need.name == "torch" and need.name in pins:
+    for dependency in unmet:
+        if dependency.name == "torch" and dependency.name in pins:
             break
-        if reason := unavailable(need.name, [need], graph):
-            return f"needs {need}, and {reason}"
-    for need in unmet:
-        if need.name in pins:
-            return f"needs {need}, and the lock has {pins[need.name]}"
-    for need in unmet:
-        best = next(graph.candidates(need.name, [need], need.extras), None)
-        if best and need not in seen and len(seen) < _MOST_LOOKED_AT:
-            seen.add(need)
-            if why := _obstacle(best, pins, graph, seen):
-                return f"needs {need}; {best} {why}"
+        if reason := explain_unavailable(dependency.name, [dependency], graph):
+            return f"needs {dependency}, and {reason}"
+    for dependency in unmet:
+        if dependency.name in pins:
+            return f"needs {dependency}, and the lock has {pins[dependency.name]}"
+    for dependency in unmet:
+        best = next(graph.list_candidates(dependency.name, [dependency], dependency.extras), None)
+        if best and dependency not in seen and len(seen) < _MOST_LOOKED_AT:
+            seen.add(dependency)
+            if why := _find_obstacle(best, pins, graph, seen):
+                return f"needs {dependency}; {best} {why}"
     return None

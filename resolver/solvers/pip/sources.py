@@ -11,26 +11,29 @@ from packaging.version import Version
 
 from resolver.build import WHEEL_VARIANT, Build, Source
 from resolver.index.client import ABSENT_FROM_BUCKET
-from resolver.index.pages import File, Page
+from resolver.index.pages import IndexFile, Page
 from resolver.matrix.builds import Matrix
 from resolver.net.workers import Once
-from resolver.solvers.pip.prebuilt import Prebuilt
-from resolver.solvers.pip.provided import Provided
-from resolver.solvers.pip.reading import Reader
-from resolver.solvers.pip.releases import Indexes, Offer
+from resolver.solvers.pip.prebuilt import PrebuiltWheels
+from resolver.solvers.pip.provided import ProvidedByConda
+from resolver.solvers.pip.reading import MetadataReader
+from resolver.solvers.pip.releases import IndexRelease, TargetIndexes
 
 
-class Sources:
-    """With `any_build`, nothing is ruled out for being made for another torch."""
+class PackageSources:
+    """Where each package comes from, for one build.
+
+    With `any_build`, nothing is ruled out for being made for another torch.
+    """
 
     def __init__(
         self,
-        main: Indexes,
-        reader: Reader,
-        linked: Mapping[str, Offer],
+        main: TargetIndexes,
+        reader: MetadataReader,
+        linked: Mapping[str, IndexRelease],
         build: Build,
         matrix: Matrix,
-        provided: Provided,
+        provided: ProvidedByConda,
         any_build: bool = False,
     ) -> None:
         self.main, self.reader, self.linked = main, reader, linked
@@ -39,49 +42,53 @@ class Sources:
         self.family = {name: versions for name, versions in family.items() if not main.spec.only_from_pip(name)}
         #: A conda build lists no companions, since its channel pairs them.
         self.whole_family = {"torch", *matrix.companions.names}
-        self._prebuilt = Prebuilt(main, None if any_build else build, matrix)
+        self._prebuilt = PrebuiltWheels(main, None if any_build else build, matrix)
         self._once = Once()
 
-    def offers(self, name: str) -> list[Offer] | None:
-        """Newest first; None where its index lacks the project."""
-        return self._once.run(name, lambda: self._offers(name))
+    def list_releases(self, name: str) -> list[IndexRelease] | None:
+        """Return a package's releases, newest first, or None if its index lacks the project."""
+        return self._once.run(name, lambda: self._load_releases(name))
 
-    def _offers(self, name: str) -> list[Offer] | None:
+    def _load_releases(self, name: str) -> list[IndexRelease] | None:
         if name in self.linked:
-            return self._prebuilt.judged([self.linked[name]])
+            return self._prebuilt.apply_rules([self.linked[name]])
         if page := self.main.spec.bound_page(name):
-            found = self.main.on_page(name, page)
-            return found and self._prebuilt.judged(found)
+            found = self.main.list_page_releases(name, page)
+            return found and self._prebuilt.apply_rules(found)
         if name in self.family or (name in self.matrix.index_only and self.build.folder):
-            return self._routed(name)
-        return self._prebuilt.offers(name)
+            return self._list_family_releases(name)
+        return self._prebuilt.list_releases(name)
 
-    def torch_page(self, name: str) -> str:
-        return self.main.client.addresses.torch_page(self.build.folder or "", name)
+    def locate_torch_page(self, name: str) -> str:
+        return self.main.client.addresses.locate_torch_page(self.build.folder or "", name)
 
-    def _routed(self, name: str) -> list[Offer]:
+    def _list_family_releases(self, name: str) -> list[IndexRelease]:
         build = self.build
         if build.source is not Source.PYTORCH:
-            return self._from_main(name, self.family[name])
-        found = self._from_folder(name)
+            return self._list_from_main(name, self.family[name])
+        found = self._list_from_folder(name)
         if name in build.companions and self.main.spec.wheels == "auto":
-            has = {offer.version.public for offer in found if isinstance(offer.wheel(), File)}
+            has = {release.version.public for release in found if isinstance(release.wheel(), IndexFile)}
             missing = tuple(
                 version
                 for version in build.companions[name]
                 if str(version) not in has
                 and self.matrix.companions.pypi_serves(name, version, build.platform, build.wheel_variant)
             )
-            found += self._from_main(name, missing)
+            found += self._list_from_main(name, missing)
         return found
 
-    def _from_main(self, name: str, versions: tuple[Version, ...]) -> list[Offer]:
+    def _list_from_main(self, name: str, versions: tuple[Version, ...]) -> list[IndexRelease]:
         # `==2.4.0` would accept 2.4.0+cpu, so versions are compared whole.
-        return [offer for offer in (self.main.offers(name) if versions else None) or () if offer.version in versions]
+        return [
+            release
+            for release in (self.main.list_releases(name) if versions else None) or ()
+            if release.version in versions
+        ]
 
-    def _from_folder(self, name: str) -> list[Offer]:
-        url = self.torch_page(name)
-        page = self.main.client.page(url, absent=ABSENT_FROM_BUCKET)
+    def _list_from_folder(self, name: str) -> list[IndexRelease]:
+        url = self.locate_torch_page(name)
+        page = self.main.client.fetch_page(url, absent=ABSENT_FROM_BUCKET)
         if page is None:
             return []
         found = []
@@ -89,17 +96,17 @@ class Sources:
             public = Version(version.public)
             if name in self.family and public not in self.family[name]:
                 continue
-            files = [file for file in page.files(version) if self._is_ours(name, version, page, file)]
+            files = [file for file in page.list_files(version) if self._is_ours(name, version, page, file)]
             if files:
                 pick = partial(self.main.pick, name, page, files, partial(self._is_late, name, public))
-                found.append(Offer(name, version, cache(pick), url))
+                found.append(IndexRelease(name, version, cache(pick), url))
         return found
 
-    def _is_ours(self, name: str, version: Version, page: Page, file: File) -> bool:
+    def _is_ours(self, name: str, version: Version, page: Page, file: IndexFile) -> bool:
         variant = self.build.wheel_variant
         if name not in self.family:
             return True
-        folder = urlsplit(page.located(file).url).path.rpartition("/")[0]
+        folder = urlsplit(page.resolve_url(file).url).path.rpartition("/")[0]
         last = folder.rpartition("/")[2]
         # Another variant's folder holds other bytes, even under the same file name, as cu126_full does.
         if last != variant and re.match(WHEEL_VARIANT, last):
@@ -110,15 +117,19 @@ class Sources:
         at_root = folder == urlsplit(self.main.client.addresses.torch).path or last == "whl"
         return not at_root or variant == "cpu" or self.matrix.companions.cpu_wheel_fits(name, version)
 
-    def _is_late(self, name: str, version: Version, file: File) -> bool:
-        """This index's upload times move when a file is copied again, so the release's own day must agree."""
-        cutoff, released = self.main.cutoff, self.matrix.released(name, version)
+    def _is_late(self, name: str, version: Version, file: IndexFile) -> bool:
+        """Return whether a file is past `exclude-newer`.
+
+        This index's times move when a file is copied, so the release's day must agree.
+        """
+        cutoff, released = self.main.cutoff, self.matrix.get_release_day(name, version)
         if cutoff is None or released is None:
             return self.main.is_late(file)
         if released <= cutoff.date().isoformat():
             return False
         # With no time on the file, the day only chooses among several releases; a sole match comes with torch.
         several = any(
-            (self.matrix.released(name, each) or "") <= cutoff.date().isoformat() for each in self.family[name]
+            (self.matrix.get_release_day(name, version) or "") <= cutoff.date().isoformat()
+            for version in self.family[name]
         )
         return several or self.main.is_late(file)

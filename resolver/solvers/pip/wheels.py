@@ -13,24 +13,24 @@ from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 from packaging.version import Version
 
-from resolver.index.pages import File
+from resolver.index.pages import IndexFile
 from resolver.target import Target
 
 if TYPE_CHECKING:
-    from resolver.solvers.pip.graph import Need
+    from resolver.solvers.pip.graph import Dependency
 
 
 @dataclass(frozen=True)
 class Unusable:
-    """`why` completes a sentence that starts with the release."""
+    """Why a release cannot be installed. `why` completes a sentence that starts with the release."""
 
     why: str
     #: The release is simply not meant for this lock, so passing over it needs no warning.
     expected: bool = False
     #: The need that conda's packages do not meet, where that is the reason.
-    miss: Need | None = None
+    miss: Dependency | None = None
     #: The archive that could be built instead, and whether the release has nothing else.
-    source: File | None = None
+    source: IndexFile | None = None
     source_only: bool = False
     #: It is made for another torch or CUDA.
     other_build: bool = False
@@ -40,7 +40,10 @@ class Unusable:
 
 @cache
 def python_floor_admits(requires_python: str, python: str) -> bool:
-    """Upper bounds are ignored: most were guesses, and honouring them selects older releases that lack one."""
+    """Return whether the Python is new enough.
+
+    Upper bounds are ignored: most were guesses, and lead to older releases.
+    """
     try:
         # `>=3.12.*` is invalid, common, and clear.
         parts = SpecifierSet(re.sub(r"([<>~]=?\s*[0-9.]+?)\.?\*", r"\1", requires_python))
@@ -63,9 +66,17 @@ class WheelPicker:
         self._platforms = {tag.platform for tag in self._ranks}
 
     def pick(
-        self, name: str, files: Iterable[File], is_late: Callable[[File], bool], kept: str | None, as_source: bool
-    ) -> File | Unusable:
-        """`kept` is the file of an earlier lock, which stays even if a better one has been uploaded since."""
+        self,
+        name: str,
+        files: Iterable[IndexFile],
+        is_late: Callable[[IndexFile], bool],
+        kept: str | None,
+        as_source: bool,
+    ) -> IndexFile | Unusable:
+        """Return the file to install.
+
+        `kept` is an earlier lock's, which stays even if a better one has been uploaded since.
+        """
         timely = [file for file in files if not is_late(file)]
         if not timely:
             return Unusable("is newer than `exclude-newer`", expected=True)
@@ -89,14 +100,14 @@ class WheelPicker:
         if as_source or archives == admitted:
             why = "is to be built from source" if source else "has no source archive, and `compile` names it"
             return Unusable(why if as_source else "is released as source only", withdrawn, None, source, bool(source))
-        if glibc := self._glibc_needed(admitted):
+        if glibc := self._find_needed_glibc(admitted):
             why = f"needs `glibc: 2.{glibc}` or later, and the target has {self.target.glibc}"
         else:
             why = f"has no wheel for {self.target.describe()}"
         return Unusable(why, withdrawn, source=source)
 
-    def _glibc_needed(self, files: list[File]) -> int | None:
-        """The lowest glibc minor with which one of the wheels would install."""
+    def _find_needed_glibc(self, files: list[IndexFile]) -> int | None:
+        """Return the lowest glibc minor with which one of the wheels would install."""
         abis = {(tag.interpreter, tag.abi) for tag in self._ranks}
         minors = []
         for file in files:

@@ -7,13 +7,13 @@ from collections.abc import Collection, Mapping
 from resolver.lock import Lock
 
 
-def torch_layer(lock: Lock) -> tuple[set[str], set[str]]:
-    """The names of its conda packages, and of its wheels."""
+def select_torch_layer(lock: Lock) -> tuple[set[str], set[str]]:
+    """Return the names of the layer's conda packages, and of its wheels."""
     if any("torch" in pin.provides for pin in lock.conda):
         root = next(pin.name for pin in lock.conda if "torch" in pin.provides)
-        return _closure(root, {pin.name: pin.dependencies for pin in lock.conda}), set()
+        return _walk_dependencies(root, {pin.name: pin.dependencies for pin in lock.conda}), set()
     needs = {pin.name: pin.dependencies for pin in lock.packages}
-    below = _closure("torch", needs)
+    below = _walk_dependencies("torch", needs)
     wheels = {"torch"}
     for pin in (pin for pin in lock.packages if not pin.source):
         *_, abi, platform = pin.filename.removesuffix(".whl").split("-")
@@ -22,10 +22,10 @@ def torch_layer(lock: Lock) -> tuple[set[str], set[str]]:
         if pin.name in below and platform != "any" and (abi == "none" or pin.name in needs["torch"]):
             wheels.add(pin.name)
     conda = {pin.name: pin.dependencies for pin in lock.conda}
-    return _closure("python", conda) | _closure("pip", conda), wheels
+    return _walk_dependencies("python", conda) | _walk_dependencies("pip", conda), wheels
 
 
-def _closure(root: str, needs: Mapping[str, Collection[str]]) -> set[str]:
+def _walk_dependencies(root: str, needs: Mapping[str, Collection[str]]) -> set[str]:
     found, waiting = set(), [root]
     while waiting:
         name = waiting.pop()

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
 from resolver.lock import Lock
-from resolver.lock.steps import steps as install_steps
+from resolver.lock.steps import split_into_steps
 from resolver.matrix.hardware import Hardware
-from resolver.matrix.images import Image, image_data
+from resolver.matrix.images import Image, load_image_data
 from resolver.writers.dockerfile import packages, steps
-from resolver.writers.dockerfile.layers import torch_layer
-from resolver.writers.dockerfile.syntax import env
+from resolver.writers.dockerfile.layers import select_torch_layer
+from resolver.writers.dockerfile.syntax import format_env
 
 
 class Compiling(Enum):
@@ -22,19 +22,19 @@ class Compiling(Enum):
     DONE_BEFORE = auto()
 
 
-def environment(lock: Lock, image: Image, system: Sequence[str], compiling: Compiling) -> Iterator[str]:
-    yield steps.compilers(image)
-    row = image_data()["accelerators"].get(lock.target.accelerator)
+def build_environment(lock: Lock, image: Image, system: Sequence[str], compiling: Compiling) -> Iterator[str]:
+    yield steps.install_compilers(image)
+    row = load_image_data()["accelerators"].get(lock.target.accelerator)
     if row and "ppa" in row and image.system == "ubuntu":
-        yield f"# The GPU's user-mode driver.\n{steps.system_packages(image, row['packages'], row['ppa'])}"
+        yield f"# The GPU's user-mode driver.\n{steps.install_system_packages(image, row['packages'], row['ppa'])}"
     if not lock.conda:
-        yield steps.venv(image, lock.target.interpreter)
+        yield steps.make_venv(image, lock.target.interpreter)
     # Images that bring torch hold pip to their own versions with a constraints file.
     unconstrained = {"PIP_CONSTRAINT": ""} if image.brings_torch else {}
     place = {"CONDA_PREFIX" if lock.conda else "VIRTUAL_ENV": steps.PREFIX, "PATH": f"{steps.PREFIX}/bin:$PATH"}
-    yield env({**place, "LANG": "C.UTF-8", "PIP_DISABLE_PIP_VERSION_CHECK": "1", **unconstrained})
+    yield format_env({**place, "LANG": "C.UTF-8", "PIP_DISABLE_PIP_VERSION_CHECK": "1", **unconstrained})
 
-    first_conda, first_wheels = torch_layer(lock)
+    first_conda, first_wheels = select_torch_layer(lock)
     first = ["# torch and its libraries, apart from the other packages so that a change to those leaves them cached."]
     if first_conda:
         first.append(packages.install_conda(lock, first_conda, "torch-conda", "create"))
@@ -42,25 +42,25 @@ def environment(lock: Lock, image: Image, system: Sequence[str], compiling: Comp
         first.append(packages.install(lock, [pin for pin in lock.packages if pin.name in first_wheels], "torch"))
     yield "\n".join(first)
 
-    if names := list(dict.fromkeys([*system, *steps.git_packages(image, lock)])):
-        yield steps.system_packages(image, names)
+    if names := list(dict.fromkeys([*system, *steps.list_git_packages(image, lock)])):
+        yield steps.install_system_packages(image, names)
     if rest := {pin.name for pin in lock.conda} - first_conda:
         yield packages.install_conda(lock, rest, "conda", "install")
-    for step in install_steps(lock):
+    for step in split_into_steps(lock):
         if step.nvcc and compiling is Compiling.DONE_BEFORE:
             yield packages.install_built(step)
         elif pins := [pin for pin in step.pins if pin.name not in first_wheels]:
             if step.nvcc and image.nvcc and row and "toolkit_env" in row:
-                yield env(row["toolkit_env"])
+                yield format_env(row["toolkit_env"])
             keep_wheels = step.nvcc and compiling is Compiling.FOR_THE_NEXT_STAGE
             yield packages.install(lock, pins, step.name or "requirements", keep_wheels)
 
 
-def finish(lock: Lock, image: Image, hardware: Hardware) -> Iterator[str]:
+def finish_stage(lock: Lock, image: Image, hardware: Hardware) -> Iterator[str]:
     if lock.conda:
-        yield steps.activation()
-    if variables := steps.runtime(image, lock, hardware):
+        yield steps.activate_venv()
+    if variables := steps.set_runtime_variables(image, lock, hardware):
         yield variables
-    yield steps.user()
-    yield steps.probe(lock)
+    yield steps.add_user()
+    yield steps.add_probe(lock)
     yield f'USER $APP_UID\nWORKDIR /workspace\nCMD ["{steps.VERIFY}"]'

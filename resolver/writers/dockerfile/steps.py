@@ -11,11 +11,11 @@ from collections.abc import Sequence
 
 from resolver.lock import Lock
 from resolver.matrix.hardware import Hardware
-from resolver.matrix.images import Image, image_data
-from resolver.probe.bundle import files
+from resolver.matrix.images import Image, load_image_data
+from resolver.probe.bundle import render_files
 from resolver.versions import Cuda, Driver, Python
 from resolver.writers.dockerfile.base import has_python
-from resolver.writers.dockerfile.syntax import command, env, run, run_with_file
+from resolver.writers.dockerfile.syntax import format_command, format_env, format_run, format_run_with_file
 
 PREFIX = "/opt/env"
 VERIFY = "envresolve-verify"
@@ -23,19 +23,21 @@ _COMPILERS = {"apt": ("gcc", "g++", "libc6-dev"), "rpm": ("gcc", "gcc-c++", "sha
 _SSH = {"apt": "openssh-client", "rpm": "openssh-clients"}
 
 
-def system_packages(image: Image, names: Sequence[str], ppa: str | None = None) -> str:
+def install_system_packages(image: Image, names: Sequence[str], ppa: str | None = None) -> str:
     if image.packages == "rpm":
         manager = "manager=$(command -v dnf || command -v microdnf || command -v yum)"
-        return run(manager, f'"$manager" {command("install", "-y", *names)}', '"$manager" clean all')
+        return format_run(manager, f'"$manager" {format_command("install", "-y", *names)}', '"$manager" clean all')
     install = "DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends"
     source = (
-        [f"{install} software-properties-common gpg-agent", command("add-apt-repository", "-y", ppa)] if ppa else []
+        [f"{install} software-properties-common gpg-agent", format_command("add-apt-repository", "-y", ppa)]
+        if ppa
+        else []
     )
-    return run("apt-get update", *source, f"{install} {command(*names)}", "rm -rf /var/lib/apt/lists/*")
+    return format_run("apt-get update", *source, f"{install} {format_command(*names)}", "rm -rf /var/lib/apt/lists/*")
 
 
-def git_packages(image: Image, lock: Lock) -> list[str]:
-    """What pip needs to fetch the lock's repositories."""
+def list_git_packages(image: Image, lock: Lock) -> list[str]:
+    """Return what pip needs to fetch the lock's repositories."""
     schemes = {pin.url.partition(":")[0] for pin in lock.packages if pin.url.startswith("git+")}
     tools = ["git"] if schemes else []
     if "git+ssh" in schemes:
@@ -43,35 +45,39 @@ def git_packages(image: Image, lock: Lock) -> list[str]:
     return tools
 
 
-def compilers(image: Image) -> str:
+def install_compilers(image: Image) -> str:
     names = ("ca-certificates", *_COMPILERS[image.packages or "apt"])
-    return f"# Triton and torch.compile compile code as they run.\n{system_packages(image, names)}"
+    return f"# Triton and torch.compile compile code as they run.\n{install_system_packages(image, names)}"
 
 
-def tool(name: str) -> str:
-    """The mount of a program from the stage of its name."""
-    return f"type=bind,from={name},source={image_data()['tools'][name]['path']},target=/usr/local/bin/{name}"
+def mount_tool(name: str) -> str:
+    """Return the mount of a program from the stage of its name."""
+    return f"type=bind,from={name},source={load_image_data()['tools'][name]['path']},target=/usr/local/bin/{name}"
 
 
-def venv(image: Image, python: Python) -> str:
+def make_venv(image: Image, python: Python) -> str:
     program = f"python{python.series}"
     # Older Pythons put a setuptools into each venv, which is not the lock's.
     tidy = [f"{PREFIX}/bin/python -m pip uninstall --yes setuptools"] if python.minor < 12 else []
     if has_python(image, python):
-        return run(f"{program} -m venv {PREFIX}", *tidy)
+        return format_run(f"{program} -m venv {PREFIX}", *tidy)
     serves = (
         f"import ensurepip, os, sys, sysconfig; assert sys.version_info[2] >= {python.micro or 0}; "
         'os.stat(sysconfig.get_path("include") + "/Python.h")'
     )
-    fetch = command("uv", "python", "install", "--no-cache", "--force", "--install-dir", "/opt/python", str(python))
-    get = f"{{ {command(program, '-c', serves)} 2>/dev/null \\\n   || UV_PYTHON_BIN_DIR=/usr/local/bin {fetch}; }}"
+    fetch = format_command(
+        "uv", "python", "install", "--no-cache", "--force", "--install-dir", "/opt/python", str(python)
+    )
+    get = (
+        f"{{ {format_command(program, '-c', serves)} 2>/dev/null \\\n   || UV_PYTHON_BIN_DIR=/usr/local/bin {fetch}; }}"
+    )
     # A venv made through a link to a standalone Python does not find the standard library.
     make = f'"$(readlink -f "$(command -v {program})")" -m venv {PREFIX}'
     comment = f"# Python {python} with its headers: the base's own, or else a standalone build, whose hash uv checks."
-    return "\n".join([comment, run("PATH=/usr/local/bin:$PATH", get, make, *tidy, mounts=[tool("uv")])])
+    return "\n".join([comment, format_run("PATH=/usr/local/bin:$PATH", get, make, *tidy, mounts=[mount_tool("uv")])])
 
 
-def activation() -> str:
+def activate_venv() -> str:
     script = (
         "#!/bin/bash",
         f'for script in {PREFIX}/etc/conda/activate.d/*.sh; do [ -e "$script" ] && . "$script"; done',
@@ -79,22 +85,22 @@ def activation() -> str:
     )
     path = "/usr/local/bin/activated"
     comment = "# What `conda activate` would run."
-    return "\n".join([comment, run_with_file(path, script, f"chmod 755 {path}"), f'ENTRYPOINT ["{path}"]'])
+    return "\n".join([comment, format_run_with_file(path, script, f"chmod 755 {path}"), f'ENTRYPOINT ["{path}"]'])
 
 
-def runtime(image: Image, lock: Lock, hardware: Hardware) -> str | None:
-    """The variables by which a container runtime hands over the GPU."""
-    row = image_data()["accelerators"].get(lock.target.accelerator)
+def set_runtime_variables(image: Image, lock: Lock, hardware: Hardware) -> str | None:
+    """Return the variables by which a container runtime hands over the GPU."""
+    row = load_image_data()["accelerators"].get(lock.target.accelerator)
     values = dict(row.get("env", {})) if row else {}
-    if cuda := _shown_cuda(lock, hardware):
+    if cuda := _find_shown_cuda(lock, hardware):
         # A base's own demand must stand, for the driver libraries that it brings; the runtime enforces both.
         may_demand = image.cuda or image.brings_torch or image.system is None
         values["NVIDIA_REQUIRE_DRIVER" if may_demand else "NVIDIA_REQUIRE_CUDA"] = f"cuda>={cuda}"
-    return env(values) if values else None
+    return format_env(values) if values else None
 
 
-def _shown_cuda(lock: Lock, hardware: Hardware) -> Cuda | None:
-    """The CUDA version that every driver from the lock's `min_driver` on reports.
+def _find_shown_cuda(lock: Lock, hardware: Hardware) -> Cuda | None:
+    """Return the CUDA version that every driver from the lock's `min_driver` on reports.
 
     A `driver>=` would not do. Outside its legacy mode, as on a Jetson, the runtime may not know the driver's number,
     and then starts nothing; it also refuses a number with a leading zero, such as 450.80.02.
@@ -103,19 +109,23 @@ def _shown_cuda(lock: Lock, hardware: Hardware) -> Cuda | None:
     if cuda is None:
         return None
     platform = lock.target.platform
-    served = (each for each in hardware.toolkits if text and Driver.parse(text) >= hardware.own_driver(each, platform))
+    served = (
+        cuda for cuda in hardware.toolkits if text and Driver.parse(text) >= hardware.get_own_driver(cuda, platform)
+    )
     return max([Cuda.parse(f"{cuda.major}.0"), *served])
 
 
-def user() -> str:
+def add_user() -> str:
     add = '{ getent passwd "$APP_UID" || useradd --no-log-init --create-home --uid "$APP_UID" envresolve; }'
-    return "\n".join(["ARG APP_UID=1000", run(add, 'install -d -o "$APP_UID" /workspace')])
+    return "\n".join(["ARG APP_UID=1000", format_run(add, 'install -d -o "$APP_UID" /workspace')])
 
 
-def probe(lock: Lock) -> str:
+def add_probe(lock: Lock) -> str:
     packed = io.BytesIO()
     script = f'#!/bin/sh\nexec {PREFIX}/bin/python /opt/{VERIFY} "$@"\n'
-    members = {f"opt/{VERIFY}/{name}": text for name, text in files(lock).items()} | {f"usr/local/bin/{VERIFY}": script}
+    members = {f"opt/{VERIFY}/{name}": text for name, text in render_files(lock).items()} | {
+        f"usr/local/bin/{VERIFY}": script
+    }
     with tarfile.open(fileobj=packed, mode="w", format=tarfile.USTAR_FORMAT) as archive:
         for name, text in sorted(members.items()):
             member, data = tarfile.TarInfo(name), text.encode()
@@ -124,4 +134,4 @@ def probe(lock: Lock) -> str:
     lines = textwrap.wrap(base64.b64encode(bz2.compress(packed.getvalue())).decode(), 112)
     unpack = ("base64 -d /tmp/probe.b64 > /tmp/probe.tar.bz2", "python -W ignore -m tarfile -e /tmp/probe.tar.bz2 /")
     comment = f"# {VERIFY}, the probe of `envresolve verify`, as a packed folder of Python files."
-    return "\n".join([comment, run_with_file("/tmp/probe.b64", lines, *unpack, "rm /tmp/probe.*")])
+    return "\n".join([comment, format_run_with_file("/tmp/probe.b64", lines, *unpack, "rm /tmp/probe.*")])

@@ -7,11 +7,11 @@ from itertools import groupby
 
 from packaging.version import Version
 
-from resolver.build import place_of
+from resolver.build import rank_variant
 from resolver.compat import known_issues
-from resolver.compat.choice import Option, Wish, of_release
+from resolver.compat.choice import BuildRequest, Option, rank_release
 from resolver.compat.rules import Fit
-from resolver.findings import Finding, Severity, errors
+from resolver.findings import Finding, Severity, select_errors
 from resolver.matrix.builds import Matrix
 
 #: How many of the newest series are shown unless all are asked for.
@@ -44,10 +44,10 @@ class Grid:
     @property
     def variants(self) -> list[str]:
         """Newest toolkit first, as the newest release is."""
-        return sorted({option.build.variant for option in self.options}, key=place_of, reverse=True)
+        return sorted({option.build.variant for option in self.options}, key=rank_variant, reverse=True)
 
-    def recent(self) -> Grid:
-        """The newest series, and as many more as it takes to show a build that fits."""
+    def keep_recent(self) -> Grid:
+        """Return the newest series, and as many more as it takes to show a build that fits."""
         series = list(dict.fromkeys(option.build.torch.release[:2] for option in self.options))
         oldest = series[:RECENT_SERIES][-1:]
         if self.chosen:
@@ -55,25 +55,27 @@ class Grid:
         return Grid(tuple(option for option in self.options if option.build.torch.release[:2] >= min(oldest)))
 
 
-def make_grid(wish: Wish, matrix: Matrix) -> Grid:
-    releases = filter(wish.torch.contains, reversed(matrix.releases))
-    return Grid(tuple(option for release in releases for option in make_row(release, wish, matrix)))
+def make_grid(build_request: BuildRequest, matrix: Matrix) -> Grid:
+    releases = filter(build_request.torch.contains, reversed(matrix.releases))
+    return Grid(tuple(option for release in releases for option in make_row(release, build_request, matrix)))
 
 
-def make_row(release: Version, wish: Wish, matrix: Matrix) -> list[Option]:
-    """The release's wheel builds for the target's kind of accelerator, the best first."""
-    builds = matrix.builds_of(release, wish.target.platform)
-    return of_release([build for build in builds if build.accelerator is wish.target.accelerator], wish, matrix)
+def make_row(release: Version, build_request: BuildRequest, matrix: Matrix) -> list[Option]:
+    """Return the release's wheel builds for the target's kind of accelerator, the best first."""
+    builds = matrix.list_release_builds(release, build_request.target.platform)
+    return rank_release(
+        [build for build in builds if build.accelerator is build_request.target.accelerator], build_request, matrix
+    )
 
 
-def chief_finding(option: Option) -> Finding | None:
-    """The one that gives the cell its word."""
+def find_chief_finding(option: Option) -> Finding | None:
+    """Return the finding that gives a cell its word."""
     warnings = [finding for finding in option.findings if finding.severity is Severity.WARNING]
-    return next(iter(errors(option.findings) or warnings), None)
+    return next(iter(select_errors(option.findings) or warnings), None)
 
 
-def word(option: Option) -> str:
-    chief = chief_finding(option)
+def label_cell(option: Option) -> str:
+    chief = find_chief_finding(option)
     if chief is None:
         return FITS
     if option.usable:

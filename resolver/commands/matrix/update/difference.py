@@ -18,7 +18,7 @@ _COMPARED = ("pythons", "archs", "cudnn", "glibc", "cxx11_abi", "pins")
 
 
 @dataclass(frozen=True)
-class Difference:
+class MatrixDifference:
     added: tuple[Build, ...]
     #: Each as it is now, with the facts that changed.
     changed: tuple[tuple[Build, tuple[str, ...]], ...]
@@ -26,14 +26,17 @@ class Difference:
     #: Each new release: its name, its version, and the torch that it loads beside, if that is known.
     companions: tuple[tuple[str, Version, str | None], ...]
 
-    def lines(self) -> Iterator[str]:
-        yield from (f"+ {_named(build)}: {_facts(build)}" for build in self.added)
-        yield from (f"~ {_named(build)}: {', '.join(facts)} changed; {_facts(build)}" for build, facts in self.changed)
-        yield from (f"- {_named(build)}" for build in self.removed)
+    def format_lines(self) -> Iterator[str]:
+        yield from (f"+ {_name_build(build)}: {_format_facts(build)}" for build in self.added)
+        yield from (
+            f"~ {_name_build(build)}: {', '.join(facts)} changed; {_format_facts(build)}"
+            for build, facts in self.changed
+        )
+        yield from (f"- {_name_build(build)}" for build in self.removed)
         for name, version, torch in self.companions:
             yield f"+ {name} {version}: " + (f"for torch{torch}" if torch else "its torch is unknown")
 
-    def findings(self, matrix: Matrix) -> Iterator[Finding]:
+    def list_findings(self, matrix: Matrix) -> Iterator[Finding]:
         for cuda in sorted(
             {build.cuda for build in self.added if build.cuda and not matrix.hardware.knows(build.cuda)}
         ):
@@ -55,44 +58,44 @@ class Difference:
         }
 
 
-def difference(old: Matrix, new: Matrix) -> Difference:
-    before, after = _builds(old), _builds(new)
+def compare_matrices(old: Matrix, new: Matrix) -> MatrixDifference:
+    before, after = _index_builds(old), _index_builds(new)
     changed = []
     for key, build in after.items():
         if key in before:
             facts = tuple(fact for fact in _COMPARED if getattr(build, fact) != getattr(before[key], fact))
             changed.append((build, facts))
-    had = _companions(old)
-    return Difference(
+    had = _index_companions(old)
+    return MatrixDifference(
         added=tuple(build for key, build in after.items() if key not in before),
         changed=tuple(each for each in changed if each[1]),
         removed=tuple(build for key, build in before.items() if key not in after),
-        companions=tuple((*key, torch) for key, torch in sorted(_companions(new).items()) if key not in had),
+        companions=tuple((*key, torch) for key, torch in sorted(_index_companions(new).items()) if key not in had),
     )
 
 
-def _builds(matrix: Matrix) -> Mapping[tuple[str, ...], Build]:
+def _index_builds(matrix: Matrix) -> Mapping[tuple[str, ...], Build]:
     builds: list[Build] = []
     for release in matrix.releases:
         for platform in Platform:
-            builds += matrix.builds_of(release, platform)
+            builds += matrix.list_release_builds(release, platform)
     return {(str(build), build.platform, build.source): build for build in builds}
 
 
-def _companions(matrix: Matrix) -> dict[tuple[str, Version], str | None]:
+def _index_companions(matrix: Matrix) -> dict[tuple[str, Version], str | None]:
     on_pypi = matrix.document["pypi_companions"]
     found: dict[tuple[str, Version], str | None] = {
         (name, Version(row["version"])): None for name, rows in on_pypi.items() for row in rows
     }
     companions = matrix.companions
-    return found | {(name, at): torch for name in companions.names for at, torch, _ in companions.releases(name)}
+    return found | {(name, at): torch for name in companions.names for at, torch, _ in companions.list_releases(name)}
 
 
-def _named(build: Build) -> str:
+def _name_build(build: Build) -> str:
     return f"torch {build} ({build.platform}, {build.source})"
 
 
-def _facts(build: Build) -> str:
+def _format_facts(build: Build) -> str:
     parts = [f"Python {compress_pythons(build.pythons)}"]
     if build.toolkit:
         parts.append(" ".join(build.archs) if build.archs else "architectures unknown")
