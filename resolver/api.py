@@ -101,7 +101,10 @@ def lock(
 
 
 def explain(spec: AnyPath | None = None, **keys: Texts) -> Explanation:
-    """Offline. `keys` replace the spec's, or stand without one. `chosen` is None where nothing fits."""
+    """Return the build that a spec would get, offline.
+
+    `keys` replace the spec's, or stand without one. `chosen` is None where nothing fits.
+    """
     from resolver.commands import explain as explaining
     from resolver.spec.keys import KEYS
     from resolver.spec.reader import read_spec
@@ -112,7 +115,10 @@ def explain(spec: AnyPath | None = None, **keys: Texts) -> Explanation:
 
 
 def check(*files: AnyPath, spec: AnyPath | None = None, **keys: Texts) -> Report:
-    """Offline. The target comes from `keys`, then `spec`. A file that cannot be read is an error finding."""
+    """Check files, offline.
+
+    The target comes from `keys`, then `spec`. A file that cannot be read is an error finding.
+    """
     from resolver.commands.check import Checker
     from resolver.project import partial_target
 

@@ -3,6 +3,7 @@ import os
 import socket
 import threading
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -70,6 +71,11 @@ def closed_port():
         yield f"http://127.0.0.1:{held.getsockname()[1]}"
 
 
+@cache
+def has_nvidia_smi(folder):
+    return any(Path(folder).glob("nvidia-smi*"))
+
+
 @pytest.fixture(autouse=True)
 def isolated(request, tmp_path, monkeypatch, closed_port):
     """No test sees the machine's settings, cache or GPU, and none can reach PyTorch's index."""
@@ -83,7 +89,7 @@ def isolated(request, tmp_path, monkeypatch, closed_port):
     for name in ("VIRTUAL_ENV", "CONDA_PREFIX", "CONDARC", "MAMBARC", "MAMBA_CHANNEL_ALIAS"):
         monkeypatch.delenv(name, raising=False)
     if not request.node.get_closest_marker("gpu"):
-        folders = [folder for folder in os.get_exec_path() if not any(Path(folder).glob("nvidia-smi*"))]
+        folders = [folder for folder in os.get_exec_path() if not has_nvidia_smi(folder)]
         monkeypatch.setenv("PATH", os.pathsep.join(folders))
         monkeypatch.setenv("ENVRESOLVE_NO_NVML", "1")
         monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)

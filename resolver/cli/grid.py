@@ -35,9 +35,10 @@ def show_grid(args: argparse.Namespace, console: Console, known: Knowledge) -> N
         console.say("")
         console.print_fields(_make_legend(shown))
     if chosen:
+        why = reasons.explain_choice(chosen, build_request, grid.options)
         console.say(
             "",
-            f"The newest that fits is torch {chosen.build}: {reasons.explain_choice(chosen, build_request, grid.options)}.",
+            f"The newest that fits is torch {chosen.build}: {why}.",
         )
     builds = []
     for option in grid.options:

@@ -82,7 +82,10 @@ class Option:
 
 
 def rank_builds(build_request: BuildRequest, matrix: Matrix) -> Iterator[Option]:
-    """Yield every build of every allowed release: conda's before wheels, newest release first, and within one the best."""
+    """Yield every build of every allowed release, judged.
+
+    conda's come before wheels, newer releases before older ones, and within a release the best comes first.
+    """
     for release in sorted({build.torch for build in build_request.conda or ()}, reverse=True):
         if build_request.torch.contains(release):
             yield from _sort_by_rank(
@@ -177,7 +180,7 @@ def explain_too_new(release: Version, build_request: BuildRequest, matrix: Matri
 
 
 def _check_requested_versions(build: Build, build_request: BuildRequest, target: Target) -> Iterator[Finding]:
-    """Yield an error for each version of torch or a companion that `packages` asks for and this build does not offer."""
+    """Yield an error for each version of torch or a companion that `packages` asks for and the build lacks."""
     for requirement in build_request.packages:
         name = canonicalize_name(requirement.name)
         versions = (build.torch,) if name == "torch" else build.companions.get(name)

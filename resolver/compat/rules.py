@@ -182,7 +182,8 @@ def _judge_unknown_toolkit(build: Build, cuda: Cuda, matrix: Matrix) -> Iterator
         yield note(
             "unknown-cuda",
             f"the matrix of {matrix.date} lacks CUDA {cuda}, so torch {build} is held to the driver floor of CUDA "
-            f"{cuda.major}, {hardware.get_driver_floor(cuda, build.platform)}; PTX and its newest calls may need a later driver",
+            f"{cuda.major}, {hardware.get_driver_floor(cuda, build.platform)}; "
+            "PTX and its newest calls may need a later driver",
         )
 
 

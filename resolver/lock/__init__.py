@@ -86,8 +86,7 @@ def make_spec_reference(output: str | None, spec_file: str) -> str:
 
 def read_lock(path: Path) -> Lock:
     from resolver.lock.coherence import list_inconsistencies
-    from resolver.lock.schema import LockFile
-    from resolver.validation import validate_shape
+    from resolver.lock.schema import list_faults
 
     hint = "Restore it from version control, or replace it with `envresolve lock --force`."
     try:
@@ -105,7 +104,7 @@ def read_lock(path: Path) -> Lock:
             findings = (error("bad-lock", f"the lock is damaged: {fault}", hint) for fault in faults[:5])
             raise InvalidInput(*(finding.at(str(path)) for finding in findings))
 
-    refuse(validate_shape(LockFile, document)[1])
+    refuse(list_faults(document))
     pins = tuple(PipPin.of_row(row) for row in document["packages"] if row["manager"] == "pip")
     target = _read_target(document["target"])
     lock = Lock(

@@ -1,20 +1,61 @@
-"""The shape of a lock file. Its text ends up in requirements files, so each string is held to its form."""
+"""The shape of a lock file. Its text ends up in requirements files, so each string is held to its form.
+
+The shape is given to pydantic-core directly. Importing pydantic itself would take a third of `lock --check`'s time.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import PurePosixPath
-from typing import Annotated, Literal, NotRequired
+from typing import Any, Literal
 from urllib.parse import unquote, urlsplit
 
 from packaging.requirements import Requirement
 from packaging.utils import parse_wheel_filename
 from packaging.version import Version
-from pydantic import AfterValidator, ConfigDict, Field
-from typing_extensions import TypedDict
+from pydantic_core import CoreSchema, SchemaValidator, ValidationError, core_schema
+from pydantic_core.core_schema import list_schema, literal_schema, nullable_schema
 
-from resolver.build import WHEEL_VARIANT
-from resolver.target import GFX
-from resolver.validation import PlatformName, validate_with
+from resolver.build import WHEEL_VARIANT, Source
+from resolver.target import GFX, Accelerator, Platform
+
+
+def list_faults(document: object) -> list[str]:
+    """Return what is wrong with a lock's JSON, each fault with its place."""
+    try:
+        _VALIDATOR.validate_python(document)
+    except ValidationError as failure:
+        return [f"{'.'.join(map(str, fault['loc'])) or 'top level'}: {fault['msg']}" for fault in failure.errors()]
+    return []
+
+
+def _make_text(pattern: str | None = None) -> CoreSchema:
+    return core_schema.str_schema(pattern=pattern, strict=True)
+
+
+def _make_choice(values: Iterable[str]) -> CoreSchema:
+    return literal_schema(list(map(str, values)))
+
+
+def _make_row(
+    required: Mapping[str, CoreSchema],
+    optional: Mapping[str, CoreSchema] | None = None,
+    other_keys: Literal["ignore", "forbid"] = "ignore",
+) -> CoreSchema:
+    fields = {key: core_schema.typed_dict_field(shape) for key, shape in required.items()}
+    for key, shape in (optional or {}).items():
+        fields[key] = core_schema.typed_dict_field(shape, required=False)
+    return core_schema.typed_dict_schema(fields, extra_behavior=other_keys)
+
+
+def _add_check(shape: CoreSchema, check: Callable[[Any], object]) -> CoreSchema:
+    """Return a shape whose values must also pass `check`, which raises ValueError."""
+
+    def validate(value: Any) -> Any:
+        check(value)
+        return value
+
+    return core_schema.no_info_after_validator_function(validate, shape)
 
 
 def _require_bare_url(url: str) -> None:
@@ -31,92 +72,7 @@ def _require_path_below(output: str) -> None:
         raise ValueError("it is not a file in or below the spec's folder")
 
 
-Name = Annotated[str, Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$")]
-Number = Annotated[str, Field(pattern=r"^[0-9]{1,6}(\.[0-9]{1,6}){0,3}$")]
-Release = Annotated[str, Field(pattern=r"^[0-9a-z.+!]+$"), validate_with(Version)]
-CondaWord = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.+!-]*$")]
-# Without what a requirements file acts on: `${NAME}`, quotes, `;`, `#` and a closing backslash.
-_ADDRESS = r"://[A-Za-z0-9_.~%/:?&=+@,!\[\]-]+"
-Url = Annotated[str, Field(pattern=rf"^https?{_ADDRESS}$"), validate_with(_require_bare_url)]
-_PATH = r"[A-Za-z0-9_.+,=/-]"
-_SCHEME = r"(https?|file|git\+(https?|file|ssh|git))"
-Link = Annotated[str, Field(pattern=rf"^({_SCHEME}{_ADDRESS}|\.\.?(/{_PATH}+)?)$"), validate_with(_require_bare_url)]
-Line = Annotated[str, Field(pattern=r"^[^\p{Cc}]+$")]
-RequirementText = Annotated[Line, validate_with(Requirement)]
-
-
-class LockRow(TypedDict):
-    __pydantic_config__ = ConfigDict(strict=True)  # type: ignore[misc]
-
-
-class GpuRow(LockRow):
-    name: Line
-    accelerator: Literal["cuda", "cpu", "mps", "rocm", "xpu"]
-    capability: Number | None
-    gfx: NotRequired[Annotated[str, Field(pattern=f"^{GFX}$")]]
-
-
-class TargetRow(LockRow):
-    platform: PlatformName
-    python: Annotated[str, Field(pattern=r"^3\.[0-9]{1,2}(\.[0-9]{1,3})?t?$")]
-    glibc: Number | None
-    driver: Number | None
-    gpus: Annotated[list[GpuRow], Field(min_length=1)]
-
-
-class SpecRow(LockRow):
-    packages: list[RequirementText]
-    pip: list[RequirementText]
-    output: Annotated[str, validate_with(_require_path_below)] | None
-    name: NotRequired[str | None]
-    channels: NotRequired[list[str]]
-    allow: NotRequired[list[str]]
-    overrides: NotRequired[list[RequirementText]]
-
-
-class BuildRow(LockRow):
-    torch: Release
-    variant: Annotated[str, Field(pattern=f"^({WHEEL_VARIANT}|mps)$")]
-    source: Literal["pypi", "pytorch", "conda-forge", "conda-pytorch"]
-    min_driver: Number | None
-    cuda: NotRequired[Number | None]
-    cudnn: NotRequired[Release | None]
-    glibc: NotRequired[Number | None]
-    cxx11_abi: NotRequired[bool | None]
-    pins: NotRequired[list[RequirementText] | None]
-
-
-class RecipeRow(TypedDict):
-    __pydantic_config__ = ConfigDict(strict=True, extra="forbid")  # type: ignore[misc]
-
-    kind: Literal["archive", "git", "folder"]
-    commit: Annotated[str, Field(pattern=r"^[0-9a-f]{40}([0-9a-f]{24})?$")] | None
-    subdirectory: Annotated[str, Field(pattern=rf"^{_PATH}+$")] | None
-    editable: bool
-    against_torch: bool
-    nvcc: bool
-    env: dict[
-        Annotated[str, Field(pattern=r"^[A-Z][A-Z0-9_]*$")], Annotated[str, Field(pattern=r"^[A-Za-z0-9_.+;-]+$")]
-    ]
-
-
-class PackageRow(LockRow):
-    name: Name
-    version: Release
-    manager: Literal["pip"]
-    filename: Annotated[str, Field(pattern=r"^[\w.+!-]+$")] | None
-    url: Link
-    sha256: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")] | None
-    size: int | None
-    page: Url | None
-    dependencies: list[Name]
-    extras: list[Annotated[str, Field(pattern=r"^[a-z0-9,-]+$")]]
-    origin: NotRequired[Annotated[str, Field(pattern=r"^[!-~]+$")]]
-    installs_as: NotRequired[Release]
-    source: NotRequired[RecipeRow]
-
-
-def _require_pinned(row: PackageRow) -> PackageRow:
+def _require_pinned(row: Mapping[str, Any]) -> None:
     filename, url, source = row["filename"], row["url"], row.get("source")
     kind = source["kind"] if source else "wheel"
     if (kind in ("wheel", "archive")) != bool(filename and row["sha256"]):
@@ -131,44 +87,129 @@ def _require_pinned(row: PackageRow) -> PackageRow:
         raise ValueError(f"{row['name']} is on no index, and lacks its `origin`")
     if kind == "wheel" and parse_wheel_filename(filename or "")[:2] != (row["name"], Version(row["version"])):
         raise ValueError(f"{filename} is not a wheel of {row['name']} {row['version']}")
-    return row
 
 
-class CondaRow(LockRow):
-    name: CondaWord
-    version: CondaWord
-    build: CondaWord
-    build_number: int
-    manager: Literal["conda"]
-    channel: Annotated[str, Field(pattern=r"^\w[\w.+:/~%-]*$")]
-    subdir: CondaWord
-    url: Url
-    sha256: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
-    md5: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")] | None
-    size: int | None
-    depends: list[Annotated[str, Field(pattern=r"^\w[ -~]*$")]]
-    provides: list[Name]
-
-
-def _require_own_archive(row: CondaRow) -> CondaRow:
+def _require_own_archive(row: Mapping[str, Any]) -> None:
     stem = f"/{row['subdir']}/{row['name']}-{row['version']}-{row['build']}"
     if not unquote(row["url"]).endswith((f"{stem}.conda", f"{stem}.tar.bz2")):
         raise ValueError(f"{row['url']} is not the archive of {row['name']} {row['version']} {row['build']}")
-    return row
 
 
-Pin = Annotated[
-    Annotated[PackageRow, AfterValidator(_require_pinned)] | Annotated[CondaRow, AfterValidator(_require_own_archive)],
-    Field(discriminator="manager"),
-]
+# Without what a requirements file acts on: `${NAME}`, quotes, `;`, `#` and a closing backslash.
+_ADDRESS = r"://[A-Za-z0-9_.~%/:?&=+@,!\[\]-]+"
+_PATH = r"[A-Za-z0-9_.+,=/-]"
+_SCHEME = r"(https?|file|git\+(https?|file|ssh|git))"
 
+_INTEGER = core_schema.int_schema(strict=True)
+_BOOLEAN = core_schema.bool_schema(strict=True)
+_NAME = _make_text(r"^[a-z0-9]+(-[a-z0-9]+)*$")
+_NUMBER = _make_text(r"^[0-9]{1,6}(\.[0-9]{1,6}){0,3}$")
+_RELEASE = _add_check(_make_text(r"^[0-9a-z.+!]+$"), Version)
+_CONDA_WORD = _make_text(r"^[A-Za-z0-9_][A-Za-z0-9_.+!-]*$")
+_SHA256 = _make_text(r"^[0-9a-f]{64}$")
+_URL = _add_check(_make_text(rf"^https?{_ADDRESS}$"), _require_bare_url)
+_LINK = _add_check(_make_text(rf"^({_SCHEME}{_ADDRESS}|\.\.?(/{_PATH}+)?)$"), _require_bare_url)
+_LINE = _make_text(r"^[^\p{Cc}]+$")
+_REQUIREMENTS = list_schema(_add_check(_LINE, Requirement))
 
-class LockFile(LockRow):
-    version: Literal[1]
-    spec_file: Annotated[str, Field(pattern=r"^[^/\x00]+$")]
-    spec: SpecRow
-    target: TargetRow
-    build: BuildRow
-    index: Url | None
-    torch_index: Url | None
-    packages: Annotated[list[Pin], Field(min_length=1)]
+_GPU = _make_row(
+    {"name": _LINE, "accelerator": _make_choice(Accelerator), "capability": nullable_schema(_NUMBER)},
+    optional={"gfx": _make_text(f"^{GFX}$")},
+)
+_TARGET = _make_row(
+    {
+        "platform": _make_choice(Platform),
+        "python": _make_text(r"^3\.[0-9]{1,2}(\.[0-9]{1,3})?t?$"),
+        "glibc": nullable_schema(_NUMBER),
+        "driver": nullable_schema(_NUMBER),
+        "gpus": list_schema(_GPU, min_length=1),
+    }
+)
+_SPEC = _make_row(
+    {
+        "packages": _REQUIREMENTS,
+        "pip": _REQUIREMENTS,
+        "output": nullable_schema(_add_check(_make_text(), _require_path_below)),
+    },
+    optional={
+        "name": nullable_schema(_make_text()),
+        "channels": list_schema(_make_text()),
+        "allow": list_schema(_make_text()),
+        "overrides": _REQUIREMENTS,
+        "compile": list_schema(_make_text()),
+    },
+)
+_BUILD = _make_row(
+    {
+        "torch": _RELEASE,
+        "variant": _make_text(f"^({WHEEL_VARIANT}|mps)$"),
+        "source": _make_choice(Source),
+        "min_driver": nullable_schema(_NUMBER),
+    },
+    optional={
+        "cuda": nullable_schema(_NUMBER),
+        "cudnn": nullable_schema(_RELEASE),
+        "glibc": nullable_schema(_NUMBER),
+        "cxx11_abi": nullable_schema(_BOOLEAN),
+        "pins": nullable_schema(_REQUIREMENTS),
+    },
+)
+_RECIPE = _make_row(
+    {
+        "kind": _make_choice(("archive", "git", "folder")),
+        "commit": nullable_schema(_make_text(r"^[0-9a-f]{40}([0-9a-f]{24})?$")),
+        "subdirectory": nullable_schema(_make_text(rf"^{_PATH}+$")),
+        "editable": _BOOLEAN,
+        "against_torch": _BOOLEAN,
+        "nvcc": _BOOLEAN,
+        "env": core_schema.dict_schema(_make_text(r"^[A-Z][A-Z0-9_]*$"), _make_text(r"^[A-Za-z0-9_.+;-]+$")),
+    },
+    other_keys="forbid",
+)
+_PIP_PIN = _make_row(
+    {
+        "name": _NAME,
+        "version": _RELEASE,
+        "filename": nullable_schema(_make_text(r"^[\w.+!-]+$")),
+        "url": _LINK,
+        "sha256": nullable_schema(_SHA256),
+        "size": nullable_schema(_INTEGER),
+        "page": nullable_schema(_URL),
+        "dependencies": list_schema(_NAME),
+        "extras": list_schema(_make_text(r"^[a-z0-9,-]+$")),
+    },
+    optional={"origin": _make_text(r"^[!-~]+$"), "installs_as": _RELEASE, "source": _RECIPE},
+)
+_CONDA_PIN = _make_row(
+    {
+        "name": _CONDA_WORD,
+        "version": _CONDA_WORD,
+        "build": _CONDA_WORD,
+        "build_number": _INTEGER,
+        "channel": _make_text(r"^\w[\w.+:/~%-]*$"),
+        "subdir": _CONDA_WORD,
+        "url": _URL,
+        "sha256": _SHA256,
+        "md5": nullable_schema(_make_text(r"^[0-9a-f]{32}$")),
+        "size": nullable_schema(_INTEGER),
+        "depends": list_schema(_make_text(r"^\w[ -~]*$")),
+        "provides": list_schema(_NAME),
+    }
+)
+_PIN = core_schema.tagged_union_schema(
+    {"pip": _add_check(_PIP_PIN, _require_pinned), "conda": _add_check(_CONDA_PIN, _require_own_archive)},
+    discriminator="manager",
+)
+_LOCK = _make_row(
+    {
+        "version": literal_schema([1]),
+        "spec_file": _make_text(r"^[^/\x00]+$"),
+        "spec": _SPEC,
+        "target": _TARGET,
+        "build": _BUILD,
+        "index": nullable_schema(_URL),
+        "torch_index": nullable_schema(_URL),
+        "packages": list_schema(_PIN, min_length=1),
+    }
+)
+_VALIDATOR = SchemaValidator(_LOCK)

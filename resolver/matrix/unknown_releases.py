@@ -15,7 +15,7 @@ UPDATE = "`envresolve matrix update` reads the new releases from their wheels."
 
 
 def allows_newer(allowed: SpecifierSet, matrix: Matrix) -> bool:
-    """Return whether the range takes a release that may have come since the matrix, such as a patch of its last series."""
+    """Return whether the range takes a release that may be newer than the matrix, such as a new patch."""
     ends = {release.release[:2]: release for release in matrix.releases}
     last = matrix.releases[-1]
     coming = [Version(f"{end.major}.{end.minor}.{end.micro + 1}") for end in list(ends.values())[-2:]]

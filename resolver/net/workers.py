@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-THREAD_NAME = "envresolve-guesses"
+THREAD_NAME = "envresolve-prefetch"
 
 
 class Once:

@@ -60,7 +60,7 @@ def is_current(previous: Lock, kept: Option, request: Request, settings: LockSet
 
 
 def warn_of_displaced_files(workspace: Workspace, previous: Lock | None, new: Lock) -> Iterator[Finding]:
-    """What writing the new lock replaces or leaves behind, where the user may not expect it."""
+    """Warn of what the new lock replaces or leaves behind, where the user may not expect it."""
     output = workspace.locate_output(new.spec)
     old = workspace.locate_output(previous.spec) if previous else output
     text = read_if_text(old)

@@ -125,7 +125,10 @@ class NewReleaseFinder:
         )
 
     def _presume_index_builds(self, matrix: Matrix) -> Iterator[dict[str, Any]]:
-        """Yield the index's builds that PyPI's were repacked from, so that `wheels` decides whether those may stand in."""
+        """Yield the index's builds that PyPI's were repacked from.
+
+        `wheels` then decides whether PyPI's may stand in.
+        """
         platform = self._build_request.target.platform
         for release in filter(self._build_request.torch.contains, matrix.releases):
             builds = matrix.list_release_builds(release, platform) if release > matrix.listed_to else []

@@ -55,7 +55,10 @@ class Precheck:
         return doubts
 
     def _is_overridden(self, violation: Violation) -> bool:
-        """`overrides` lets a package in against the rules, but not against the torch that its own metadata asks for."""
+        """Return whether `overrides` lets the package in.
+
+        It does not lift the torch that the package's own metadata asks for.
+        """
         names = {requirement.name for requirement in self._spec.overrides}
         if violation.package.name not in names or violation.version is None:
             return False
@@ -127,7 +130,10 @@ class Precheck:
         return Conflict(error("conflict", f"no release of {package.name} can be locked:\n{asks}; {message}", hint))
 
     def _refuse_late_files(self, option: Option) -> None:
-        """PyPI dates its files, so `exclude-newer` binds there. On PyTorch's index it may be only a warning."""
+        """Raise MissingWheel if PyPI's files are past `exclude-newer`.
+
+        PyTorch's index may give no dates, and then only warns.
+        """
         build, last_day = option.build, self._build_request.last_day
         if last_day is None or build.source is not Source.PYPI:
             return
@@ -178,6 +184,9 @@ def _find_pinned(limits: Sequence[Requirement]) -> tuple[Version, ...] | None:
         if all(limit.specifier.contains(version, prereleases=True) for limit in limits):
             return (version,)
     if pinned:
-        message = f"no release of {limits[0].name} can be locked:\nthe spec has {join_words(limits)}, which rule each other out"
+        message = (
+            f"no release of {limits[0].name} can be locked:\n"
+            f"the spec has {join_words(limits)}, which rule each other out"
+        )
         raise Refusal(error("conflict", message, "Keep one version in `packages`, `constraints` and `overrides`."))
     return None

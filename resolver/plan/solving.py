@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 class SearchResult:
     #: With the builds that the channels have, in place of those that the matrix lists.
     request: Request
-    #: With what the indexes and the wheels told.
+    #: With what the indexes and the wheels showed.
     matrix: Matrix
     ranked: list[Option]
     solution: Solution

@@ -137,7 +137,7 @@ class LocalRun:
         if self.backend is None:
             return skip_stage("all-reduce", f"this build of torch has no collectives for {self.accelerator}")
         limit = self.options.timeout
-        # torch's own limit is longer, so that a hang is told as one.
+        # torch's own limit is longer, so that a hang is reported as one.
         shared = {"backend": self.backend, "size": size, "meeting": meeting, "seconds": 2 * limit}
         requests = {name: {"rank": rank, "device": device, **shared} for name, (rank, device) in ranks.items()}
         answers = self.runner.ask_each(requests, "all_reduce", limit).values()

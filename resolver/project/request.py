@@ -42,7 +42,7 @@ class Request:
 
 
 def add_locked_build(known: Knowledge, previous: Lock | None) -> Knowledge:
-    """Return the knowledge with what the earlier lock read from its wheel, which may be a build that the matrix lacks."""
+    """Return the knowledge with what the earlier lock read from its wheel, which the matrix may lack."""
     build = previous and restore_locked_build(previous.build)
     if not build:
         return known
@@ -73,7 +73,10 @@ def make_target(
 def make_request(
     spec: Spec, target: Target, matrix: Matrix, previous: Lock | None, origins: tuple[tuple[Python, str], ...] = ()
 ) -> Request:
-    """`origins` holds the Pythons to try if the spec names none, each with where it comes from."""
+    """Return the request for a spec and its target.
+
+    `origins` holds the Pythons to try if the spec names none, each with where it comes from.
+    """
     build_request = BuildRequest(
         target=target,
         torch=spec.torch,

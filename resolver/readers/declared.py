@@ -187,7 +187,10 @@ class DeclaredFile(NamedTuple):
 def check_limits(text: str) -> str:
     """Return one package's text, or raise BadValue if it would stall a pattern or overflow `int`."""
     if len(text) > _LONGEST or re.search(r"\s{200}|[0-9]{200}", text):
-        message = f"`{hide_secrets(text)[:40]}...` is past the limit of {_LONGEST} characters, or of 200 digits or blanks in a row"
+        message = (
+            f"`{hide_secrets(text)[:40]}...` is past the limit of {_LONGEST} characters, "
+            f"or of 200 digits or blanks in a row"
+        )
         raise BadValue(message, code="syntax")
     return text
 

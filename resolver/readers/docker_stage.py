@@ -115,7 +115,7 @@ class DockerStage:
                         words, command, installers.StageState(self.files, variables, self._channels), heredoc
                     )
                 else:
-                    # Which arm ran is unknown, and so is the value that it set.
+                    # Which branch ran is unknown, and so is the value that it set.
                     exported |= {
                         name: word._replace(text=UNKNOWN) if self._branches.open else word for name, word in own.items()
                     }

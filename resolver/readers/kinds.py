@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import PurePath
 
-#: A spec declares a wish, not packages, so `resolver.spec` reads it.
+#: A spec is no list of packages, so `resolver.spec` reads it.
 SPEC = "spec"
 
 _NAMES = {
@@ -32,7 +32,7 @@ def detect_by_name(file: str) -> str | None:
 
 
 def detect_kind(file: str, text: str) -> str | None:
-    """Return the name of the module that reads this text, or None for a template and for what is no environment file."""
+    """Return the name of the module that reads this text, or None for a template or any other kind of file."""
     named = detect_by_name(file)
     stripped = (line.strip() for line in text.split("\n"))
     lines = [line for line in stripped if line and not line.startswith("#")]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from resolver.readers.shell import ShellCommand
 
-#: For each choice around a command, its number and the arm that the command is in.
+#: For each choice around a command, its number and the branch that the command is in.
 Taken = tuple[tuple[int, int], ...]
 
 

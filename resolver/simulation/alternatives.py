@@ -39,7 +39,7 @@ class ScenarioResult(NamedTuple):
 
     @property
     def lacks_python(self) -> bool:
-        """Whether something has no file for this scene's Pythons."""
+        """Whether something has no file for this scenario's Pythons."""
         return any(problem.finding.code == "python" for problem in self.problems)
 
     @property

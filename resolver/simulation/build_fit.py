@@ -33,7 +33,10 @@ def check_builds(scenario: Scenario, candidates: TorchCandidates) -> Iterator[Pr
     if faults := select_errors(findings):
         if sound := next((build for build in candidates.builds if not select_errors(_judge(scenario, build))), None):
             is_sure = False
-            hint = f"`{candidates.requirement.text}` is likeliest to take that build. It also allows {sound}, which fits: pin that."
+            hint = (
+                f"`{candidates.requirement.text}` is likeliest to take that build. "
+                f"It also allows {sound}, which fits: pin that."
+            )
         else:
             hint = _suggest_build(scenario, likeliest)
         findings = [faults[0]._replace(hint=faults[0].hint or hint), *faults[1:]]

@@ -92,7 +92,7 @@ def _find_certain_build(
     source: Source | None,
     release: Version,
 ) -> Build | None:
-    """The build where the file itself shows it, whatever the matrix lists."""
+    """Return the build if the file itself shows it, whatever the matrix lists."""
     conda, python = scenario.matrix.conda, parse_python(requirement.build or "")
     variant = "cpu" if flavour.is_cpu else flavour.variant
     if variant == "cpu" and scenario.platform is Platform.MACOS and scenario.wants_gpu:

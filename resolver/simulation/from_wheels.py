@@ -92,7 +92,7 @@ def find_wheel_candidates(
     if build := result.likeliest:
         return result, [*problems, *indexes.check_ignored_index(scenario, result, build, found)]
     if newest := next((release for release in releases if offered(release)), None):
-        # The judge tells why the installer will not take it.
+        # The rules on builds then say why the installer will not take it.
         return TorchCandidates(requirement, step, [newest], lambda release: offered(release)[:1]), problems
     return unknown, [_report_no_build(scenario, requirement, releases[0], found, variant)]
 

@@ -71,7 +71,10 @@ def make_problem(
 
 
 def _judge_from_best_page(context: _Context, package: Package) -> list[Violation]:
-    """A page of links holds an extension's builds for one torch. Of several pages, one that matches is enough."""
+    """Judge the package as each of its pages of links has it, and return the best verdict.
+
+    A page holds an extension's builds for one torch, and one page that matches is enough.
+    """
     step, requirement = context.step, context.requirement
     pages = (
         []
@@ -242,7 +245,10 @@ def _is_from_page(violation: Violation) -> bool:
 
 
 def _is_label_binding(context: _Context, violation: Violation) -> bool:
-    """A release that a page lacks is compiled from its source instead. PyG's pages have every release."""
+    """Return whether the labelled file is sure to be taken.
+
+    A release that a page lacks is compiled from its source instead, but PyG's pages have every release.
+    """
     requirement = context.requirement
     return not _is_from_page(violation) or bool(requirement.exact) or requirement.name.startswith(("torch", "pyg"))
 

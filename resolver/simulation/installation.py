@@ -32,7 +32,7 @@ TORCH = {False: ("torch",), True: ("pytorch", "pytorch-gpu", "pytorch-cpu")}
 class Installation:
     def __init__(self, scenario: Scenario) -> None:
         self._scenario = scenario
-        #: The torch that the scene ends with.
+        #: The torch that the scenario ends with.
         self.candidates, self.problems = image.find_image_torch(scenario)
         #: What is installed against torch, with what is wrong with it beside the torch of the moment.
         self._installed: dict[str, tuple[TorchDependent, list[Problem]]] = {}
@@ -193,7 +193,10 @@ class Installation:
             return
         differs = not any(all_allow(asked, version) for version in held.releases) if held.releases else False
         is_sure = differs and self._scenario.environment.base is None and not step.unsourced
-        message = f"pip installs `{requirement.text}` over {conda}, and conda's packages stay linked to the torch that is gone"
+        message = (
+            f"pip installs `{requirement.text}` over {conda},"
+            f" and conda's packages stay linked to the torch that is gone"
+        )
         self._add(
             step, [make_problem_at(requirement.place, (error if is_sure else warning)("mixed-managers", message, hint))]
         )

@@ -45,7 +45,10 @@ def check_pins(scenario: Scenario, candidates: TorchCandidates) -> Iterator[Prob
     if other and other.pins:
         return
     if step.solved and (meant := _find_intended_build(scenario, build, clashing)):
-        message = f"the pins of the CUDA libraries are those of torch {meant}, and `{candidates.requirement.text}` takes {build}"
+        message = (
+            f"the pins of the CUDA libraries are those of torch {meant}, "
+            f"and `{candidates.requirement.text}` takes {build}"
+        )
         hint = f"Name the {meant.variant} index, or compile again."
         yield make_problem_at(candidates.requirement.place, warning(Fault.TORCH_PIN.value, message, hint))
         return

@@ -72,7 +72,7 @@ class Spec:
         ]
 
     def bound_page(self, name: str) -> str | None:
-        """The only page that this package may come from, if it is bound to one. The longest pattern wins."""
+        """Return the only page that this package may come from, if it is bound to one. The longest pattern wins."""
         pages = [(binding.pattern, f"{binding.url.rstrip('/')}/{name}/") for binding in self.indexes] + list(
             self.find_links
         )
@@ -80,7 +80,7 @@ class Spec:
         return max(matching, key=lambda page: (page[0] == name, len(page[0])), default=(None, None))[1]
 
     def only_from_pip(self, name: str) -> bool:
-        """Whether the spec says where this package comes from, so that conda's of that name will not do."""
+        """Return whether the spec says where this package comes from, so that conda's of that name will not do."""
         return (
             name in self.compile
             or bool(self.bound_page(name))
@@ -88,7 +88,7 @@ class Spec:
         )
 
     def to_json(self) -> dict[str, object]:
-        """The normal form: specs that mean the same give the same value, and a lock is stale when it differs."""
+        """Return the normal form: specs that mean the same give the same value, and a lock is stale when it differs."""
         scalars = {
             "torch": self.torch or "latest",
             "prefer": self.prefer,

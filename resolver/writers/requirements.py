@@ -45,7 +45,7 @@ def render(lock: Lock, step: LockStep | None = None) -> str:
 
 
 def locate_step_file(output: P, step: LockStep) -> P:
-    """Return a later step's path: requirements.compile.txt beside requirements.txt, or env.compile.txt beside env.yml."""
+    """Return a later step's path, such as requirements.compile.txt beside requirements.txt."""
     return output.with_name(f"{output.stem}.{step.name}.txt") if step.name else output
 
 

@@ -38,13 +38,9 @@ def cases(server: str | None) -> Iterator[Case]:
     offline = replace(theirs, command=[*theirs.command, "--offline"], before=[theirs.command])
     forget = ["rm", "spec.lock.json", "requirements.txt"]
     yield Case("warm M", replace(ours, command=[*LOCK, "--offline"], before=[LOCK, forget]), "uv --offline", offline, 6)
-    yield Case("unchanged lock M", replace(ours, before=[LOCK, LOCK]), "uv --offline", offline, 1)
-    yield Case("lock --check M", replace(ours, command=[*LOCK, "--check"], before=[LOCK]), "uv --offline", offline, 1)
     emptied = [LOCK, [OURS, "cache", "clean"]]
-    yield Case("unchanged lock M, no receipt", replace(ours, before=emptied), "uv --offline", offline)
-    yield Case(
-        "lock --check M, no receipt", replace(ours, command=[*LOCK, "--check"], before=emptied), "uv --offline", offline
-    )
+    yield Case("unchanged lock M", replace(ours, before=emptied), "uv --offline", offline)
+    yield Case("lock --check M", replace(ours, command=[*LOCK, "--check"], before=emptied), "uv --offline", offline, 3)
     if micromamba := shutil.which("micromamba"):
         yield from _conda_cases(micromamba, server)
     yield from _start_up_cases()
@@ -106,10 +102,10 @@ def _start_up_cases() -> Iterator[Case]:
     conda = "channels:\n  - conda-forge\ndependencies:\n  - python=3.11\n  - pytorch=2.8.0=cuda129*\n  - numpy\n"
     check = [OURS, "check", "--gpu", "A100"]
     one = Job([*check, "requirements.txt"], {"requirements.txt": requirements})
-    yield Case("check requirements.txt", one, "bare Python", BARE, 10)
+    yield Case("check requirements.txt", one, "bare Python", BARE, 12)
     yield Case(
-        "check environment.yml", Job([*check, "environment.yml"], {"environment.yml": conda}), "bare Python", BARE, 10
+        "check environment.yml", Job([*check, "environment.yml"], {"environment.yml": conda}), "bare Python", BARE, 12
     )
     many = {f"requirements-{number}.txt": requirements for number in range(100)}
     yield Case("check 100 files", Job([*check, *many], many), "check of one", one, 5)
-    yield Case("explain", Job([OURS, "explain", "--gpu", "V100", "--driver", "535"]), "bare Python", BARE, 10)
+    yield Case("explain", Job([OURS, "explain", "--gpu", "V100", "--driver", "535"]), "bare Python", BARE, 12)

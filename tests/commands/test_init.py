@@ -183,6 +183,7 @@ def test_bad_input_writes_nothing(run):
     assert not Path("spec.yaml").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", sorted(ROOT.glob("tests/cases/*/bad/*")), ids=lambda path: path.parts[-3])
 def test_every_case_gives_a_valid_spec(run, known, path):
     assert run("init", "--from", path).code == 0

@@ -168,6 +168,7 @@ def test_a_failed_write_changes_no_file(aged):
     assert Path("spec.lock.json").read_bytes() == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "damage",
     [

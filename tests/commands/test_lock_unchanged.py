@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from reports import H100, Machine
 
+pytestmark = pytest.mark.slow
+
 pytest_plugins = ["stand_ins"]
 
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from packaging.specifiers import SpecifierSet
@@ -61,6 +62,7 @@ def test_order_of_input_does_not_matter(names, packages):
     assert (spec["gpu"], spec["packages"]) == (["A100", "A10G", "T4", "sm_90"], ["a[x,y]", "numpy<2", "scipy"])
 
 
+@pytest.mark.slow
 def test_every_choice_has_code_for_its_gpu_and_runs_on_the_driver_that_it_states():
     """Checked from the JSON alone, with the cubin rule written out again."""
     chosen = 0

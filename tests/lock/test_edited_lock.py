@@ -75,6 +75,7 @@ def test_each_dangerous_edit_is_named(document, run):
         assert "secret" not in result.out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("prefer", ["pip", "conda"])
 def test_no_edit_ends_in_a_traceback_or_an_instruction(document, forge, lock, run, prefer):
     Path("tool").mkdir()

@@ -66,7 +66,7 @@ class Ledger:
         return self._receipts.get(f"{manager}:{name}")
 
     def is_bare(self) -> bool:
-        """Return whether the folder holds no file but the ledger's, git's and uv's, as when a sync has only just begun."""
+        """Return whether the folder holds only the ledger's, git's and uv's files, as when a sync has just begun."""
         entries = (self._prefix.path / name for name in self._list_entries() - {".gitignore", ".lock"})
         return all(path.is_dir() and all(map(Path.is_dir, path.rglob("*"))) for path in entries)
 

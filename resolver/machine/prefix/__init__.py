@@ -64,7 +64,7 @@ class CondaPackage:
 
 
 def locate_default_prefix(spec: Path) -> Path:
-    """Return `.venv` beside spec.yaml or its lock, and `.venv-train` beside train.yaml, so that no two specs share one."""
+    """Return `.venv` beside spec.yaml or its lock, and `.venv-train` beside train.yaml. No two specs share one."""
     stem = spec.name.removesuffix(SUFFIX) if spec.name.endswith(SUFFIX) else spec.stem
     return spec.parent / (".venv" if stem == "spec" else f".venv-{stem}")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from importlib import import_module
 from typing import Any
 
-from resolver.validation import validate_shape
+from resolver.matrix.schema.validation import validate_shape
 
 
 def get_shape(name: str) -> Any:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Literal, NotRequired
 
 from resolver.matrix.schema.rows import Format, Number, Range, Regex, Row, Sourced
-from resolver.validation import PlatformName
+from resolver.matrix.schema.validation import PlatformName
 
 SeverityName = Literal["error", "warning", "note"]
 

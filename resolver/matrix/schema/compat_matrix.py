@@ -25,7 +25,7 @@ from resolver.matrix.schema.rows import (
     Targets,
     Variant,
 )
-from resolver.validation import PlatformName, RequirementText
+from resolver.matrix.schema.validation import PlatformName, RequirementText
 
 
 class ToolkitRow(Sourced):

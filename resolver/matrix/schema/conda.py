@@ -6,7 +6,7 @@ from typing import Literal, NotRequired
 
 from resolver.matrix.schema.compat_matrix import ArchRow, IndexCudnnRow
 from resolver.matrix.schema.rows import Format, Number, Pythons, Regex, Row, Sourced, Variant
-from resolver.validation import PlatformName
+from resolver.matrix.schema.validation import PlatformName
 
 ChannelName = Literal["conda-forge", "pytorch"]
 

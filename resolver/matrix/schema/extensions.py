@@ -7,7 +7,7 @@ from typing import Annotated, Literal, NotRequired
 from pydantic import Field
 
 from resolver.matrix.schema.rows import Format, Number, Range, Regex, Row, Sourced
-from resolver.validation import RequirementText
+from resolver.matrix.schema.validation import RequirementText
 
 AcceleratorName = Literal["cuda", "cpu", "mps", "rocm", "xpu"]
 Template = Annotated[

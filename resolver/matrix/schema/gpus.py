@@ -7,7 +7,7 @@ from typing import Annotated, NotRequired
 from pydantic import Field
 
 from resolver.matrix.schema.rows import Format, GfxName, Minor, Name, Regex, Row, Sourced
-from resolver.validation import PlatformName
+from resolver.matrix.schema.validation import PlatformName
 
 
 class Spelling(Row):

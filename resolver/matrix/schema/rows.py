@@ -13,8 +13,8 @@ from typing_extensions import TypedDict
 
 from resolver.build import WHEEL_VARIANT
 from resolver.matrix.rows import expand_pythons
+from resolver.matrix.schema.validation import validate_with
 from resolver.target import GFX
-from resolver.validation import validate_with
 
 
 def _require_pattern(pattern: str, what: str) -> AfterValidator:

@@ -18,7 +18,10 @@ def format_record(record: Record) -> str:
 def find_cpu_builds(
     records: Mapping[str, Record], requirements: Sequence[CondaRequirement], build: Build
 ) -> list[Record]:
-    """Return the CPU builds, beside a CUDA torch, of what needs torch or was asked for by a name that does not say CPU."""
+    """Return the CPU builds that stand beside a CUDA torch.
+
+    Those count that need torch, or that were asked for by a name which does not say CPU.
+    """
     asked = {requirement.name for requirement in requirements if requirement.installs and "cpu" not in requirement.why}
     return [
         record

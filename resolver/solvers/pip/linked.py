@@ -64,7 +64,7 @@ def _select_linked(lines: list[str], environments: list[dict[str, str]]) -> Iter
             if parsed.url and (not parsed.marker or any(map(parsed.marker.evaluate, environments))):
                 yield parsed
         except (InvalidRequirement, UndefinedComparison, UndefinedEnvironmentName, InvalidVersion):
-            # The solve tells of invalid metadata.
+            # The solve reports invalid metadata.
             continue
 
 

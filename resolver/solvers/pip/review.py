@@ -150,7 +150,7 @@ def _find_obstacle(
         if dependency.name != candidate.name
         and not (dependency.name in pins and dependency.accepts(pins[dependency.name].version))
     ]
-    # Another pin in the way may only follow from the older release, so what cannot be had at all is told first.
+    # Another pin in the way may only follow from the older release, so what cannot be had at all is reported first.
     for dependency in unmet:
         if dependency.name == "torch" and dependency.name in pins:
             break

@@ -47,6 +47,7 @@ def test_the_fault_is_found_and_the_twin_passes(run, path):
     assert not {each["code"] for each in matching(bad, path)} & {*good.codes}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", CASES, ids=lambda path: path.parent.name)
 def test_neither_the_name_nor_the_encoding_matters(run, path):
     name, *flags = prepared(path, "bad")

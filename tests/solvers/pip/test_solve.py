@@ -198,6 +198,7 @@ def test_missing_projects_and_versions(basic, lock):
     assert "no release of a matches >=2; the newest is 1" in lock(packages=["a>=2"]).finding("conflict")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(40))
 def test_agrees_with_brute_force_and_locks_every_dependency(basic, lock, seed):
     rng = random.Random(seed)

@@ -1,4 +1,4 @@
-"""What the schemas of the lock and the data files share. Importing this loads pydantic."""
+"""What the schemas of the data files share. Importing this loads pydantic."""
 
 from __future__ import annotations
 
