@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=schemas/compat_matrix.json
 #
 # What package metadata does not say about torch: which builds exist, which GPUs and drivers each
-# runs on, and what is known to break. docs/matrix.md describes the format.
+# runs on, and what is known to break. docs/reference/matrix.md describes the format.
 #
 # Every value is read as text, so 2.10 is not 2.1. `source` names entries of `sources`; `evidence` is
 #   wheel       read from the wheel itself

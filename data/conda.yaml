@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=schemas/conda.json
 #
-# The conda half of the compatibility matrix. docs/conda.md says how it is used; compat_matrix.yaml explains
+# The conda half of the compatibility matrix. docs/reference/conda.md says how it is used; compat_matrix.yaml explains
 # `evidence`, and holds the drivers, GPUs and known issues of both halves.
 format: 1
 

@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=schemas/extensions.json
 #
-# Compiled packages whose metadata does not say which torch, CUDA or GPU they need. docs/packages.md describes each
+# Compiled packages whose metadata does not say which torch, CUDA or GPU they need. docs/architecture.md describes each
 # key. Evidence is as in compat_matrix.yaml, which also holds torchvision, torchaudio and torchcodec.
 format: 1
 

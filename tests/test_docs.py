@@ -9,9 +9,11 @@ from conftest import ROOT
 from environments import ANY, installs_here
 
 from resolver.cli.arguments import COMMANDS, make_parser
+from resolver.compat.violations import Fault, get_code
 from resolver.spec.keys import KEYS
 
-PAGES = {path.name: path.read_text() for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
+PATHS = (ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")))
+PAGES = {path.relative_to(ROOT).as_posix(): path.read_text("utf-8") for path in PATHS}
 MANUAL = "".join(PAGES.values())
 
 
@@ -45,7 +47,7 @@ def test_the_first_screen_and_ci_commands(index, run):
     """On a hollow torch, so that only `verify` has cause to fail."""
     for variant in ("cu130", "cu132"):
         index.add_torch(f"2.16.0+{variant}", tag=ANY)
-    shell = "".join(re.findall("```sh\n(.*?)```", PAGES["README.md"] + PAGES["ci.md"], re.DOTALL))
+    shell = "".join(re.findall("```sh\n(.*?)```", PAGES["README.md"] + PAGES["docs/guides/ci.md"], re.DOTALL))
     commands = [shlex.split(line, comments=True)[1:] for line in shell.splitlines() if line.startswith("envresolve ")]
     results = [(words, run(*words)) for words in commands]
     assert len(results) >= 10
@@ -53,8 +55,8 @@ def test_the_first_screen_and_ci_commands(index, run):
 
 
 def test_links_lead_somewhere():
-    for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
-        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", PAGES[page.name]):
+    for page in PATHS:
+        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
             target = page.parent / file if file else page
             assert target.exists(), (page.name, file)
             titles = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE) if anchor else [""]
@@ -64,10 +66,36 @@ def test_links_lead_somewhere():
 def test_every_key_flag_and_code_is_listed():
     source = "".join(path.read_text() for path in ROOT.glob("resolver/**/*.py"))
     codes = set(re.findall(r'\b(?:error|warning|note)\(\s*"([a-z-]+)"', source))
+    codes |= {get_code(fault, command) for fault in Fault for command in ("lock", "check", "verify")} - {None}
     commands = make_parser(COMMANDS)._subparsers._group_actions[0].choices.values()
     helps = " ".join(flag for command in commands for flag in command._option_string_actions)
     flags = {*re.findall(r"--[a-z-]+", helps)} - {"--help"}
     assert len(codes) > 50
     assert [code for code in codes if f"`{code}`" not in MANUAL] == []
-    assert [key for key in KEYS if f"`{key}`" not in PAGES["spec.md"]] == []
+    assert [key for key in KEYS if f"`{key}`" not in PAGES["docs/reference/spec.md"]] == []
     assert [flag for flag in flags if not re.search(rf"{flag}\b", MANUAL)] == []
+
+
+@pytest.mark.slow
+@installs_here
+def test_the_tutorial(index, run):
+    """On a hollow torch, so that only `verify` has cause to fail."""
+    index.add_torch("2.9.1+cu128", tag=ANY)
+    index.add_torch("0.24.1+cu128", "torch==2.9.1", name="torchvision", tag=ANY)
+    codes = {}
+    for language, block in re.findall(r"```(\w+)\n(.*?)```", PAGES["docs/tutorial.md"], re.DOTALL):
+        if language == "yaml":
+            Path("spec.yaml").write_text(block)
+        elif block.startswith("envresolve "):
+            words = shlex.split(block)[1:]
+            codes[words[0]] = run(*words).code
+    assert codes == {"init": 0, "explain": 0, "lock": 0, "sync": 0, "verify": 1}
+
+
+def test_the_architecture_page_names_what_exists():
+    page = PAGES["docs/architecture.md"]
+    paths = re.findall(r"`([\w/]+(?:\.py|/))`", page)
+    assert len(paths) > 30
+    assert [path for path in paths if not ((ROOT / "resolver" / path).exists() or (ROOT / path).exists())] == []
+    for path, function in re.findall(r"`([\w/]+\.py)`: `(\w+)`", page):
+        assert f"def {function}(" in (ROOT / "resolver" / path).read_text("utf-8")

@@ -53,7 +53,7 @@ def load_knowledge(folder: Path | None = None) -> Knowledge:
         matrix = apply_update(matrix, layer)
     team: dict[str, Any] = {}
     for path in reversed(user_files.find_team_matrices()):
-        layer = read_layer(path, matrix, gpus, "This file is laid over the matrix; docs/matrix.md has its format.")
+        layer = read_layer(path, matrix, gpus, "docs/reference/matrix.md has the format of a team's matrix file.")
         matrix, gpus, team = lay_over(matrix, layer), lay_over(gpus, layer), {**layer, **lay_over(team, layer)}
     return _make_knowledge(matrix, gpus, team)
 

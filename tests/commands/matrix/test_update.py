@@ -20,7 +20,7 @@ from resolver.target import Platform
 
 pytestmark = pytest.mark.slow
 
-TEAM = re.findall(r"```yml\n(.*?)```", (ROOT / "docs/matrix.md").read_text(), re.DOTALL)[0]
+TEAM = re.findall(r"```yml\n(.*?)```", (ROOT / "docs/reference/matrix.md").read_text(), re.DOTALL)[0]
 BOMB = "a0: &a0 x\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(9))
 
 
