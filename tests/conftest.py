@@ -16,6 +16,8 @@ from resolver.matrix.loading import DATA, load_knowledge
 from resolver.net.workers import THREAD_NAME
 
 ROOT = Path(__file__).parents[1]
+# Windows has no `signal.SIGKILL`, and must still be able to collect the tests that it skips.
+SIGKILL = 9
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -93,6 +95,8 @@ def isolated(request, tmp_path, monkeypatch, closed_port):
         monkeypatch.setenv("PATH", os.pathsep.join(folders))
         monkeypatch.setenv("ENVRESOLVE_NO_NVML", "1")
         monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
+    # On Windows, every lock for Linux would carry one more warning.
+    monkeypatch.setattr("resolver.machine.host.is_windows", lambda: False)
     monkeypatch.setenv("ENVRESOLVE_TORCH_INDEX_URL", f"{closed_port}/whl")
     for host in ("GITHUB", "PYG", "OPENMMLAB"):
         monkeypatch.setenv(f"ENVRESOLVE_{host}_URL", closed_port)

@@ -12,7 +12,7 @@ import venv
 from pathlib import Path
 
 import pytest
-from conftest import ROOT
+from conftest import ROOT, SIGKILL
 from environments import ANY, PYTHON, evaluate, installed, installs_here, lend_pip, put, reasons, site, tree
 from loopback import Index, make_wheel
 
@@ -146,7 +146,7 @@ def test_a_strays_record_cannot_delete_outside_the_prefix(sync):
     assert (Path("mine.txt").exists(), Path("spec.yaml").exists(), installed()) == (True, True, LOCKED)
 
 
-@pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)])
+@pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (SIGKILL, -SIGKILL)])
 def test_it_runs_again_after_an_interruption(index, sync, number, status):
     asked, release = threading.Event(), threading.Event()
     index.fault = lambda handler: handler.path.endswith(".whl") and (asked.set() or release.wait(30))

@@ -2,11 +2,11 @@
 
 import json
 import os
-import signal
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from conftest import SIGKILL
 from reports import H100, L4, PASCAL, Machine, having
 
 from resolver.matrix.loading import DATA, read_data
@@ -91,14 +91,14 @@ def test_zeros_are_traced_to_their_known_issue(machine):
         ("fft cuda:1", {"facts": {"errors": {"float32": None}}}, "fft cuda:1", "wrong-result", "NaN"),
         ("nms cuda:0", {"facts": {"errors": {"float32": 0.006}}}, "nms cuda:0", "wrong-result", "off by 0.006"),
         ("convolution cuda:0", {"facts": {"cudnn": False}}, "convolution cuda:0", "no-cudnn", "did not use"),
-        ("convolution cuda:0", {"signal": signal.SIGKILL}, "convolution cuda:0", "crash", "killed by SIGKILL"),
+        ("convolution cuda:0", {"signal": SIGKILL}, "convolution cuda:0", "crash", "killed by SIGKILL"),
         ("cudnn", {"error": "RuntimeError: cuDNN version incompatibility"}, "cudnn", "exception", "another cuDNN"),
         ("devices", {"error": "RuntimeError: Error 802: system not yet initialized"}, "gpu", "no-gpu", "Fabric"),
         ("devices", {"error": "RuntimeError: Error 804: forward"}, "gpu", "no-gpu", "Remove cuda-compat"),
         ("numpy", {"error": "RuntimeError: Numpy is not available"}, "numpy", "exception", "numpy<2"),
         ("worker", {"error": "RuntimeError: CUDA out of memory"}, "worker cuda:0", "exception", "other processes"),
         ("build", {"error": "ImportError: undefined symbol: iJIT_NotifyEvent"}, "build", "exception", "mkl-2024"),
-        ("all_reduce cuda:1", {"signal": signal.SIGKILL}, "all-reduce", "crash", "rank 1: the process was killed"),
+        ("all_reduce cuda:1", {"signal": SIGKILL}, "all-reduce", "crash", "rank 1: the process was killed"),
         ("all_reduce cuda:1", {"facts": {"errors": {"float32": 0.5}}}, "all-reduce", "wrong-result", "off by 0.5"),
         (
             "all_reduce cuda:0",
