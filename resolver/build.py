@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cache
 
+from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from resolver.target import Accelerator, Platform
@@ -96,6 +97,10 @@ class Build:
         """The weakest evidence among the facts that decide whether the build fits."""
         deciding = (self.facts[fact] for fact in ("exists", "archs", "cudnn") if fact in self.facts)
         return max(deciding, key=EVIDENCE.index, default=EVIDENCE[-1])
+
+    def meets(self, specifier: SpecifierSet, version: Version) -> bool:
+        """Return whether a release of torch or a companion, built as this variant, meets the specifier."""
+        return specifier.contains(f"{version}+{self.wheel_variant}")
 
     def __str__(self) -> str:
         return f"{self.torch}+{self.variant}"

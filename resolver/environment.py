@@ -44,6 +44,14 @@ class Package(NamedTuple):
     #: The line that asked for it.
     place: Place | None = None
 
+    @classmethod
+    def from_wheel(cls, name: str, url: str, found_on: str | None, torch_page: str | None) -> Package:
+        """Return a wheel as the rules see it. `found_on` is its page or link, if that is on neither usual index."""
+        if found_on:
+            # A pure wheel is the same file on every page, so its address says nothing of it.
+            return cls(name, label="" if url.endswith("-any.whl") else url)
+        return cls(name, origin=Origin.MAKERS if torch_page else Origin.PYPI)
+
 
 class Environment(NamedTuple):
     target: Target
@@ -54,8 +62,11 @@ class Environment(NamedTuple):
     packages: tuple[Package, ...] = ()
     #: The ids of the known issues that the user accepts.
     allow: frozenset[str] = frozenset()
-    #: A solver chose the packages by their own metadata, so what metadata states needs no second look.
+    #: The packages' own metadata is known to be met, or is checked elsewhere: by a solver, or by verify's probe. The
+    #: rules then leave out what metadata states, such as torch's pins, and take `packages` to be the whole list.
     is_solved: bool = False
+    #: The packages that the spec's `overrides` names.
+    overridden: frozenset[str] = frozenset()
 
     @classmethod
     def from_build(
@@ -65,9 +76,10 @@ class Environment(NamedTuple):
         packages: Iterable[Package] = (),
         allow: Iterable[str] = (),
         is_solved: bool = False,
+        overridden: Iterable[str] = (),
     ) -> Environment:
         """Return an environment whose torch is certain to be `build`."""
-        return cls(target, build.torch, (build,), tuple(packages), frozenset(allow), is_solved)
+        return cls(target, build.torch, (build,), tuple(packages), frozenset(allow), is_solved, frozenset(overridden))
 
     @property
     def likeliest_build(self) -> Build | None:

@@ -12,6 +12,7 @@ from resolver.findings import note
 from resolver.matrix.loading import Knowledge
 from resolver.plan import locking
 from resolver.plan.changes import list_changes
+from resolver.plan.judging import judge_kept_lock, judge_solution
 from resolver.plan.locking import Outcome
 from resolver.plan.order import find_kept
 from resolver.plan.settings import LockSettings
@@ -35,21 +36,24 @@ def lock(workspace: Workspace, known: Knowledge, settings: LockSettings) -> Outc
         locking.refuse_unknown_upgrades(settings, request, previous)
         settings = replace(settings, addresses=settings.addresses.with_fallback(previous.index, previous.torch_index))
 
-    # Rank the builds of torch that the spec allows.
+    # Rank the builds of torch that the spec allows, and find the earlier lock's among them.
     ranked = list(rank_builds(request.build_request, matrix))
     kept = find_kept(ranked, request, previous, settings, matrix)
 
-    # Solve for each build in turn and judge the solution, until one passes. A current lock needs neither.
+    # Keep the earlier lock if it is current and the rules still pass it. That needs no network.
+    findings = None
     if previous and kept and locking.is_current(previous, kept, request, settings):
-        chosen, findings, new = kept, [], replace(previous, spec_file=workspace.spec.name)
+        findings = judge_kept_lock(spec, matrix, previous, kept)
+    if previous and kept and findings is not None:
+        chosen, new = kept, replace(previous, spec_file=workspace.spec.name)
     else:
-        from resolver.plan.judging import judge_solution
+        # Otherwise solve for each build in turn and judge the solution, until one passes.
         from resolver.plan.solving import solve_request
 
         solved = solve_request(request, previous, known, settings, judge_solution)
         chosen, findings = solved.solution.option, list(solved.solution.findings)
         new = locking.make_lock(spec, workspace, solved.solution, settings.addresses)
-        # The indexes may have shown builds that the matrix lacks.
+        # The indexes may have shown builds that the matrix lacks, so the search's own ranking is the one to explain.
         request, matrix, ranked = solved.request, solved.matrix, solved.ranked
         kept = find_kept(ranked, request, previous, settings, matrix)
 

@@ -14,6 +14,7 @@ from packaging.version import Version
 from resolver.build import Build, Source
 from resolver.compat import known_issues
 from resolver.compat.rules import Fit, Verdict, judge_build
+from resolver.environment import Package
 from resolver.findings import Finding, Severity, error, join_words, select_errors, warning
 from resolver.matrix.builds import Matrix
 from resolver.target import Target
@@ -135,8 +136,8 @@ def judge_option(build: Build, build_request: BuildRequest, matrix: Matrix) -> O
     target = replace(
         build_request.target, python=build_request.target.python or _choose_python(build.pythons, build_request.pythons)
     )
-    names = {canonicalize_name(requirement.name) for requirement in build_request.packages}
-    verdict = judge_build(build, target, matrix, build_request.allow, names)
+    packages = [Package(canonicalize_name(each.name), ranges=(str(each.specifier),)) for each in build_request.packages]
+    verdict = judge_build(build, target, matrix, build_request.allow, packages)
     findings = [*verdict.findings]
     if build.accelerator is target.accelerator:
         findings += _check_requested_versions(build, build_request, target)
@@ -186,7 +187,7 @@ def _check_requested_versions(build: Build, build_request: BuildRequest, target:
         versions = (build.torch,) if name == "torch" else build.companions.get(name)
         if versions is None or (requirement.marker and not requirement.marker.evaluate(target.markers())):
             continue
-        if not any(requirement.specifier.contains(f"{version}+{build.wheel_variant}") for version in versions):
+        if not any(build.meets(requirement.specifier, version) for version in versions):
             if name == "torch":
                 has = "is not that"
             elif versions:

@@ -6,9 +6,11 @@ from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
 from resolver.build import Build
+from resolver.environment import Origin, Package
 from resolver.findings import Finding, Severity, error, note, warning
 from resolver.matrix.builds import Matrix
-from resolver.ranges import is_within
+from resolver.matrix.check_data import load_check_data
+from resolver.ranges import allows, is_within, sample_allowed
 from resolver.target import Target
 from resolver.versions import Driver
 
@@ -23,6 +25,20 @@ RISK = "known-risk"
 def list_applying(build: Build, target: Target, matrix: Matrix, packages: Collection[str] = ()) -> list[IssueRow]:
     """Return the issues of this build that apply on the target. `packages` holds the names that are installed."""
     return [issue for issue in matrix.list_issues(build) if _applies_to_target(issue["when"], target, matrix, packages)]
+
+
+def is_spared(issue: IssueRow, build: Build, packages: Collection[Package]) -> bool:
+    """Return whether an issue about a package's wheels is kept clear of: by its version, or by taking conda's build."""
+    for row in load_check_data()["spared"]:
+        if row["issue"] != issue["id"]:
+            continue
+        wheels = [each for each in packages if each.name == row["package"] and each.origin is not Origin.CONDA]
+        if not wheels:
+            return True
+        ranges = [allowed for package in wheels for allowed in package.ranges]
+        possible = wheels[0].versions or sample_allowed(ranges, row["versions"])
+        return allows(row["torch"], build.torch) and all(allows(row["versions"], version) for version in possible)
+    return False
 
 
 def cite(issue: IssueRow) -> str:

@@ -13,7 +13,7 @@ from resolver.compat import companions, extensions, libraries
 from resolver.compat.violations import OTHER_TORCH, UNLISTED, Violation
 from resolver.environment import Environment, Package
 from resolver.matrix.builds import Matrix
-from resolver.matrix.dependents import list_known_releases
+from resolver.matrix.dependents import find_release, list_known_releases
 from resolver.matrix.extensions import load_extensions
 from resolver.ranges import is_allowed_by_all, sample_allowed
 
@@ -51,7 +51,8 @@ def judge_together(environment: Environment, matrix: Matrix) -> Iterator[Violati
 def judge_release(package: Package, version: Version, environment: Environment, matrix: Matrix) -> list[Violation]:
     """Return what is wrong with one release. A solver asks this about each candidate."""
     answers = (rule(package, version, environment, matrix) for rule in RELEASE_RULES)
-    return [violation for violation in answers if violation]
+    violations = [violation for violation in answers if violation]
+    return [each._replace(is_overridden=_is_overridden(each, environment, matrix)) for each in violations]
 
 
 def judge_package(package: Package, environment: Environment, matrix: Matrix) -> list[Violation]:
@@ -105,6 +106,16 @@ def list_possible_releases(package: Package, environment: Environment, matrix: M
         return sampled
     # An extension has facts by range for the releases before its table starts.
     return allowed + [version for version in sampled if extension and version < known[-1]]
+
+
+def _is_overridden(violation: Violation, environment: Environment, matrix: Matrix) -> bool:
+    """Return whether `overrides` lets the release in. It does not lift the torch that its own metadata asks for."""
+    if violation.package.name not in environment.overridden or violation.version is None:
+        return False
+    if environment.is_solved or "torch" in environment.overridden or violation.fault not in OTHER_TORCH:
+        return True
+    release = find_release(matrix, violation.package.name, violation.version)
+    return release is None or not release.is_declared
 
 
 def _may_have_later_release(package: Package, environment: Environment, matrix: Matrix) -> bool:

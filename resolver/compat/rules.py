@@ -9,6 +9,7 @@ from enum import Enum
 from resolver.build import Build
 from resolver.compat import known_issues
 from resolver.compat.kernels import KernelSupport, find_cuda_support, find_rocm_support
+from resolver.environment import Package
 from resolver.findings import Finding, error, join_words, note, select_errors, warning
 from resolver.matrix.builds import Matrix
 from resolver.matrix.hardware import Generation, Hardware
@@ -35,9 +36,9 @@ class Verdict:
 
 
 def judge_build(
-    build: Build, target: Target, matrix: Matrix, allow: Collection[str] = (), packages: Collection[str] = ()
+    build: Build, target: Target, matrix: Matrix, allow: Collection[str] = (), packages: Collection[Package] = ()
 ) -> Verdict:
-    """Return every reason for and against a build on a target."""
+    """Return every reason for and against a build on a target. Some known issues need one of `packages` to strike."""
     if target.gpus and build.accelerator is not target.accelerator:
         if build.accelerator is Accelerator.CPU:
             return Verdict(Fit.NO, (error("cpu-build", f"torch {build} runs on the CPU only"),))
@@ -68,8 +69,9 @@ def judge_build(
             reaches.append(find_rocm_support(build, gpu.gfx or gpu.name))
             findings += _judge_amd_gpu(build, gpu, reaches[-1])
 
-    for issue in known_issues.list_applying(build, target, matrix, packages):
-        if finding := known_issues.to_finding(issue, build, issue["id"] in allow):
+    for issue in known_issues.list_applying(build, target, matrix, {package.name for package in packages}):
+        finding = known_issues.to_finding(issue, build, issue["id"] in allow)
+        if finding and not known_issues.is_spared(issue, build, packages):
             findings.append(finding)
     fit = Fit.YES
     if select_errors(findings):

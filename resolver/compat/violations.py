@@ -54,7 +54,10 @@ def get_code(fault: Fault, command: Command) -> str | None:
 
 
 class Violation(NamedTuple):
-    """One way in which a package does not, or may not, work in its environment."""
+    """One way in which a package does not, or may not, work in its environment.
+
+    A rule sets the fields up to `required`. `compat/packages.py` sets the rest, which no single rule can know.
+    """
 
     fault: Fault
     package: Package
@@ -63,7 +66,7 @@ class Violation(NamedTuple):
     #: It completes a sentence that starts with the release. With no `version`, it stands alone.
     reason: str
     hint: str = ""
-    #: How bad it is to have installed. `lock` avoids a sure violation of any severity.
+    #: How bad it is to have installed. `check` and `verify` report that, but `lock` can choose, and avoids even a note.
     severity: Severity = Severity.ERROR
     #: False where the answer is "unknown" rather than "does not fit".
     is_sure: bool = True
@@ -73,18 +76,27 @@ class Violation(NamedTuple):
     is_avoidable: bool = False
     #: Every release that the package may be has this fault.
     is_universal: bool = True
+    #: The spec's `overrides` lets the release in all the same.
+    is_overridden: bool = False
+
+    @property
+    def is_binding(self) -> bool:
+        """Whether `lock` must keep this out of a lock."""
+        return self.is_sure and not self.is_overridden
 
     @property
     def message(self) -> str:
         return f"{self.package.name} {self.version} {self.reason}" if self.version else self.reason
 
     def to_finding(self, command: Command, message: str | None = None) -> Finding | None:
-        """Return the violation as this command reports it. What is unsure or avoidable is no error."""
+        """Return the violation as this command reports it. What is unsure, avoidable or let in is no error."""
         code = get_code(self.fault, command)
         if code is None:
             return None
         severity = self.severity
-        if severity is Severity.ERROR and (self.is_avoidable or not self.is_sure):
+        if severity is Severity.ERROR and (self.is_avoidable or not self.is_binding):
             severity = Severity.WARNING
         finding = Finding(severity, code, message or self.message, self.hint)
+        if self.is_overridden:
+            finding = finding._replace(message=f"{finding.message}; `overrides` lets it in", hint="")
         return finding.at(*self.package.place) if self.package.place else finding

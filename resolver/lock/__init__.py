@@ -48,7 +48,12 @@ class Lock:
     @property
     def asked_of_pip(self) -> set[str]:
         """The names under the spec's `pip`."""
-        return {re.split(r"[^\w.-]", text.removeprefix("-e "))[0] for text in self.spec["pip"]}
+        return set(map(_read_name, self.spec["pip"]))
+
+    @property
+    def overridden(self) -> frozenset[str]:
+        """The names under its spec's `overrides`."""
+        return frozenset(map(_read_name, self.spec.get("overrides", ())))
 
     def changed_keys(self, spec: Mapping[str, Any]) -> list[str]:
         """Return the keys in which a spec's normal form differs from the one that was locked."""
@@ -77,6 +82,10 @@ class Lock:
 
     def dumps(self) -> str:
         return json.dumps(self.to_json(), indent=2, sort_keys=True) + "\n"
+
+
+def _read_name(requirement: str) -> str:
+    return re.split(r"[^\w.-]", requirement.removeprefix("-e "))[0]
 
 
 def make_spec_reference(output: str | None, spec_file: str) -> str:

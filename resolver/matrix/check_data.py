@@ -1,4 +1,4 @@
-"""The facts that reading other people's files needs, from data/check.yaml."""
+"""The facts that simulating an install needs, and a few that the rules share, from data/check.yaml."""
 
 from __future__ import annotations
 

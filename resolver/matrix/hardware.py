@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING
@@ -52,6 +53,10 @@ class Hardware:
     def get_generations(self, target: Target) -> dict[Gpu, Generation]:
         """Return the generation of each of the target's NVIDIA GPUs."""
         return {gpu: self.generations[gpu.capability] for gpu in target.gpus if gpu.capability}
+
+    def find_unknown_gpu(self, gpus: Iterable[Gpu]) -> Gpu | None:
+        """Return the first NVIDIA GPU whose generation the matrix lacks. No rule can judge such a GPU."""
+        return next((gpu for gpu in gpus if gpu.capability and gpu.capability not in self.generations), None)
 
     def with_cudnn(self, build: Build, version: str, evidence: str) -> Build:
         """Return the build with this cuDNN, and with the GPUs that it supports."""

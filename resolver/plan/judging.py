@@ -6,13 +6,14 @@ from collections.abc import Iterator
 
 from packaging.version import Version
 
+from resolver.compat.choice import Option
 from resolver.compat.packages import judge_environment
 from resolver.compat.violations import Fault, Violation, get_code
 from resolver.environment import Environment, Origin, Package
 from resolver.findings import Conflict, Finding, Refusal, error, join_words, warning
+from resolver.lock import Lock
 from resolver.matrix.builds import Matrix
 from resolver.plan.attempt import Solution
-from resolver.solvers.pip.prebuilt import describe_wheel
 from resolver.spec.model import Spec
 
 
@@ -22,15 +23,16 @@ def judge_solution(spec: Spec, matrix: Matrix, solution: Solution) -> list[Findi
     For any other, raise Conflict if another build may do, and Refusal if none can.
     """
     option = solution.option
-    environment = Environment.from_build(option.build, option.target, _describe(solution), spec.allow, is_solved=True)
-    overridden = {requirement.name for requirement in spec.overrides}
+    environment = Environment.from_build(
+        option.build, option.target, _describe(solution), spec.allow, is_solved=True, overridden=spec.overridden
+    )
     warnings = []
     for violation in judge_environment(environment, matrix):
         code = get_code(violation.fault, "lock")
         if code is None or not violation.is_sure:
             continue
         message = _write_message(violation)
-        if violation.version and violation.package.name in overridden:
+        if violation.is_overridden:
             warnings.append(warning(code, f"{message}; `overrides` lets it in"))
         elif violation.fault is Fault.GPU:
             hint = "Remove it, ask for a release that serves this GPU, or lock those GPUs in a spec of their own."
@@ -40,6 +42,14 @@ def judge_solution(spec: Spec, matrix: Matrix, solution: Solution) -> list[Findi
         else:
             raise Conflict(error(code, message, violation.hint))
     return warnings
+
+
+def judge_kept_lock(spec: Spec, matrix: Matrix, lock: Lock, option: Option) -> list[Finding] | None:
+    """Return the warnings on an earlier lock's pins, or None if today's rules and matrix no longer pass them."""
+    try:
+        return judge_solution(spec, matrix, Solution(option, lock.packages, (), lock.conda))
+    except Refusal:
+        return None
 
 
 def _describe(solution: Solution) -> Iterator[Package]:
@@ -55,7 +65,7 @@ def _describe(solution: Solution) -> Iterator[Package]:
         if pin.source:
             package = Package(pin.name, origin=Origin.SOURCE)
         else:
-            package = describe_wheel(pin.name, pin.url, pin.origin, pin.page)
+            package = Package.from_wheel(pin.name, pin.url, pin.origin, pin.page)
         users = tuple(f"{each.name} {each.version}" for each in solution.pins if pin.name in each.dependencies)
         yield package._replace(versions=(Version(pin.version),), needed_by=users)
 

@@ -11,14 +11,14 @@ from packaging.version import Version
 
 from resolver.build import Source
 from resolver.compat.choice import BuildRequest, Option
-from resolver.compat.extensions import judge_gpu
-from resolver.compat.packages import judge_environment, list_possible_releases
+from resolver.compat.libraries import get_pins
+from resolver.compat.packages import judge_package, judge_release, judge_together, list_possible_releases
 from resolver.compat.violations import OTHER_TORCH, UNLISTED, Fault, Violation, get_code
 from resolver.environment import Environment, Origin, Package
 from resolver.findings import Conflict, Refusal, error, join_words
 from resolver.matrix import extensions
 from resolver.matrix.builds import Matrix
-from resolver.matrix.dependents import find_release, list_known_releases
+from resolver.matrix.dependents import list_known_releases
 from resolver.plan.attempt import MissingWheel, NeedsOtherTorch
 from resolver.ranges import NEWEST, is_allowed_by_all
 from resolver.spec.model import Spec
@@ -40,50 +40,47 @@ class Precheck:
 
         Otherwise return the violations that are likely but not sure.
         """
-        self._refuse_late_files(option)
-        environment = Environment.from_build(option.build, option.target, allow=self._spec.allow)
+        spec, matrix = self._spec, self._matrix
+        self._check_family(option)
+        environment = Environment.from_build(option.build, option.target, allow=spec.allow, overridden=spec.overridden)
         packages = [
             self._narrow(package, environment, list_releases) for package in self._describe(option, requirements)
         ]
+        environment = environment._replace(packages=tuple(packages))
         doubts = []
-        for violation in judge_environment(environment._replace(packages=tuple(packages)), self._matrix):
-            if violation.is_avoidable or violation.fault in UNLISTED or self._is_overridden(violation):
-                continue
-            if violation.is_sure:
-                raise self._make_refusal(violation, option)
-            doubts.append(violation)
+        for package in packages:
+            for violation in judge_package(package, environment, matrix):
+                if violation.is_avoidable or violation.is_overridden or violation.fault in UNLISTED:
+                    continue
+                if violation.is_sure:
+                    raise self._make_refusal(violation, option)
+                doubts.append(violation)
+        for violation in judge_together(environment, matrix):
+            code = get_code(violation.fault, "lock")
+            if code and violation.is_sure:
+                raise Conflict(error(code, violation.message, violation.hint))
         return doubts
 
-    def _is_overridden(self, violation: Violation) -> bool:
-        """Return whether `overrides` lets the package in.
-
-        It does not lift the torch that the package's own metadata asks for.
-        """
-        names = {requirement.name for requirement in self._spec.overrides}
-        if violation.package.name not in names or violation.version is None:
-            return False
-        release = find_release(self._matrix, violation.package.name, violation.version)
-        is_declared = violation.fault in OTHER_TORCH and release is not None and release.is_declared
-        return not is_declared or "torch" in names
-
     def _describe(self, option: Option, requirements: Sequence[Requirement]) -> Iterator[Package]:
-        """Yield the packages whose files come from the usual places. The ranking has judged torch's companions."""
+        """Yield the packages whose files come from the usual places. torch and its companions come with the build."""
         spec, markers = self._spec, option.target.markers()
         exempt = {"torch", *self._matrix.companions.names, *(requirement.name for requirement in spec.linked)}
         asked = _group_by_name(requirements, markers)
         constraints = _group_by_name(spec.constraints, markers)
         overrides = _group_by_name(spec.overrides, markers)
         for_pip = {requirement.name for requirement in spec.pip}
-        for name, own in asked.items():
+        # A constraint binds a library that torch brings, though the spec does not ask for it.
+        brought = [name for name in get_pins(option.build) if name in constraints and name not in asked]
+        for name in [*asked, *brought]:
             if name in exempt or spec.bound_page(name):
                 continue
             if name in spec.compile:
                 origin = Origin.SOURCE
-            elif spec.prefer == "conda" and name not in for_pip:
+            elif spec.prefer == "conda" and name not in for_pip and name not in brought:
                 origin = Origin.CONDA
             else:
                 origin = Origin.BEST_WHEEL
-            limits = [*own, *constraints.get(name, ()), *overrides.get(name, ())]
+            limits = [*asked.get(name, ()), *constraints.get(name, ()), *overrides.get(name, ())]
             if any(specifier.operator == "===" for limit in limits for specifier in limit.specifier):
                 # Such a version may be any text, so only the index can tell what it means.
                 continue
@@ -106,8 +103,8 @@ class Precheck:
         else:
             versions = list_possible_releases(package, environment, self._matrix)
             has_wheel = {version: partial(extension.may_have_wheel, version) for version in versions}
-        is_overridden = any(requirement.name == package.name for requirement in self._spec.overrides)
-        if versions and not is_overridden and judge_gpu(package, versions[0], environment, self._matrix):
+        of_newest = judge_release(package, versions[0], environment, self._matrix) if versions else []
+        if any(violation.fault is Fault.GPU and violation.is_binding for violation in of_newest):
             # An older wheel may serve the GPU, but no older source is built unasked.
             older = [version for version in versions[1:] if has_wheel[version]()]
             return package._replace(versions=(versions[0], *older))
@@ -115,8 +112,6 @@ class Precheck:
 
     def _make_refusal(self, violation: Violation, option: Option) -> Refusal:
         package = violation.package
-        if violation.fault in (Fault.RIVALS, Fault.TWO_CUDAS):
-            return Conflict(error(get_code(violation.fault, "lock") or "conflict", violation.message, violation.hint))
         message = describe_violation(violation, option, self._matrix)
         if violation.fault is Fault.GPU and violation.is_universal:
             hint = f"Remove {package.name}, or lock those GPUs in a spec of their own."
@@ -129,23 +124,36 @@ class Precheck:
             hint = violation.hint
         return Conflict(error("conflict", f"no release of {package.name} can be locked:\n{asks}; {message}", hint))
 
-    def _refuse_late_files(self, option: Option) -> None:
-        """Raise MissingWheel if PyPI's files are past `exclude-newer`.
+    def _check_family(self, option: Option) -> None:
+        """Raise Conflict unless the build has a torch, and each companion that is asked for, within the spec's limits.
 
-        PyTorch's index may give no dates, and then only warns.
+        The ranking has compared them with `packages`. That leaves `constraints`, `overrides` and `exclude-newer`.
         """
-        build, last_day = option.build, self._build_request.last_day
-        if last_day is None or build.source is not Source.PYPI:
-            return
-        asked = _group_by_name(self._build_request.packages, option.target.markers())
+        spec, build, markers = self._spec, option.build, option.target.markers()
+        asked = _group_by_name(self._build_request.packages, markers)
+        limits = _group_by_name([*self._build_request.packages, *spec.constraints, *spec.overrides], markers)
         family = {"torch": (build.torch,)} | {name: found for name, found in build.companions.items() if name in asked}
         for name, versions in family.items():
-            ranges = [str(limit.specifier) for limit in asked.get(name, ())]
-            allowed = [version for version in versions if is_allowed_by_all(ranges, version)]
-            days = [self._matrix.get_release_day(name, version) or "" for version in allowed]
-            if days and min(days) > last_day and not self._spec.only_from_pip(name):
-                message = f"{name} {allowed[-1]} came out on {min(days)}, and so is newer than `exclude-newer`"
-                raise MissingWheel(error("no-wheel", message, "Move `exclude-newer`, or allow an older `torch`."))
+            if not versions or spec.only_from_pip(name):
+                continue
+            allowed = list(versions)
+            for limit in limits.get(name, ()):
+                allowed = [version for version in allowed if build.meets(limit.specifier, version)]
+            if not allowed:
+                has = "is not that" if name == "torch" else f"takes {name} {join_words(reversed(versions), 'or')}"
+                message = f"the spec has {join_words(limits[name])}, and torch {build} {has}"
+                hint = f"Change `torch`, or the limits on {name}."
+                raise NeedsOtherTorch(error("conflict", f"the packages need another torch:\n{message}", hint))
+            if build.source is Source.PYPI:
+                self._refuse_late_files(name, allowed)
+
+    def _refuse_late_files(self, name: str, versions: Sequence[Version]) -> None:
+        """Raise MissingWheel if PyPI's files are past `exclude-newer`. PyTorch's index may give no dates at all."""
+        last_day = self._build_request.last_day
+        first_day = min(self._matrix.get_release_day(name, version) or "" for version in versions)
+        if last_day and first_day > last_day:
+            message = f"{name} {versions[-1]} came out on {first_day}, and so is newer than `exclude-newer`"
+            raise MissingWheel(error("no-wheel", message, "Move `exclude-newer`, or allow an older `torch`."))
 
 
 def describe_violation(violation: Violation, option: Option, matrix: Matrix) -> str:

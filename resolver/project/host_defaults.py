@@ -63,8 +63,9 @@ def _fill_in_target(spec: Spec, known: Knowledge, previous: Lock | None) -> Targ
     kept = previous.target if previous and "gpu" not in changed else None
     if not gpus and kept and (spec.driver or "driver" not in changed):
         gpus, driver = kept.gpus, driver or kept.driver
-        for gpu in gpus:
-            _refuse_unknown_gpu(gpu, known)
+        if unknown := known.matrix.hardware.find_unknown_gpu(gpus):
+            hint = "Upgrade envresolve, or add its generation in a team's matrix file."
+            raise Refusal(error("unknown-gpu", f"the lock's {unknown} is newer than the matrix", hint))
     elif not gpus:
         found = host.detect_gpus()
         gpus = tuple(sorted({identify_gpu(gpu, known) for gpu in found}, key=str))
@@ -77,17 +78,6 @@ def _fill_in_target(spec: Spec, known: Knowledge, previous: Lock | None) -> Targ
     else:
         platform = gpus[0].platform or Platform.LINUX
     return make_target(gpus, driver, platform, spec.glibc, known.matrix)
-
-
-def _refuse_unknown_gpu(gpu: Gpu, known: Knowledge) -> None:
-    if gpu.accelerator is Accelerator.CUDA and gpu.capability not in known.matrix.hardware.generations:
-        raise Refusal(
-            error(
-                "unknown-gpu",
-                f"the lock's {gpu} is newer than the matrix",
-                "Upgrade envresolve, or add its generation in a team's matrix file.",
-            )
-        )
 
 
 def identify_gpu(found: host.HostGpu, known: Knowledge) -> Gpu:

@@ -30,8 +30,9 @@ class PartialTarget(NamedTuple):
     allow: tuple[str, ...] = ()
     #: The GPUs were named for these very files, and not for whatever a repository holds.
     is_for_file: bool = False
-    #: The packages that a lock's spec lets in against the rules, by `overrides` or `compile`.
-    overridden: tuple[str, ...] = ()
+    #: The packages that a lock's spec names under `overrides`, and under `compile`.
+    overridden: frozenset[str] = frozenset()
+    compiled: tuple[str, ...] = ()
 
     def fill_from(self, other: PartialTarget) -> PartialTarget:
         """Return this target, with each part that it leaves unsaid taken from the other."""

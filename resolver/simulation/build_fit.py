@@ -9,10 +9,10 @@ from resolver.build import Build, Source
 from resolver.compat import known_issues
 from resolver.compat.rules import judge_build
 from resolver.findings import Finding, Severity, select_errors, warning
-from resolver.matrix.check_data import load_check_data
 from resolver.ranges import allows
 from resolver.readers.declared import sample_versions_of
 from resolver.simulation.index_urls import TORCH_INDEX
+from resolver.simulation.packages import list_asked_packages
 from resolver.simulation.problem import Problem
 from resolver.simulation.scenario import Scenario
 from resolver.simulation.torch_candidates import TorchCandidates
@@ -90,19 +90,9 @@ def _check_old_torch(scenario: Scenario, candidates: TorchCandidates) -> Iterato
 
 
 def _judge(scenario: Scenario, build: Build) -> list[Finding]:
-    allowed = (*scenario.stated_target.allow, *_list_avoided_issues(scenario, build))
-    return known_issues.drop_notes(
-        judge_build(build, scenario.make_target(build), scenario.matrix, allowed, scenario.names).findings
-    )
-
-
-def _list_avoided_issues(scenario: Scenario, build: Build) -> Iterator[str]:
-    """Yield the known issues of a package that the file keeps clear of: by its versions, or by taking conda's build."""
-    for row in load_check_data()["spared"]:
-        asked = scenario.find_lines(row["package"], conda=False)
-        is_kept = all(allows(row["versions"], version) for version in sample_versions_of(asked, row["versions"]))
-        if not asked or (is_kept and allows(row["torch"], build.torch)):
-            yield row["issue"]
+    target, allow = scenario.make_target(build), scenario.stated_target.allow
+    verdict = judge_build(build, target, scenario.matrix, allow, list_asked_packages(scenario))
+    return known_issues.drop_notes(verdict.findings)
 
 
 def _list_other_builds(scenario: Scenario, candidates: TorchCandidates, likeliest: Build) -> Iterator[Build]:

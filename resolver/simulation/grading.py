@@ -30,6 +30,9 @@ from resolver.simulation.torch_candidates import TorchCandidates
 from resolver.simulation.torch_dependents import find_most_specific
 from resolver.versions import Cuda
 
+#: A later step can mend or cause these, so `simulation/libraries.py` reports them for the file as a whole.
+_OF_SEVERAL_STEPS = (Fault.TORCH_PIN, Fault.ISSUE_LIMIT)
+
 
 class _Context(NamedTuple):
     """Where a violation was found."""
@@ -54,9 +57,10 @@ def check_packages(
             continue
         context = _Context(scenario, step, asked, requirement, candidates, environment)
         for violation in _judge_from_best_page(context, describe_package(scenario, step, asked, candidates)):
-            problem = _GRADERS.get(violation.fault, _grade_plainly)(context, violation)
-            if problem:
-                yield problem.soften() if name in scenario.stated_target.overridden else problem
+            if violation.fault in _OF_SEVERAL_STEPS:
+                continue
+            if problem := _GRADERS.get(violation.fault, _grade_plainly)(context, violation):
+                yield problem
 
 
 def make_problem(
@@ -66,7 +70,7 @@ def make_problem(
     finding = violation.to_finding("check", message)
     if finding is None:
         return None
-    problem = Problem(finding, edit, of_hardware=violation.fault is Fault.GPU)
+    problem = Problem(finding, None if violation.is_overridden else edit, of_hardware=violation.fault is Fault.GPU)
     return problem if is_error else problem.soften()
 
 
@@ -206,10 +210,6 @@ def _grade_platform(context: _Context, violation: Violation) -> Problem | None:
     return make_problem(violation, edit=edit_line_end(context.requirement, violation.required))
 
 
-def _leave_to_libraries(context: _Context, violation: Violation) -> None:
-    """These depend on several steps, so `libraries` reports them."""
-
-
 #: A fault that is not listed is reported as its rule words it.
 _GRADERS: dict[Fault, Callable[[_Context, Violation], Problem | None]] = {
     Fault.GPU: _grade_gpu,
@@ -220,8 +220,6 @@ _GRADERS: dict[Fault, Callable[[_Context, Violation], Problem | None]] = {
     Fault.UNLISTED_COMPANION: _grade_unlisted,
     Fault.UNLISTED_EXTENSION: _grade_unlisted,
     Fault.PLATFORM: _grade_platform,
-    Fault.TORCH_PIN: _leave_to_libraries,
-    Fault.ISSUE_LIMIT: _leave_to_libraries,
 }
 
 

@@ -69,7 +69,11 @@ def check_together(scenario: Scenario, candidates: TorchCandidates) -> Iterator[
     for violation in judge_together(make_environment(scenario, candidates.step, candidates), scenario.matrix):
         if violation.fault not in seen and violation.package.place:
             seen.add(violation.fault)
-            if problem := make_problem(violation._replace(hint=f"Remove {violation.package.name}, or what needs it.")):
+            hint = violation.hint
+            if violation.fault in (Fault.RIVALS, Fault.TWO_CUDAS):
+                # Their own hints speak of a spec's keys.
+                hint = f"Remove {violation.package.name}, or what needs it."
+            if problem := make_problem(violation._replace(hint=hint)):
                 yield problem
 
 
@@ -105,7 +109,9 @@ def _find_violation(
 def _list_clashes(
     scenario: Scenario, build: Build, lines: Sequence[DeclaredRequirement]
 ) -> list[tuple[DeclaredRequirement, Violation]]:
-    environment = Environment.from_build(build, scenario.make_target(build))
+    environment = Environment.from_build(
+        build, scenario.make_target(build), overridden=scenario.stated_target.overridden
+    )
     found = [(line, _find_violation(Fault.TORCH_PIN, line.name, [line], environment, scenario)) for line in lines]
     return [(line, violation) for line, violation in found if violation and violation.is_universal]
 

@@ -32,7 +32,18 @@ def make_environment(scenario: Scenario, step: InstallStep, candidates: TorchCan
         allow=frozenset(scenario.stated_target.allow),
         # A frozen list of pip's packages is often edited, or installed beside another build of torch.
         is_solved=step.solved and step.conda,
+        overridden=scenario.stated_target.overridden,
     )
+
+
+def list_asked_packages(scenario: Scenario) -> list[Package]:
+    """Return a package for each line of each step that names something which the file asks for."""
+    names, packages = scenario.names, []
+    for step in scenario.steps:
+        origin = Origin.CONDA if step.conda else Origin.MAKERS
+        lines = [line for line in step.requirements if line.name in names]
+        packages += [Package(line.name, ranges=(line.versions,), origin=origin) for line in lines]
+    return packages
 
 
 def describe_package(
@@ -46,7 +57,7 @@ def describe_package(
         variant = companion_variants.read_variant(requirement) or companion_variants.infer_variant(
             scenario, step, requirement, candidates
         )
-    if requirement.is_own_build:
+    if requirement.is_own_build or requirement.name in scenario.stated_target.compiled:
         origin = Origin.SOURCE
     elif step.conda:
         origin = (

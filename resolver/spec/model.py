@@ -71,6 +71,11 @@ class Spec:
             if requirement.url
         ]
 
+    @property
+    def overridden(self) -> frozenset[str]:
+        """The names under `overrides`."""
+        return frozenset(requirement.name for requirement in self.overrides)
+
     def bound_page(self, name: str) -> str | None:
         """Return the only page that this package may come from, if it is bound to one. The longest pattern wins."""
         pages = [(binding.pattern, f"{binding.url.rstrip('/')}/{name}/") for binding in self.indexes] + list(

@@ -74,6 +74,9 @@ def answer(run, keys):
         ({"gpu": "T4", "packages": ["flash-attn"]}, "extension-gpu", "compute capability 8.0"),
         ({"packages": ["vllm==0.9.2"]}, "conflict", "vllm 0.9.2 needs torch==2.7.0"),
         ({"packages": ["vllm"], "constraints": ["vllm<0.10"]}, "conflict", "no older match"),
+        ({"packages": ["torchvision"], "constraints": ["torchvision<0.22"]}, "conflict", "takes torchvision 0.23.0"),
+        ({"constraints": ["torch<2.8"]}, "conflict", "the spec has torch<2.8"),
+        ({"constraints": ["triton==3.3.0"]}, "conflict", "triton==3.4.0"),
         ({"torch": "2.2.2", "packages": ["numpy>=2"]}, "conflict", "known issue numpy2"),
         ({"packages": ["nvidia-nccl-cu11"]}, "known-issue", "torch 2.8.0+cu128 needs nvidia-nccl-cu12"),
         ({"packages": ["nvidia-cublas-cu11"]}, "two-cudas", "for CUDA 11 and 12"),
@@ -109,6 +112,14 @@ REQUIREMENTS = [
     *("onnxruntime-gpu>=1.27", "bitsandbytes", "bitsandbytes>=0.50", "nvidia-cudnn-cu12==9.1.0.70", "triton==3.4.0"),
     *("nvidia-nccl-cu11", "nvidia-cublas-cu11"),
 ]
+OVERRIDES = [
+    "xformers==0.0.32.post2",
+    "numpy==2.1.0",
+    "cupy-cuda13x",
+    "nvidia-cudnn-cu12==9.1.0.70",
+    "torchvision<0.22",
+]
+CONSTRAINTS = ["torchvision<0.22", "torchaudio>=2.7", "torch<2.8", "xformers<0.0.30", "numpy>=2", "triton==3.4.0"]
 requirements = st.lists(st.sampled_from(REQUIREMENTS), max_size=2, unique_by=lambda text: Requirement(text).name)
 specs = st.fixed_dictionaries(
     {
@@ -120,7 +131,8 @@ specs = st.fixed_dictionaries(
         "driver": st.sampled_from(["535.104.05", "570.26", "580.65.06"]),
         "exclude-newer": st.sampled_from(["2024-01-01", "2025-06-01", "2026-01-01"]),
         "allow": st.sampled_from([["numpy2"], ["two-nccl"], ["setuptools-packaging"]]),
-        "overrides": st.sampled_from([["xformers==0.0.32.post2"], ["numpy==2.1.0"], ["cupy-cuda13x"]]),
+        "overrides": st.sampled_from(OVERRIDES).map(lambda text: [text]),
+        "constraints": st.sampled_from(CONSTRAINTS).map(lambda text: [text]),
     },
 )
 
@@ -128,6 +140,8 @@ specs = st.fixed_dictionaries(
 @given(specs)
 @example({"torch": "2.8.0", "gpu": "V100", "packages": ["xformers"], "overrides": ["xformers==0.0.32.post2"]})
 @example({"torch": "2.2.2", "gpu": "A100", "packages": ["numpy>=2"], "allow": ["numpy2"]})
+@example({"torch": "2.2.2", "gpu": "A100", "packages": ["numpy"], "overrides": ["numpy==2.1.0"]})
+@example({"torch": "<=2.9.1", "gpu": "A100", "packages": ["torchvision"], "constraints": ["torchvision<0.22"]})
 def test_the_commands_agree_and_check_passes_what_lock_writes(run, pypi, keys):
     results = answer(run, keys)
     codes = {command: result.code for command, result in results.items()}
@@ -138,3 +152,38 @@ def test_the_commands_agree_and_check_passes_what_lock_writes(run, pypi, keys):
         for target in ((), ("--spec", "case/spec.yaml")):
             checked = run("check", *written, *target)
             assert checked.code == 0, checked.err
+
+
+def test_a_current_lock_that_the_rules_no_longer_pass_is_solved_again(run, pypi, lock):
+    keys = {"torch": "2.2.2", "wheels": "pypi", "packages": ["numpy"]}
+    assert lock(**keys, allow=["numpy2"]).pins["numpy"] == "2.1.0"
+    # Without its `allow`, the lock is as one that was written before the issue was known.
+    path = Path("spec.lock.json")
+    written = json.loads(path.read_text())
+    written["spec"]["allow"] = []
+    path.write_text(json.dumps(written))
+    assert run("check", "spec.lock.json").code == 1
+    assert lock(**keys).pins["numpy"] == "1.26.4"
+    assert run("check", "spec.lock.json").code == 0
+
+
+def test_an_override_is_a_warning_each_time_and_in_each_command(run, pypi, lock):
+    keys = {"torch": "2.2.2", "wheels": "pypi", "packages": ["numpy"], "overrides": ["numpy==2.1.0"]}
+    for result in (lock(**keys), lock(**keys), run("check", "spec.lock.json", "--json")):
+        assert result.code == 0
+        assert "`overrides` lets it in" in result.finding("known-issue")
+
+
+def test_the_hint_on_a_release_that_a_rule_held_back_works(pypi, lock):
+    pypi.add_torch("2.8.0+cu126")
+    keys = {"torch": "2.8.0", "gpu": "GTX 980", "cuda": "12.6", "packages": ["bitsandbytes"]}
+    assert 'put "bitsandbytes>=0.50.0" in `overrides`' in lock(**keys).finding("older-package")
+    assert lock(**keys, overrides=["bitsandbytes>=0.50.0"]).pins["bitsandbytes"] == "0.50.0"
+
+
+@pytest.mark.parametrize(("version", "is_warned"), [("2.7.4.post1", False), ("2.8.3", True)])
+def test_an_issue_spares_the_same_releases_in_a_spec_and_in_a_file(run, version, is_warned):
+    Path("spec.yaml").write_text(f"torch: 2.5.1\ngpu: A100\nglibc: 2.31\npackages: [flash-attn=={version}]\n")
+    Path("requirements.txt").write_text(f"torch==2.5.1\nflash-attn=={version}\n")
+    assert ("GLIBC_2.32" in run("explain", "spec.yaml", "--json").out) == is_warned
+    assert ("GLIBC_2.32" in run("check", "requirements.txt", "--spec", "spec.yaml", "--json").out) == is_warned

@@ -12,7 +12,7 @@ from resolver.commands.verify.installed import ObservedMachine
 from resolver.commands.verify.selection import Selection
 from resolver.compat import known_issues
 from resolver.compat.rules import Fit, judge_build
-from resolver.environment import Environment
+from resolver.environment import Environment, Package
 from resolver.findings import join_words
 from resolver.matrix.loading import Knowledge
 from resolver.probe.local_run import LocalRun
@@ -76,7 +76,7 @@ class InstallationJudge:
         targets = [target for target in (self._get_spec_target(build), self._observed.make_target(build)) if target]
         packages = self._observed.describe_packages(build, self._lock)
         environments = [
-            Environment.from_build(build, target, packages, self._allow, is_solved=True)
+            Environment.from_build(build, target, packages, self._allow, is_solved=True, overridden=self._overridden)
             for target in targets or [Target(build.platform, ())]
         ]
         yield from compiled.judge_installed(environments, self._lock, self._matrix)
@@ -86,6 +86,11 @@ class InstallationJudge:
         if self._lock:
             return tuple(self._lock.spec.get("allow", ()))
         return self._spec.allow if self._spec else ()
+
+    @property
+    def _overridden(self) -> Collection[str]:
+        chooser = self._lock or self._spec
+        return chooser.overridden if chooser else ()
 
     def list_known_issues(self) -> list[str]:
         """Return the ids of the issues that apply to the build where its kernels ran."""
@@ -116,9 +121,10 @@ class InstallationJudge:
         gpus = join_words(target.gpus)
         if target.accelerator is Accelerator.CPU:
             return make_stage(name, "any build runs on the CPU")
-        if any(gpu.capability and gpu.capability not in self._matrix.hardware.generations for gpu in target.gpus):
+        if self._matrix.hardware.find_unknown_gpu(target.gpus):
             return skip_stage(name, f"the matrix does not know {gpus}")
-        verdict = judge_build(build, target, self._matrix, self._allow, self._observed.versions)
+        packages = [Package(name, (version,)) for name, version in self._observed.versions.items()]
+        verdict = judge_build(build, target, self._matrix, self._allow, packages)
         problems = tuple(
             StageProblem(finding.severity.value, finding.code, finding.message, finding.hint)
             for finding in known_issues.drop_notes(verdict.findings)

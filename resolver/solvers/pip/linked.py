@@ -29,11 +29,7 @@ def resolve_links(indexes: TargetIndexes, reader: MetadataReader) -> dict[str, I
         for requirement in spec.linked
         if not requirement.marker or requirement.marker.evaluate(markers)
     ]
-    settled = (
-        {requirement.name for requirement, _ in pending}
-        | {requirement.name for requirement in spec.overrides}
-        | {"torch"}
-    )
+    settled = {requirement.name for requirement, _ in pending} | spec.overridden | {"torch"}
     given: dict[str, tuple[Link, str]] = {}
     offers: dict[str, IndexRelease] = {}
     followed = set()

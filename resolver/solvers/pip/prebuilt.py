@@ -34,10 +34,10 @@ class PrebuiltWheels:
     def __init__(self, indexes: TargetIndexes, build: Build | None, matrix: Matrix) -> None:
         self._indexes, self._known, self._matrix = indexes, extensions.load_extensions(), matrix
         self._build = build and self._known.with_abi(build)
-        self._overridden = {requirement.name for requirement in indexes.spec.overrides}
         torch, builds = (build.torch, (build,)) if build else (None, ())
+        spec = indexes.spec
         self._environment = Environment(
-            indexes.target, torch, builds, (), frozenset(indexes.spec.allow), is_solved=True
+            indexes.target, torch, builds, allow=frozenset(spec.allow), is_solved=True, overridden=spec.overridden
         )
 
     def list_releases(self, name: str) -> list[IndexRelease] | None:
@@ -58,9 +58,7 @@ class PrebuiltWheels:
         return sorted([*hosted.values(), *rest], key=lambda release: release.version, reverse=True)
 
     def apply_rules(self, releases: list[IndexRelease]) -> list[IndexRelease]:
-        """Return the offers with each file that breaks a rule made unusable. A name under `overrides` is let in."""
-        if not releases or releases[0].name in self._overridden:
-            return releases
+        """Return the releases with each file that breaks a rule made unusable."""
         return [
             IndexRelease(release.name, release.version, Lazy(self._judge, release), release.page)
             for release in releases
@@ -74,7 +72,7 @@ class PrebuiltWheels:
         if is_forced or (isinstance(picked, IndexFile) and not picked.is_wheel):
             package = Package(release.name, origin=Origin.SOURCE)
         elif isinstance(picked, IndexFile):
-            package = describe_wheel(release.name, picked.url, picked.origin, release.page)
+            package = Package.from_wheel(release.name, picked.url, picked.origin, release.page)
         else:
             package = Package(release.name)
         violations = self._list_violations(package, release.version)
@@ -83,7 +81,8 @@ class PrebuiltWheels:
             is_for_other_build = not faults.isdisjoint((*OTHER_TORCH, Fault.EXTENSION_TOOLKIT, Fault.COMPANION_VARIANT))
             return Unusable(violations[0].reason, too_new=Fault.GPU in faults, other_build=is_for_other_build)
         extension = self._known.get(release.name)
-        if isinstance(picked, Unusable) and picked.source and extension and not (extension.compile or is_forced):
+        is_asked_for = is_forced or release.name in self._environment.overridden
+        if isinstance(picked, Unusable) and picked.source and extension and not (extension.compile or is_asked_for):
             return Unusable(f"{picked.why}, and is built only if `compile` names it")
         return picked
 
@@ -91,7 +90,7 @@ class PrebuiltWheels:
         return [
             violation
             for violation in judge_release(package, version, self._environment, self._matrix)
-            if violation.is_sure
+            if violation.is_binding
         ]
 
     def _list_from_pages(self, extension: Extension, build: Build) -> Iterator[IndexRelease]:
@@ -183,11 +182,3 @@ def _keep_if_in_folder(release: IndexRelease, page: str, build: Build) -> IndexR
     if isinstance(file, Unusable) or file.url.split("/")[-2] != build.wheel_variant:
         return None
     return IndexRelease(release.name, release.version, lambda: file._replace(origin=None), page)
-
-
-def describe_wheel(name: str, url: str, found_on: str | None, torch_page: str | None) -> Package:
-    """Return a wheel as the rules see it. `found_on` is its page or link, if that is on neither usual index."""
-    if found_on:
-        # A pure wheel is the same file on every page, so its address says nothing of it.
-        return Package(name, label="" if url.endswith("-any.whl") else url)
-    return Package(name, origin=Origin.MAKERS if torch_page else Origin.PYPI)

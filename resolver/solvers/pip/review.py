@@ -102,7 +102,7 @@ def _explain_older_package(
 ) -> Iterator[Finding]:
     """Say why a package is not at its newest release, since the one taken can be years older.
 
-    `needs` is all that is asked of the package, and `asked` is the spec's part of it.
+    `dependencies` is all that is asked of the package, and `asked` is the spec's part of it.
     """
     extras = frozenset(extra for dependency in dependencies for extra in dependency.extras)
     for release in graph.list_matching(pin.name, asked or dependencies):
@@ -126,6 +126,8 @@ def _explain_older_package(
             wheel = wheel.source
         if isinstance(wheel, Unusable):
             why = wheel.why
+            if wheel.too_new:
+                hint = f'To take it all the same, put "{pin.name}>={release.version}" in `overrides`.'
         else:
             newest = Candidate(pin.name, release.version, wheel, extras=extras)
             if isinstance(found := graph.get_dependencies(newest), Unusable) and found.expected:

@@ -137,12 +137,11 @@ def _lacks_its_wheel(pin: Candidate, sources: PackageSources) -> bool:
 
 def _list_constraints(constraining: Sequence[IssueRow], sources: PackageSources) -> list[Constraint]:
     """Return the known issues' limits, less those on a package under `overrides`."""
-    overridden = {requirement.name for requirement in sources.main.spec.overrides}
     constraints = []
     for issue in constraining:
         for text in issue.get("constraints", ()):
             dependency = Dependency.from_requirement(Requirement(text))
-            if dependency.name not in overridden:
+            if dependency.name not in sources.main.spec.overridden:
                 constraints.append(
                     Constraint(dependency, f"torch {sources.build} needs {dependency}: {known_issues.describe(issue)}")
                 )

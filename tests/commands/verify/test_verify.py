@@ -232,6 +232,17 @@ def test_extensions_are_imported_and_judged(machine):
     assert "if it came from PyPI, onnxruntime-gpu 1.27.0 is built for CUDA 13" in result.finding("extension-mismatch")
 
 
+def test_a_package_that_the_spec_overrides_is_only_warned_of(machine):
+    machine.has(("Tesla T4", "7.5"))
+    machine.install(flash_attn="2.8.3")
+    Path("spec.yaml").write_text("torch: 2.8.0\ngpu: T4\npackages: [flash-attn]\n")
+    assert machine.verify("spec.yaml", "--json").code == 1
+    Path("spec.yaml").write_text("torch: 2.8.0\ngpu: T4\npackages: [flash-attn]\noverrides: [flash-attn]\n")
+    result = machine.verify("spec.yaml", "--json")
+    assert result.code == 0
+    assert "`overrides` lets it in" in result.finding("extension-gpu")
+
+
 def test_a_shadowed_library(locked):
     other = "/opt/cuda/lib64/libcublas.so.12.1.3.1"
     locked.libraries["LD_LIBRARY_PATH"] = [["/usr/local/cuda/lib64/libcublas.so.12", other]]
