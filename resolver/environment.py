@@ -13,13 +13,13 @@ from resolver.findings import Place
 from resolver.target import Target
 
 
-class Origin(Enum):
+class Provenance(Enum):
     """Who built a package's file. It decides which facts about its release hold for that file."""
 
     #: PyPI's wheel.
     PYPI = auto()
     #: A wheel of the package's makers, from a host that is not known. It may be for any CUDA.
-    MAKERS = auto()
+    UPSTREAM = auto()
     #: Not chosen yet. A solver takes whichever of the makers' wheels fits, on PyPI or on their own host.
     BEST_WHEEL = auto()
     #: A conda channel's own build, made against the torch of its day.
@@ -34,7 +34,7 @@ class Package(NamedTuple):
     versions: tuple[Version, ...] | None = None
     #: Version ranges, all of which hold.
     ranges: tuple[str, ...] = ()
-    origin: Origin = Origin.MAKERS
+    provenance: Provenance = Provenance.UPSTREAM
     #: Its conda build string, address or page, where that may name the torch that it was built for.
     label: str = ""
     #: The variant that it was built as, such as `cu128`, where that is known.
@@ -50,7 +50,7 @@ class Package(NamedTuple):
         if found_on:
             # A pure wheel is the same file on every page, so its address says nothing of it.
             return cls(name, label="" if url.endswith("-any.whl") else url)
-        return cls(name, origin=Origin.MAKERS if torch_page else Origin.PYPI)
+        return cls(name, provenance=Provenance.UPSTREAM if torch_page else Provenance.PYPI)
 
 
 class Environment(NamedTuple):
@@ -62,8 +62,8 @@ class Environment(NamedTuple):
     packages: tuple[Package, ...] = ()
     #: The ids of the known issues that the user accepts.
     allow: frozenset[str] = frozenset()
-    #: The packages' own metadata is known to be met, or is checked elsewhere: by a solver, or by verify's probe. The
-    #: rules then leave out what metadata states, such as torch's pins, and take `packages` to be the whole list.
+    #: A solver or an installer has put these packages together by their metadata. The rules then take `packages` to
+    #: be the whole list, and leave out what metadata states, such as torch's pins.
     is_solved: bool = False
     #: The packages that the spec's `overrides` names.
     overridden: frozenset[str] = frozenset()

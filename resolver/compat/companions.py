@@ -8,7 +8,7 @@ from packaging.version import Version
 
 from resolver.build import WHEEL_VARIANT
 from resolver.compat.violations import Fault, Violation
-from resolver.environment import Environment, Origin, Package
+from resolver.environment import Environment, Package, Provenance
 from resolver.matrix.builds import Matrix
 from resolver.matrix.dependents import find_release
 from resolver.target import Platform
@@ -36,7 +36,7 @@ def judge_variant(package: Package, version: Version, environment: Environment, 
         is_sure = release.torch.startswith("==") and not (build.source.is_conda and environment.is_solved)
     else:
         # A channel's own CPU build stands beside any torch.
-        is_sure = not (variant == "cpu" and package.origin is Origin.CONDA)
+        is_sure = not (variant == "cpu" and package.provenance is Provenance.CONDA)
     reason = f"is {_describe(variant)}, and torch {build.torch} is {_describe(build.variant)}"
     hint = f"Take both in one variant, from one {'channel' if build.source.is_conda else 'index'}."
     return Violation(Fault.COMPANION_VARIANT, package, version, reason, hint, is_sure=is_sure)

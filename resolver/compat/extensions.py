@@ -6,7 +6,7 @@ from packaging.version import Version
 
 from resolver.build import Build
 from resolver.compat.violations import Fault, Violation
-from resolver.environment import Environment, Origin, Package
+from resolver.environment import Environment, Package, Provenance
 from resolver.findings import Severity, join_words
 from resolver.matrix.builds import Matrix
 from resolver.matrix.dependents import find_release, find_release_for, list_known_releases
@@ -26,7 +26,7 @@ def judge_gpu(package: Package, version: Version, environment: Environment, matr
     if served and target.gpus and target.accelerator not in served:
         reason = f"runs only on {join_words(served, 'or')}, and the target is {join_words(target.gpus)}"
         return Violation(Fault.GPU, package, version, reason, hint)
-    floor = extension.get_gpu_floor(version, wheel=package.origin is not Origin.CONDA)
+    floor = extension.get_gpu_floor(version, wheel=package.provenance is not Provenance.CONDA)
     too_old = [gpu for gpu in target.gpus if floor and gpu.capability and gpu.capability < floor]
     if too_old:
         reason = f"needs a GPU of compute capability {floor} or later, and the target has {join_words(too_old)}"
@@ -39,13 +39,13 @@ def judge_torch_release(
 ) -> Violation | None:
     """A compiled package loads only beside the releases of torch that it was built for."""
     torch = environment.torch
-    if torch is None or package.origin is Origin.SOURCE:
+    if torch is None or package.provenance is Provenance.SOURCE:
         return None
     from_label = read_label(package, version)
     required = from_label.torch if from_label else _look_up_torch_range(package.name, version, matrix)
     if required is None or is_within(str(torch), required):
         return None
-    is_rebuilt = package.origin is Origin.CONDA and from_label is None
+    is_rebuilt = package.provenance is Provenance.CONDA and from_label is None
     if is_rebuilt and (environment.is_solved or package.label or f"{torch.major}.{torch.minor}." in required):
         # The table speaks of the makers' builds. A solver's word, or a build string, counts for more.
         return None
@@ -62,7 +62,7 @@ def judge_torch_release(
 def judge_toolkit(package: Package, version: Version, environment: Environment, matrix: Matrix) -> Violation | None:
     """A compiled package must share torch's accelerator, its majors of CUDA and cuDNN, and its C++ ABI."""
     build = environment.certain_build
-    if build is None or package.origin is Origin.SOURCE:
+    if build is None or package.provenance is Provenance.SOURCE:
         return None
     needs = read_label(package, version) or _look_up_toolkit(package, version, build)
     if needs is None or judge_torch_release(package, version, environment, matrix):
@@ -73,7 +73,11 @@ def judge_toolkit(package: Package, version: Version, environment: Environment, 
 
 def judge_listing(package: Package, version: Version, environment: Environment, matrix: Matrix) -> Violation | None:
     """Which torch a release needs is unknown if its package's table lacks it."""
-    if environment.torch is None or package.origin is Origin.SOURCE or not list_known_releases(matrix, package.name):
+    if (
+        environment.torch is None
+        or package.provenance is Provenance.SOURCE
+        or not list_known_releases(matrix, package.name)
+    ):
         return None
     if read_label(package, version) or _look_up_torch_range(package.name, version, matrix):
         return None
@@ -101,8 +105,8 @@ def _look_up_toolkit(package: Package, version: Version, build: Build) -> Binary
     major = parse_cuda_major(version.local or "")
     if major is not None:
         return BinaryNeeds(cuda=(major,))
-    is_from_pypi = package.origin is Origin.PYPI
-    if package.origin is Origin.BEST_WHEEL:
+    is_from_pypi = package.provenance is Provenance.PYPI
+    if package.provenance is Provenance.BEST_WHEEL:
         # The tables describe PyPI's wheels for linux-64. Elsewhere there may be none, and the source is built.
         may_be_compiled = extension.compile is not None and build.platform is not Platform.LINUX
         is_from_pypi = not may_be_compiled and not extension.list_wheel_hosts(build, version)

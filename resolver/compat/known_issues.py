@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
 from resolver.build import Build
-from resolver.environment import Origin, Package
+from resolver.environment import Package, Provenance
 from resolver.findings import Finding, Severity, error, note, warning
 from resolver.matrix.builds import Matrix
 from resolver.matrix.check_data import load_check_data
@@ -32,7 +32,7 @@ def is_spared(issue: IssueRow, build: Build, packages: Collection[Package]) -> b
     for row in load_check_data()["spared"]:
         if row["issue"] != issue["id"]:
             continue
-        wheels = [each for each in packages if each.name == row["package"] and each.origin is not Origin.CONDA]
+        wheels = [each for each in packages if each.name == row["package"] and each.provenance is not Provenance.CONDA]
         if not wheels:
             return True
         ranges = [allowed for package in wheels for allowed in package.ranges]

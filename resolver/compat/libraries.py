@@ -12,7 +12,7 @@ from packaging.version import Version
 from resolver.build import Build
 from resolver.compat import known_issues
 from resolver.compat.violations import Fault, Violation
-from resolver.environment import Environment, Origin, Package
+from resolver.environment import Environment, Package, Provenance
 from resolver.findings import Severity, join_words
 from resolver.matrix import extensions
 from resolver.matrix.builds import Matrix
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 def judge_torch_pin(package: Package, version: Version, environment: Environment, matrix: Matrix) -> Violation | None:
     """torch pins its CUDA libraries and Triton, and an installer refuses any other version beside it."""
     build = environment.certain_build
-    if build is None or environment.is_solved or package.origin is Origin.CONDA:
+    if build is None or environment.is_solved or package.provenance is Provenance.CONDA:
         return None
     required = get_pins(build).get(package.name, "")
     if allows(required, version):
@@ -51,7 +51,7 @@ def judge_issue_limit(package: Package, version: Version, environment: Environme
 def judge_platform(package: Package, version: Version, environment: Environment, matrix: Matrix) -> Violation | None:
     """Some packages are published for one operating system alone."""
     platform = environment.target.platform
-    if environment.is_solved or package.origin in (Origin.CONDA, Origin.SOURCE):
+    if environment.is_solved or package.provenance in (Provenance.CONDA, Provenance.SOURCE):
         return None
     for row in load_check_data()["unavailable"]:
         if platform in row["platforms"] and re.fullmatch(row["names"], package.name):

@@ -20,7 +20,7 @@ from resolver.plan.settings import LockSettings
 from resolver.plan.wheels import PipBuildSolver
 from resolver.project.request import Request
 from resolver.solvers.conda.channels import locate_channels
-from resolver.solvers.conda.flavours import Flavours
+from resolver.solvers.conda.flavours import ChannelBuilds
 from resolver.solvers.conda.repository import Repository
 from resolver.solvers.conda.requirements import CondaRequirement, make_match_spec
 from resolver.solvers.conda.routing import Fits, Router, Routes
@@ -45,7 +45,7 @@ class CondaBuildSolver:
         if not self._repository.list_records("python"):
             message = f"there is no python for {platform} in {join_words(channel.name for channel in channels)}"
             raise Refusal(error("bad-channel", message, "Add conda-forge to `channels`, or check its mirror."))
-        self.flavours = Flavours(self._repository, matrix)
+        self.flavours = ChannelBuilds(self._repository, matrix)
         upgrades = settings.upgrade_packages
         self._router = Router(
             self._repository, matrix.conda.names, self.flavours.family, _list_kept_from_pypi(previous, settings)
@@ -61,22 +61,22 @@ class CondaBuildSolver:
     def solve(self, option: Option) -> Solution:
         self._settings.progress(f"Solving conda's packages for torch {option.build}")
         solver = self._make_solver(option)
-        routes, requirements, environment = self._solve_conda_alone(option, solver)
+        routes, requirements, conda_solution = self._solve_conda_alone(option, solver)
         packages = [*routes.pip, *self._spec.pip]
         for _ in range(_MOST_MISSES):
-            provided = self._describe_provided(environment.pins, option)
+            provided = self._describe_provided(conda_solution.pins, option)
             try:
                 solution: Solution | Conflict = self._wheels.solve(option, packages, provided)
             except Conflict as failure:
                 solution = failure
             # pip cannot move conda's packages, so conda is asked to make room. Later misses follow from the first.
             requirement = next(
-                (self._to_conda_requirement(dependency, environment) for dependency in provided.misses[:1]), None
+                (self._to_conda_requirement(dependency, conda_solution) for dependency in provided.misses[:1]), None
             )
             if requirement is None or requirement in requirements:
                 break
             try:
-                environment = solver.solve([*requirements, requirement], self._first)
+                conda_solution = solver.solve([*requirements, requirement], self._first)
             except Conflict:
                 break
             requirements.append(requirement)
@@ -84,12 +84,12 @@ class CondaBuildSolver:
             raise self._add_channel_reasons(solution, routes)
         findings = (
             *self._note_origins(routes, provided),
-            *environment.findings,
+            *conda_solution.findings,
             *solution.findings,
-            *self._warn_of_duplicates(solution, environment),
+            *self._warn_of_duplicates(solution, conda_solution),
         )
-        option = self._judge_with_cudnn(solution.option, environment.pins)
-        return replace(solution, option=option, findings=findings, conda=environment.pins)
+        option = self._judge_with_cudnn(solution.option, conda_solution.pins)
+        return replace(solution, option=option, findings=findings, conda=conda_solution.pins)
 
     def _solve_conda_alone(
         self, option: Option, solver: CondaSolver
@@ -146,9 +146,9 @@ class CondaBuildSolver:
             if requirement.specifier and package and package not in self.flavours.family:
                 yield CondaRequirement(make_match_spec(package, requirement.specifier), why, installs=False)
 
-    def _to_conda_requirement(self, dependency: Dependency, environment: CondaSolution) -> CondaRequirement | None:
+    def _to_conda_requirement(self, dependency: Dependency, conda_solution: CondaSolution) -> CondaRequirement | None:
         why = f"pip's packages need {dependency}"
-        if pin := next((pin for pin in environment.pins if dependency.name in pin.provides), None):
+        if pin := next((pin for pin in conda_solution.pins if dependency.name in pin.provides), None):
             return CondaRequirement(make_match_spec(pin.name, dependency.specifier), why, installs=False)
         return (
             CondaRequirement(make_match_spec(dependency.name, dependency.specifier), why)
@@ -175,8 +175,8 @@ class CondaBuildSolver:
         for name in sorted({requirement.name for requirement in self._spec.pip}.intersection(provided.versions)):
             yield note("from-conda", f"{name} is under `pip`, but conda's packages need it, and pip never replaces one")
 
-    def _warn_of_duplicates(self, solution: Solution, environment: CondaSolution) -> Iterator[Finding]:
-        names = {to_spec_name(pin.name) for pin in environment.pins}
+    def _warn_of_duplicates(self, solution: Solution, conda_solution: CondaSolution) -> Iterator[Finding]:
+        names = {to_spec_name(pin.name) for pin in conda_solution.pins}
         for pin in solution.pins:
             # conda's `graphviz` and PyPI's are known to be two things.
             if pin.name in names and not self._matrix.conda.names.list_packages(pin.name):

@@ -43,7 +43,8 @@ def forecast_choice(request: Request, matrix: Matrix) -> Forecast:
             break
         ranked.append(option)
         judged.append(checker.judge(option))
-        if chosen is None and judged[-1].fit is not Fit.NO and judged[-1] is option:
+        has_doubts = judged[-1].findings != option.findings
+        if chosen is None and judged[-1].usable and not has_doubts:
             chosen = option
     # A build that the packages only may not fit is taken where there is no better one.
     chosen = chosen or next((option for option in judged if option.usable), None)
@@ -72,7 +73,7 @@ class _OptionChecker:
         self.refusal: Refusal | None = None
 
     def judge(self, option: Option) -> Option:
-        """Return the very same option if the packages have nothing against it, and else a copy that says what."""
+        """Return the option, with a finding added for whatever the packages have against it."""
         if not option.usable:
             return option
         try:

@@ -9,7 +9,7 @@ from packaging.version import Version
 from resolver.compat.choice import Option
 from resolver.compat.packages import judge_environment
 from resolver.compat.violations import Fault, Violation, get_code
-from resolver.environment import Environment, Origin, Package
+from resolver.environment import Environment, Package, Provenance
 from resolver.findings import Conflict, Finding, Refusal, error, join_words, warning
 from resolver.lock import Lock
 from resolver.matrix.builds import Matrix
@@ -37,7 +37,7 @@ def judge_solution(spec: Spec, matrix: Matrix, solution: Solution) -> list[Findi
         elif violation.fault is Fault.GPU:
             hint = "Remove it, ask for a release that serves this GPU, or lock those GPUs in a spec of their own."
             raise Refusal(error(code, message, hint))
-        elif violation.version and violation.package.origin is Origin.CONDA:
+        elif violation.version and violation.package.provenance is Provenance.CONDA:
             raise Conflict(error(code, message, f"List {violation.package.name} under `pip`, or change `torch`."))
         else:
             raise Conflict(error(code, message, violation.hint))
@@ -60,10 +60,12 @@ def _describe(solution: Solution) -> Iterator[Package]:
             else ()
         )
         for name in conda_pin.provides:
-            yield Package(name, (conda_pin.release,), origin=Origin.CONDA, label=conda_pin.build, needed_by=users)
+            yield Package(
+                name, (conda_pin.release,), provenance=Provenance.CONDA, label=conda_pin.build, needed_by=users
+            )
     for pin in solution.pins:
         if pin.source:
-            package = Package(pin.name, origin=Origin.SOURCE)
+            package = Package(pin.name, provenance=Provenance.SOURCE)
         else:
             package = Package.from_wheel(pin.name, pin.url, pin.origin, pin.page)
         users = tuple(f"{each.name} {each.version}" for each in solution.pins if pin.name in each.dependencies)
@@ -72,7 +74,7 @@ def _describe(solution: Solution) -> Iterator[Package]:
 
 def _write_message(violation: Violation) -> str:
     package = violation.package
-    if violation.version is None or package.origin is not Origin.CONDA:
+    if violation.version is None or package.provenance is not Provenance.CONDA:
         return violation.message
     users = f", needed by {join_words(package.needed_by)}," if package.needed_by else ""
     return f"conda's {package.name} {violation.version}{users} {violation.reason}"

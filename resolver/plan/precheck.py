@@ -14,7 +14,7 @@ from resolver.compat.choice import BuildRequest, Option
 from resolver.compat.libraries import get_pins
 from resolver.compat.packages import judge_package, judge_release, judge_together, list_possible_releases
 from resolver.compat.violations import OTHER_TORCH, UNLISTED, Fault, Violation, get_code
-from resolver.environment import Environment, Origin, Package
+from resolver.environment import Environment, Package, Provenance
 from resolver.findings import Conflict, Refusal, error, join_words
 from resolver.matrix import extensions
 from resolver.matrix.builds import Matrix
@@ -75,22 +75,22 @@ class Precheck:
             if name in exempt or spec.bound_page(name):
                 continue
             if name in spec.compile:
-                origin = Origin.SOURCE
+                provenance = Provenance.SOURCE
             elif spec.prefer == "conda" and name not in for_pip and name not in brought:
-                origin = Origin.CONDA
+                provenance = Provenance.CONDA
             else:
-                origin = Origin.BEST_WHEEL
+                provenance = Provenance.BEST_WHEEL
             limits = [*asked.get(name, ()), *constraints.get(name, ()), *overrides.get(name, ())]
             if any(specifier.operator == "===" for limit in limits for specifier in limit.specifier):
                 # Such a version may be any text, so only the index can tell what it means.
                 continue
             ranges = tuple(str(limit.specifier) for limit in limits)
-            yield Package(name, _find_pinned(limits), ranges, origin)
+            yield Package(name, _find_pinned(limits), ranges, provenance)
 
     def _narrow(self, package: Package, environment: Environment, list_releases: ListReleases | None) -> Package:
         """Return an extension with just the releases that the solver would consider."""
         extension = extensions.load_extensions().get(package.name)
-        if extension is None or package.origin is Origin.CONDA:
+        if extension is None or package.provenance is Provenance.CONDA:
             return package
         if list_releases:
             has_wheel = {

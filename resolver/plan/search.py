@@ -12,16 +12,14 @@ from resolver.plan.attempt import BuildSolver, MissingWheel, NeedsOtherTorch, So
 from resolver.target import Target
 
 
-def search_builds(
-    order: Sequence[Option], attempts: BuildSolver, judge: Callable[[Solution], list[Finding]]
-) -> Solution:
+def search_builds(order: Sequence[Option], solver: BuildSolver, judge: Callable[[Solution], list[Finding]]) -> Solution:
     """Return the first solution that `judge` accepts.
 
     If it must compile extensions, return the first that compiles fewest.
     """
 
     def attempt(option: Option) -> Solution:
-        solution = attempts.solve(option)
+        solution = solver.solve(option)
         return replace(solution, findings=(*solution.findings, *judge(solution)))
 
     failures: list[tuple[Option, Conflict]] = []
@@ -35,7 +33,7 @@ def search_builds(
         except Conflict as failure:
             failures.append((option, failure))
             if option.target not in alone and not isinstance(failure, MissingWheel | NeedsOtherTorch):
-                alone[option.target] = attempts.find_conflict_without_torch(option)
+                alone[option.target] = solver.find_conflict_without_torch(option)
             continue
         solution = _prefer_prebuilt(first, order[number + 1 :], attempt)
         return replace(solution, findings=(*explain_passed_over(failures, solution.option), *solution.findings))

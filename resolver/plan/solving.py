@@ -27,7 +27,7 @@ from resolver.project.request import Request
 from resolver.spec.model import Spec
 
 if TYPE_CHECKING:
-    from resolver.solvers.conda.flavours import Flavours
+    from resolver.solvers.conda.flavours import ChannelBuilds
 
 
 @dataclass(frozen=True)
@@ -51,45 +51,51 @@ def solve_request(
     client = IndexClient(settings.addresses, settings.cache, settings.offline, settings.progress)
     reader, matrix = WheelReader(client, settings.cache), known.matrix
     try:
-        request, attempts, flavours = _make_solver(request, previous, matrix, settings, client)
+        request, solver, flavours = _make_solver(request, previous, matrix, settings, client)
         finder = NewReleaseFinder(request.build_request, previous, matrix, settings)
         if (matrix := finder.extend_matrix(reader)) is not known.matrix:
             request = fill_in_request(request.spec, replace(known, matrix=matrix), previous)
-            request, attempts, flavours = _make_solver(request, previous, matrix, settings, client)
+            request, solver, flavours = _make_solver(request, previous, matrix, settings, client)
 
-        wheels = WheelInspector(request.build_request, matrix, reader)
-        wheels.inspect_doubted()
+        inspector = WheelInspector(request.build_request, matrix, reader)
+        inspector.inspect_doubted()
+        # `confirm` reads the chosen wheel. If that contradicts the matrix, it corrects the matrix and returns None, and
+        # the builds are ranked and searched again.
         solution = None
         while solution is None:
-            ranked = wheels.list_options()
+            ranked = inspector.list_options()
             try:
-                tries = order_attempts(ranked, request, previous, settings, wheels.matrix)
+                tries = order_attempts(ranked, request, previous, settings, inspector.matrix)
                 if not tries:
-                    raise Refusal(*explain_refusal(request.build_request, ranked, wheels.matrix))
-                wheels.prefetch(tries[0])
-                solution = wheels.confirm(search_builds(tries, attempts, partial(judge, request.spec, wheels.matrix)))
+                    raise Refusal(*explain_refusal(request.build_request, ranked, inspector.matrix))
+                inspector.prefetch(tries[0])
+                solution = inspector.confirm(
+                    search_builds(tries, solver, partial(judge, request.spec, inspector.matrix))
+                )
             except Refusal as failure:
                 raise finder.explain_refusal(
-                    Refusal(*failure.findings, *wheels.objections, *wheels.findings)
+                    Refusal(*failure.findings, *inspector.objections, *inspector.findings)
                 ) from failure
-        findings = [*solution.findings, *wheels.findings, *finder.list_findings(solution), *client.findings]
+        findings = [*solution.findings, *inspector.findings, *finder.list_findings(solution), *client.findings]
         if flavours:
             findings += flavours.report_unjudged(request.build_request.torch & f">={solution.option.build.torch}")
-        return SearchResult(request, wheels.matrix, wheels.list_options(), replace(solution, findings=tuple(findings)))
+        return SearchResult(
+            request, inspector.matrix, inspector.list_options(), replace(solution, findings=tuple(findings))
+        )
     finally:
         client.close()
 
 
 def _make_solver(
     request: Request, previous: Lock | None, matrix: Matrix, settings: LockSettings, client: IndexClient
-) -> tuple[Request, BuildSolver, Flavours | None]:
+) -> tuple[Request, BuildSolver, ChannelBuilds | None]:
     """Return the request with the builds that the channels really have, the solver, and conda's flavours of torch."""
-    wheels = PipBuildSolver(request, previous, matrix, settings, client)
+    pip = PipBuildSolver(request, previous, matrix, settings, client)
     if request.spec.prefer != "conda":
-        return request, wheels, None
+        return request, pip, None
     from resolver.plan.conda import CondaBuildSolver
 
-    conda = CondaBuildSolver(request, previous, matrix, settings, wheels)
+    conda = CondaBuildSolver(request, previous, matrix, settings, pip)
     if request.build_request.conda is None:
         return request, conda, None
     return (

@@ -62,9 +62,7 @@ class WheelInspector:
                 self._learn(option.build, wheel)
 
     def confirm(self, solution: Solution) -> Solution | None:
-        """Return the solution with its wheel's facts, or None if they contradict the matrix and the caller must search
-        again.
-        """
+        """Return the solution with its wheel's facts, or None if they contradict the matrix."""
         option, build = solution.option, solution.option.build
         # Once one copy of a build has belied the matrix, its other copy is not taken on trust.
         trusted = is_inspected(build) and str(build) not in self._contradicted

@@ -60,7 +60,10 @@ def _report_hidden(hidden: Facts, expectations: Expectations) -> Iterator[StageP
 
 
 def needs_ptx(build: Facts, device: Facts) -> bool:
-    """Return whether the driver must compile this NVIDIA GPU's kernels at first use."""
+    """Return whether the driver must compile this NVIDIA GPU's kernels at first use.
+
+    This only lengthens a stage's time limit. The rule on kernels is in `compat/kernels.py`, which images do not carry.
+    """
     major, _, minor = (device.get("capability") or "").partition(".")
     codes = [arch[3:].rstrip("af") for arch in build["archs"] or () if arch.startswith("sm_")]
     return bool(major and codes) and not any(code[:-1] == major and int(code[-1]) <= int(minor) for code in codes)

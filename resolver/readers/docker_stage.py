@@ -112,7 +112,7 @@ class DockerStage:
                 if words:
                     variables = ChainMap(own, exported, self.env, self.args, self._pip_config)
                     self._run_command(
-                        words, command, installers.StageState(self.files, variables, self._channels), heredoc
+                        words, command, installers.DockerStageState(self.files, variables, self._channels), heredoc
                     )
                 else:
                     # Which branch ran is unknown, and so is the value that it set.
@@ -141,7 +141,11 @@ class DockerStage:
                 )
 
     def _run_command(
-        self, words: list[Word], command: ShellCommand, setting: installers.StageState, heredoc: Sequence[Word] | None
+        self,
+        words: list[Word],
+        command: ShellCommand,
+        state: installers.DockerStageState,
+        heredoc: Sequence[Word] | None,
     ) -> None:
         program = words[0].text.rpartition("/")[2]
         texts = [word.text for word in words]
@@ -168,13 +172,13 @@ class DockerStage:
             if series := re.search(r"(?:python[ =]?|-p )(3\.[0-9]{1,2})\b", " ".join(texts)):
                 self._pythons[self._prefix] = f"=={series[1]}.*"
         elif re.fullmatch(r"pip[0-9.]*", program):
-            self._run_pip(words[1:], command, setting, uv=False)
+            self._run_pip(words[1:], command, state, uv=False)
         elif (program, verb) == ("uv", "pip"):
-            self._run_pip(rest, command, setting, uv=True)
+            self._run_pip(rest, command, state, uv=True)
         elif (program, verb) == ("uv", "sync"):
-            self._add(installers.read_uv_sync([verbs[0], *rest], setting), command)
+            self._add(installers.read_uv_sync([verbs[0], *rest], state), command)
         elif program in _CONDA:
-            self._run_conda(program, verb, rest, command, setting)
+            self._run_conda(program, verb, rest, command, state)
         elif program in ("sh", "bash") and re.fullmatch(r"-\w*c", texts[-2] if len(texts) > 2 else ""):
             self.run(texts[-1], words[-1].place)
         elif program in ("apt", "apt-get") and "install" in texts:
@@ -188,7 +192,7 @@ class DockerStage:
         else:
             self._touch_files(program, words, command, heredoc)
 
-    def _run_pip(self, words: list[Word], command: ShellCommand, setting: installers.StageState, uv: bool) -> None:
+    def _run_pip(self, words: list[Word], command: ShellCommand, state: installers.DockerStageState, uv: bool) -> None:
         texts = [word.text for word in words]
         verb = next(
             (text for text in texts if text in ("install", "sync", "uninstall", "config", "wheel", "download")), ""
@@ -202,7 +206,7 @@ class DockerStage:
                     rest.append(word._replace(text="-r"))
                 rest.append(word)
         if verb in ("install", "sync") and rest:
-            self._add(installers.read_pip_install(rest, setting, uv), command)
+            self._add(installers.read_pip_install(rest, state, uv), command)
         elif verb == "uninstall":
             self._add(installers.read_pip_uninstall(rest), command)
         elif verb == "config" and "set" in texts[:-2]:
@@ -210,7 +214,7 @@ class DockerStage:
             self._pip_config[f"PIP_{key}"] = words[-1]
 
     def _run_conda(
-        self, program: str, verb: str, words: list[Word], command: ShellCommand, setting: installers.StageState
+        self, program: str, verb: str, words: list[Word], command: ShellCommand, state: installers.DockerStageState
     ) -> None:
         texts = [word.text for word in words]
         if verb == "env" and texts[:1] in (["create"], ["update"]):
@@ -218,7 +222,7 @@ class DockerStage:
             if not any(text.startswith(("-f", "--file")) for text in texts):
                 words += [Word(text, command.words[0].place) for text in ("-f", "environment.yml")]
         if verb in ("create", "install", "update") and words:
-            declared = installers.read_conda_install(words, setting)
+            declared = installers.read_conda_install(words, state)
             if (
                 verb == "create"
                 or declared.name == "base"

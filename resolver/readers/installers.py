@@ -41,7 +41,7 @@ _CONDA_WITH_VALUE = {"-n", "--name", "-p", "--prefix", "-c", "--channel", "-f", 
                      "--solver", "--clone", "--platform", "--subdir", "--channel-priority"}  # fmt: skip
 
 
-class StageState(NamedTuple):
+class DockerStageState(NamedTuple):
     """What earlier instructions have set up."""
 
     files: ImageFiles
@@ -49,8 +49,8 @@ class StageState(NamedTuple):
     channels: Sequence[DeclaredChannel]
 
 
-def read_pip_install(words: Sequence[Word], setting: StageState, uv: bool) -> DeclaredFile:
-    run, variables = PipRun(), setting.variables
+def read_pip_install(words: Sequence[Word], state: DockerStageState, uv: bool) -> DeclaredFile:
+    run, variables = PipRun(), state.variables
     for name, role in (_UV_VARIABLES if uv else _PIP_VARIABLES).items():
         if found := variables.get(name):
             run.indexes += [
@@ -60,7 +60,7 @@ def read_pip_install(words: Sequence[Word], setting: StageState, uv: bool) -> De
         if name == "--index":
             word = word._replace(text=re.sub(r"^[\w-]+=", "", word.text))  # noqa: PLW2901
         if name:
-            run.add_option(name, word, lambda path: setting.files.read_lines(path.text))
+            run.add_option(name, word, lambda path: state.files.read_lines(path.text))
         elif word.text == UNKNOWN:
             # It may stand for packages, and for options too.
             run.indexes.append(DeclaredIndex(UNKNOWN, IndexRole.EXTRA, word.place))
@@ -117,9 +117,9 @@ def read_pip_uninstall(words: Sequence[Word]) -> DeclaredFile:
     return DeclaredFile((DeclaredEnvironment((InstallStep((), removes=names),)),))
 
 
-def read_uv_sync(words: Sequence[Word], setting: StageState) -> DeclaredFile:
+def read_uv_sync(words: Sequence[Word], state: DockerStageState) -> DeclaredFile:
     options = list(split_options(words))
-    found = setting.files.find("pyproject.toml")
+    found = state.files.find("pyproject.toml")
     unsure = {"--all-extras", "--project", "--directory", "--package", "--no-sources", "--index", "--extra-index-url"}
     selected = [word.text for name, word in options if name in ("--extra", "--group")]
     if not isinstance(found, str) or unsure & {name for name, _ in options} or UNKNOWN in "".join(selected):
@@ -132,7 +132,7 @@ def read_uv_sync(words: Sequence[Word], setting: StageState) -> DeclaredFile:
         return DeclaredFile((), failure.findings)
 
 
-def read_conda_install(words: Sequence[Word], setting: StageState) -> DeclaredFile:
+def read_conda_install(words: Sequence[Word], state: DockerStageState) -> DeclaredFile:
     """Return what the command installs. The result's name is that of the environment which the command names."""
     requirements, channels, parts = [], [], list[DeclaredFile]()
     name, rest = None, iter(words)
@@ -149,14 +149,14 @@ def read_conda_install(words: Sequence[Word], setting: StageState) -> DeclaredFi
             if flag in ("-c", "--channel"):
                 channels.append(DeclaredChannel(value.text, value.place))
             elif flag in ("-f", "--file"):
-                parts.append(_read_conda_file(value, setting.files))
+                parts.append(_read_conda_file(value, state.files))
             elif flag in ("-n", "--name", "-p", "--prefix"):
                 name = value.text.rpartition("/")[2]
     flags = {word.text for word in words}
     if "--override-channels" in flags:
         channels.append(DeclaredChannel("nodefaults", words[0].place))
     else:
-        channels += setting.channels
+        channels += state.channels
     step = InstallStep(tuple(requirements), conda=True, channels=tuple(channels), no_deps="--no-deps" in flags)
     environments = [environment for part in parts for environment in part.environments[:1]]
     steps = [

@@ -13,7 +13,7 @@ from resolver.matrix.builds import Matrix
 from resolver.project.partial_target import PartialTarget
 from resolver.readers.declared import DeclaredEnvironment, DeclaredFile, DeclaredRequirement
 from resolver.simulation import image, markers, torch_dependents
-from resolver.simulation.installation import TORCH, Installation
+from resolver.simulation.installation import TORCH, Installation, simulate_install
 from resolver.simulation.problem import Problem, make_problem_at
 from resolver.simulation.scenario import Scenario, allows_python, detect_platform, list_scenarios
 from resolver.simulation.torch_candidates import TorchCandidates
@@ -84,7 +84,7 @@ def judge_file(
     with_torch = [result for result in results if result.has_torch]
     for result in results:
         problems += _weigh_against_alternatives(file, result, with_torch)
-        if with_torch or not result.scenario.environment.complete:
+        if with_torch or not result.scenario.declared.complete:
             problems += image.check_image_driver(result.scenario)
     return problems, with_torch
 
@@ -189,7 +189,7 @@ def simulate_environment(
     A group of Pythons for which torch has no wheel is dropped if another has one.
     """
     installations = [
-        (scenario, Installation(scenario)) for scenario in list_scenarios(environment, stated_target, matrix)
+        (scenario, simulate_install(scenario)) for scenario in list_scenarios(environment, stated_target, matrix)
     ]
     results = [
         ScenarioResult(scenario, _select_relevant(scenario, installation), installation.candidates)
@@ -227,9 +227,9 @@ def _weigh_against_alternatives(
                 yield problem._replace(finding=finding._replace(severity=Severity.NOTE, hint=hint))
                 continue
         fitting = next((result for result in others if not result.misfits), None)
-        is_default = scenario.environment.default and not (fitting and fitting.scenario.environment.default)
+        is_default = scenario.declared.default and not (fitting and fitting.scenario.declared.default)
         if problem.of_hardware and problem.is_error and fitting and not is_default:
-            hint = f"The file's {fitting.scenario.environment.title or 'other choice'} may be the one for this target."
+            hint = f"The file's {fitting.scenario.declared.title or 'other choice'} may be the one for this target."
             yield problem._replace(finding=finding._replace(hint=hint)).soften()
         else:
             yield problem

@@ -36,7 +36,7 @@ def _needs_nvcc(step: InstallStep, requirement: DeclaredRequirement) -> bool:
 
 
 def _check_nvcc(scenario: Scenario, requirement: DeclaredRequirement, candidates: TorchCandidates) -> Iterator[Problem]:
-    image, base, build = scenario.image, scenario.environment.base, candidates.settled
+    image, base, build = scenario.image, scenario.declared.base, candidates.settled
     if not (image and base and base.keeps_toolkit and build and build.cuda):
         return
     what = f"`{requirement.text}` is compiled from source"

@@ -20,7 +20,9 @@ def parse_exact_variant(build: str) -> str | None:
     return None if re.search(_MAJOR, build) else parse_variant(build)
 
 
-class Flavour:
+class RequestedFlavour:
+    """What a step's lines say about the kind of build that conda should take: CPU or GPU, and which CUDA."""
+
     def __init__(self, step: InstallStep, requirement: DeclaredRequirement, cuda_packages: list[str]) -> None:
         named = {requirement.name: requirement for requirement in step.requirements}
         string = requirement.build or ""

@@ -17,7 +17,7 @@ from resolver.matrix.check_data import load_check_data
 from resolver.matrix.conda import CHANNELS, identify_channel
 from resolver.ranges import allows
 from resolver.readers.declared import DeclaredRequirement, InstallStep
-from resolver.simulation.conda_flavour import Flavour
+from resolver.simulation.conda_flavour import RequestedFlavour
 from resolver.simulation.problem import Problem, make_problem_at
 from resolver.simulation.scenario import Scenario
 from resolver.simulation.torch_candidates import TorchCandidates
@@ -29,7 +29,7 @@ def find_conda_candidates(
 ) -> tuple[TorchCandidates, list[Problem]]:
     """Return the builds that conda could take, and what is wrong with the channels."""
     conda = scenario.matrix.conda
-    flavour = Flavour(step, requirement, conda.facts["cuda_packages"])
+    flavour = RequestedFlavour(step, requirement, conda.facts["cuda_packages"])
     names = _list_suppliers(scenario, step, requirement)
     if names[:1] == ["pytorch-nightly"]:
         return TorchCandidates(requirement, step), [
@@ -88,7 +88,7 @@ def _find_certain_build(
     scenario: Scenario,
     step: InstallStep,
     requirement: DeclaredRequirement,
-    flavour: Flavour,
+    flavour: RequestedFlavour,
     source: Source | None,
     release: Version,
 ) -> Build | None:
@@ -111,7 +111,7 @@ def _find_certain_build(
 
 
 def _check_edited_export(
-    scenario: Scenario, requirement: DeclaredRequirement, flavour: Flavour, build: Build
+    scenario: Scenario, requirement: DeclaredRequirement, flavour: RequestedFlavour, build: Build
 ) -> Iterator[Problem]:
     """Report what no solver can have written: a release past the pytorch channel's end, or another CUDA's selector."""
     if build.source is not Source.CONDA_PYTORCH:
@@ -164,7 +164,7 @@ def _list_suppliers(scenario: Scenario, step: InstallStep, requirement: Declared
 
 
 def _check_channel_order(
-    scenario: Scenario, step: InstallStep, requirement: DeclaredRequirement, flavour: Flavour, names: list[str]
+    scenario: Scenario, step: InstallStep, requirement: DeclaredRequirement, flavour: RequestedFlavour, names: list[str]
 ) -> Iterator[Problem]:
     pytorch = CHANNELS[Source.CONDA_PYTORCH]
     if step.solved or scenario.platform is Platform.MACOS or not names or names[0] == pytorch:
@@ -186,7 +186,7 @@ def _check_channel_order(
 def _report_no_release(
     scenario: Scenario,
     requirement: DeclaredRequirement,
-    flavour: Flavour,
+    flavour: RequestedFlavour,
     names: list[str],
     releases: Sequence[Version],
 ) -> Problem:
@@ -216,7 +216,11 @@ def _report_no_release(
 
 
 def _report_no_flavour(
-    scenario: Scenario, requirement: DeclaredRequirement, flavour: Flavour, source: Source, releases: Sequence[Version]
+    scenario: Scenario,
+    requirement: DeclaredRequirement,
+    flavour: RequestedFlavour,
+    source: Source,
+    releases: Sequence[Version],
 ) -> Problem:
     release = next((version for version in releases if _list_builds(scenario, source, version)), releases[0])
     builds = _list_builds(scenario, source, release)
@@ -242,7 +246,7 @@ def _report_no_flavour(
 
 
 def _check_cuda_is_forced(
-    scenario: Scenario, candidates: TorchCandidates, build: Build, flavour: Flavour
+    scenario: Scenario, candidates: TorchCandidates, build: Build, flavour: RequestedFlavour
 ) -> Iterator[Problem]:
     """Report where a fitting CUDA build exists, and nothing makes the solver take it."""
     step, requirement = candidates.step, candidates.requirement

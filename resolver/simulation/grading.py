@@ -14,7 +14,7 @@ from packaging.version import Version
 from resolver.compat.extensions import read_label
 from resolver.compat.packages import judge_package
 from resolver.compat.violations import OTHER_TORCH, Fault, Violation
-from resolver.environment import Environment, Origin, Package
+from resolver.environment import Environment, Package, Provenance
 from resolver.findings import join_words, warning
 from resolver.matrix import unknown_releases
 from resolver.matrix.dependents import find_release_for, list_known_releases
@@ -161,7 +161,7 @@ def _grade_toolkit(context: _Context, violation: Violation) -> Problem | None:
         return make_problem(violation, f"{_name_file(context, violation)} {violation.reason}", is_sure)
     # What does not link to torch can load its CUDA from the system instead.
     links_to_torch = bool(list_known_releases(context.scenario.matrix, requirement.name))
-    source = "on PyPI, " if violation.package.origin is Origin.PYPI else ""
+    source = "on PyPI, " if violation.package.provenance is Provenance.PYPI else ""
     hint = "Take a release or build of it for the same CUDA as torch; `envresolve lock` finds one."
     message = f"{source}{_name_release(context, violation)} {violation.reason}"
     is_sure = links_to_torch and bool(requirement.exact) and context.candidates.is_pinned

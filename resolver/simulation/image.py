@@ -15,7 +15,7 @@ from resolver.target import Platform
 
 def find_image_torch(scenario: Scenario) -> tuple[TorchCandidates | None, list[Problem]]:
     """Return the torch that the image brings."""
-    image, base = scenario.image, scenario.environment.base
+    image, base = scenario.image, scenario.declared.base
     if image is None or base is None or not image.brings_torch or not base.keeps_packages:
         return None, []
     candidates = TorchCandidates(DeclaredRequirement("torch", str(image), base.place), InstallStep(()))
@@ -41,7 +41,7 @@ def find_image_torch(scenario: Scenario) -> tuple[TorchCandidates | None, list[P
 
 
 def check_libc(scenario: Scenario, candidates: TorchCandidates) -> Iterator[Problem]:
-    image, base = scenario.image, scenario.environment.base
+    image, base = scenario.image, scenario.declared.base
     if image and base and image.musl and not candidates.step.conda and not candidates.requirement.opaque:
         message = f"torch's wheels need glibc, and {image} has musl, as Alpine does"
         yield make_problem_at(
@@ -51,8 +51,8 @@ def check_libc(scenario: Scenario, candidates: TorchCandidates) -> Iterator[Prob
 
 def check_image_driver(scenario: Scenario) -> Iterator[Problem]:
     """Report a base image that the driver cannot start. Only the last stage is ever started with a GPU."""
-    image, base = scenario.image, scenario.environment.base
-    if image and base and base.keeps_driver and scenario.environment.default:
+    image, base = scenario.image, scenario.declared.base
+    if image and base and base.keeps_driver and scenario.declared.default:
         from resolver.compat.images import judge_image_driver
 
         for finding in judge_image_driver(image, scenario.make_target(), scenario.matrix.hardware):

@@ -29,21 +29,29 @@ from resolver.simulation.torch_dependents import TorchDependent
 TORCH = {False: ("torch",), True: ("pytorch", "pytorch-gpu", "pytorch-cpu")}
 
 
+def simulate_install(scenario: Scenario) -> Installation:
+    """Return what the scenario's steps leave installed, with the problems met on the way."""
+    installation = Installation(scenario)
+    for step in scenario.steps:
+        installation.install_step(step)
+    installation.finish()
+    return installation
+
+
 class Installation:
+    """What is installed so far. It starts with the base image's torch, if there is one."""
+
     def __init__(self, scenario: Scenario) -> None:
         self._scenario = scenario
         #: The torch that the scenario ends with.
         self.candidates, self.problems = image.find_image_torch(scenario)
         #: What is installed against torch, with what is wrong with it beside the torch of the moment.
         self._installed: dict[str, tuple[TorchDependent, list[Problem]]] = {}
-        for step in scenario.steps:
-            self._install_step(step)
-        self._finish()
 
     def _add(self, step: InstallStep, problems: Iterable[Problem]) -> None:
         self.problems += _adjust_for_step(step, problems)
 
-    def _install_step(self, step: InstallStep) -> None:
+    def install_step(self, step: InstallStep) -> None:
         scenario, before = self._scenario, self.candidates
         if "torch" in step.removes:
             self.candidates = None
@@ -154,7 +162,7 @@ class Installation:
             TORCH[step.conda][0], requirement.text, requirement.place, label=label, channel=requirement.channel
         )
         self.candidates = self._resolve_torch(step, [*constraints, torch], new)
-        if held is None and not step.conda and not (step.closed and scenario.environment.complete):
+        if held is None and not step.conda and not (step.closed and scenario.declared.complete):
             # Such a file is often used after torch was installed by hand.
             self.candidates = self.candidates._replace(is_guess=True)
         if held is None or not self.candidates.releases or self.candidates.release == held.release:
@@ -164,7 +172,7 @@ class Installation:
         )
         hint = f"Pin the {requirement.name} that is built for torch {held.release}."
         if held.step.conda and not step.conda:
-            finding = warning if any(map(dependent.fits, held.releases)) or scenario.environment.base else error
+            finding = warning if any(map(dependent.fits, held.releases)) or scenario.declared.base else error
             self._add(step, [make_problem_at(requirement.place, finding("mixed-managers", f"pip's {message}", hint))])
         else:
             self._add(step, [make_problem_at(requirement.place, warning("torch-replaced", message, hint))])
@@ -192,7 +200,7 @@ class Installation:
             )
             return
         differs = not any(all_allow(asked, version) for version in held.releases) if held.releases else False
-        is_sure = differs and self._scenario.environment.base is None and not step.unsourced
+        is_sure = differs and self._scenario.declared.base is None and not step.unsourced
         message = (
             f"pip installs `{requirement.text}` over {conda},"
             f" and conda's packages stay linked to the torch that is gone"
@@ -279,7 +287,7 @@ class Installation:
         is_stable = not any(problem.finding.code == "nightly" for problem in problems)
         return found if found.releases or len(releases) > 1 or not is_stable else found._replace(releases=releases)
 
-    def _finish(self) -> None:
+    def finish(self) -> None:
         scenario, candidates = self._scenario, self.candidates
         if candidates is None:
             return

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 def check_pins(scenario: Scenario, candidates: TorchCandidates) -> Iterator[Problem]:
     """Report the lines that rule out a library which torch pins, unless the file allows a torch that they suit."""
     build, step = candidates.settled, candidates.step
-    if build is None or scenario.environment.is_generated or step.no_deps or "*" in step.overridden:
+    if build is None or scenario.declared.is_generated or step.no_deps or "*" in step.overridden:
         return
     lines = [
         requirement
@@ -63,7 +63,7 @@ def check_pins(scenario: Scenario, candidates: TorchCandidates) -> Iterator[Prob
 
 def check_together(scenario: Scenario, candidates: TorchCandidates) -> Iterator[Problem]:
     """Report the first case of each fault that lies between the packages installed with torch."""
-    if scenario.environment.is_generated:
+    if scenario.declared.is_generated:
         return
     seen = set()
     for violation in judge_together(make_environment(scenario, candidates.step, candidates), scenario.matrix):
@@ -80,7 +80,7 @@ def check_together(scenario: Scenario, candidates: TorchCandidates) -> Iterator[
 def check_issue_limits(scenario: Scenario, candidates: TorchCandidates) -> Iterator[Problem]:
     """Report where a file does not keep to the limits that `lock` would add for known issues."""
     build = candidates.likeliest
-    if build is None or scenario.environment.is_generated:
+    if build is None or scenario.declared.is_generated:
         return
     everything = tuple(map(Package, scenario.names))
     environment = make_environment(scenario, candidates.step, candidates)._replace(packages=everything)
@@ -167,7 +167,7 @@ def _grade_limit(
     if row is None or "open" not in row or candidates.step.solved:
         return None
     is_installed = not scenario.names.isdisjoint((name, *row.get("brought_by", ())))
-    may_be_inherited = bool(scenario.image and scenario.image.brings_torch) or not scenario.environment.complete
+    may_be_inherited = bool(scenario.image and scenario.image.brings_torch) or not scenario.declared.complete
     if not is_installed or may_be_inherited:
         return None
     message = f"nothing here keeps to {name}{limit}, and the newest {name} {violation.reason}"

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from packaging.version import InvalidVersion, Version
 
-from resolver.environment import Environment, Origin, Package
+from resolver.environment import Environment, Package, Provenance
 from resolver.readers.declared import DeclaredRequirement, InstallStep, all_allow
 from resolver.simulation import companion_variants
 from resolver.simulation.index_urls import comes_from_pypi
@@ -40,9 +40,9 @@ def list_asked_packages(scenario: Scenario) -> list[Package]:
     """Return a package for each line of each step that names something which the file asks for."""
     names, packages = scenario.names, []
     for step in scenario.steps:
-        origin = Origin.CONDA if step.conda else Origin.MAKERS
+        provenance = Provenance.CONDA if step.conda else Provenance.UPSTREAM
         lines = [line for line in step.requirements if line.name in names]
-        packages += [Package(line.name, ranges=(line.versions,), origin=origin) for line in lines]
+        packages += [Package(line.name, ranges=(line.versions,), provenance=provenance) for line in lines]
     return packages
 
 
@@ -58,20 +58,22 @@ def describe_package(
             scenario, step, requirement, candidates
         )
     if requirement.is_own_build or requirement.name in scenario.stated_target.compiled:
-        origin = Origin.SOURCE
+        provenance = Provenance.SOURCE
     elif step.conda:
-        origin = (
-            Origin.MAKERS if is_companion and companion_variants.is_paired(requirement, candidates) else Origin.CONDA
+        provenance = (
+            Provenance.UPSTREAM
+            if is_companion and companion_variants.is_paired(requirement, candidates)
+            else Provenance.CONDA
         )
     elif step.unsourced or requirement.wheels or requirement.label or scenario.platform is Platform.MACOS:
-        origin = Origin.MAKERS
+        provenance = Provenance.UPSTREAM
     else:
-        origin = Origin.PYPI if comes_from_pypi(step, requirement) else Origin.MAKERS
+        provenance = Provenance.PYPI if comes_from_pypi(step, requirement) else Provenance.UPSTREAM
     return Package(
         name=requirement.name,
         versions=_find_pinned(requirement, asked),
         ranges=tuple(requirement.versions for requirement in asked),
-        origin=origin,
+        provenance=provenance,
         label=requirement.build or requirement.label or "",
         variant=variant,
         place=requirement.place,

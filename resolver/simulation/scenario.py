@@ -28,7 +28,9 @@ _SERIES = tuple(f"3.{minor}" for minor in range(6, 21))
 
 
 class Scenario(NamedTuple):
-    environment: DeclaredEnvironment
+    """One way in which a file may be installed: one of its environments, on one platform."""
+
+    declared: DeclaredEnvironment
     #: With only the lines whose markers hold, and of each line's routes only the one taken.
     steps: tuple[InstallStep, ...]
     platform: Platform
@@ -46,7 +48,7 @@ class Scenario(NamedTuple):
     def glibc(self) -> Glibc | None:
         if not self.platform.is_linux:
             return None
-        if self.environment.base is None:
+        if self.declared.base is None:
             return self.stated_target.glibc
         return self.image.glibc if self.image else None
 

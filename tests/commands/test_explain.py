@@ -191,6 +191,7 @@ def test_exclude_newer_chooses_among_releases(run, tmp_path):
     assert "newer than" in run("explain", spec, "--json", "--torch", "2.8.0").finding("exclude-newer")
 
 
+@pytest.mark.slow
 def test_matrix_lists_and_filters(run):
     builds = run("matrix", "--json", "--torch", "2.8", "--platform", "linux-64").json["builds"]
     assert sorted((each["variant"], each["source"]) for each in builds) == [

@@ -33,6 +33,7 @@ def test_nothing_changed_means_nothing_fetched_or_written(aged, index, closed_po
     assert files() == before
 
 
+@pytest.mark.slow
 def test_a_changed_spec_keeps_the_pins_that_still_fit(aged):
     result = aged(packages=["a", "c"])
     assert result.pins == {"torch": "2.7.1+cu126", "a": "1", "b": "1", "c": "1"}
@@ -40,11 +41,13 @@ def test_a_changed_spec_keeps_the_pins_that_still_fit(aged):
     assert aged(packages=["a", "b>=2"]).pins == {"torch": "2.7.1+cu126", "a": "1", "b": "2"}
 
 
+@pytest.mark.slow
 def test_a_new_gpu_keeps_the_release_and_moves_the_variant(aged, index):
     index.add_torch("2.7.1+cu128")
     assert aged(gpu="RTX 5090").pins["torch"] == "2.7.1+cu128"
 
 
+@pytest.mark.slow
 def test_upgrade_prints_what_moved(aged, run):
     assert aged("--upgrade-package", "B").pins == {"torch": "2.7.1+cu126", "a": "1", "b": "2"}
     assert "Did you mean `torch`" in aged("--upgrade-package", "troch").finding("unknown-package")
@@ -72,6 +75,7 @@ def test_a_locked_file_is_known_by_name_when_its_address_moves(aged, index):
     assert aged(packages=["a", "c"]).codes == ["wrong-hash"]
 
 
+@pytest.mark.slow
 def test_a_named_index_stays_until_another_is_named(aged, index, monkeypatch, closed_port):
     monkeypatch.delenv("ENVRESOLVE_INDEX_URL")
     monkeypatch.setenv("PIP_INDEX_URL", f"{closed_port}/simple")
@@ -79,6 +83,7 @@ def test_a_named_index_stays_until_another_is_named(aged, index, monkeypatch, cl
     assert f"--index-url {index.url}/simple" in Path("requirements.txt").read_text()
 
 
+@pytest.mark.slow
 def test_specs_of_one_name_in_different_folders(basic, lock, run):
     Path("sub").mkdir()
     Path("sub/spec.yaml").write_text("torch: 2.8.0\ngpu: A100\npython: 3.11\n")

@@ -83,6 +83,7 @@ def test_a_rocm_wheel_has_the_last_word(index, lock):
         ("Arc B580", "9.0.0+xpu", "", "linux_x86_64"),
     ],
 )
+@pytest.mark.slow
 def test_an_unseen_release_for_another_accelerator(index, lock, gpu, version, archs, tag):
     add_described(index, version, archs, tag=f"cp311-cp311-{tag}")
     add_described(index, "9.0.0+cu132", "sm_90")

@@ -88,6 +88,7 @@ def test_all_three_refuse_for_the_same_reason(run, pypi, keys, code, words):
         assert words in result.finding(code), command
 
 
+@pytest.mark.slow
 def test_all_three_step_back_to_the_torch_that_a_package_needs(run, pypi):
     results = answer(run, {"torch": "<=2.9.1", "packages": ["xformers==0.0.30"]})
     assert results["lock"].pins["torch"] == "2.7.0"
@@ -154,6 +155,7 @@ def test_the_commands_agree_and_check_passes_what_lock_writes(run, pypi, keys):
             assert checked.code == 0, checked.err
 
 
+@pytest.mark.slow
 def test_a_current_lock_that_the_rules_no_longer_pass_is_solved_again(run, pypi, lock):
     keys = {"torch": "2.2.2", "wheels": "pypi", "packages": ["numpy"]}
     assert lock(**keys, allow=["numpy2"]).pins["numpy"] == "2.1.0"

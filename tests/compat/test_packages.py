@@ -8,7 +8,7 @@ from packaging.version import Version
 from resolver.build import Source
 from resolver.compat import packages
 from resolver.compat.violations import Fault, Violation, get_code
-from resolver.environment import Environment, Origin, Package
+from resolver.environment import Environment, Package, Provenance
 from resolver.target import Platform, Target
 
 
@@ -23,8 +23,8 @@ def judge(known):
     return judge_beside
 
 
-def pinned(name, version, origin=Origin.PYPI, **more):
-    return Package(name, (Version(version),), origin=origin, **more)
+def pinned(name, version, provenance=Provenance.PYPI, **more):
+    return Package(name, (Version(version),), provenance=provenance, **more)
 
 
 @pytest.mark.parametrize(
@@ -32,14 +32,14 @@ def pinned(name, version, origin=Origin.PYPI, **more):
     [
         (pinned("xformers", "0.0.32.post2"), {}, None),
         (pinned("xformers", "0.0.32.post2"), {"gpu": "V100"}, Fault.GPU),
-        (pinned("xformers", "0.0.32.post2", Origin.CONDA), {"gpu": "V100"}, None),
+        (pinned("xformers", "0.0.32.post2", Provenance.CONDA), {"gpu": "V100"}, None),
         (pinned("xformers", "0.0.30"), {}, Fault.EXTENSION_TORCH),
-        (pinned("xformers", "0.0.30", Origin.SOURCE), {}, None),
-        (pinned("xformers", "0.0.30", Origin.CONDA), {"is_solved": True}, None),
+        (pinned("xformers", "0.0.30", Provenance.SOURCE), {}, None),
+        (pinned("xformers", "0.0.30", Provenance.CONDA), {"is_solved": True}, None),
         (pinned("other", "1+cu12torch2.4"), {}, Fault.EXTENSION_TORCH),
         (pinned("other", "1+cu12torch2.8cxx11abiFALSE"), {}, Fault.EXTENSION_TOOLKIT),
         (pinned("onnxruntime-gpu", "1.27.0"), {}, Fault.EXTENSION_TOOLKIT),
-        (pinned("onnxruntime-gpu", "1.27.0", Origin.MAKERS), {}, None),
+        (pinned("onnxruntime-gpu", "1.27.0", Provenance.UPSTREAM), {}, None),
         (pinned("torchvision", "0.21.0"), {}, Fault.COMPANION_TORCH),
         (pinned("torchvision", "0.23.0+cu126"), {}, Fault.COMPANION_VARIANT),
         (pinned("torchvision", "0.23.0+cu128"), {}, None),
@@ -59,10 +59,10 @@ def test_one_release(judge, package, around, fault):
 
 
 def test_a_range_is_judged_by_its_newest_release_for_this_torch(judge):
-    assert judge(Package("xformers", origin=Origin.PYPI)) == []
-    (violation,) = judge(Package("xformers", origin=Origin.PYPI), gpu="V100")
+    assert judge(Package("xformers", provenance=Provenance.PYPI)) == []
+    (violation,) = judge(Package("xformers", provenance=Provenance.PYPI), gpu="V100")
     assert (str(violation.version), violation.is_avoidable, violation.is_universal) == ("0.0.32.post2", False, False)
-    (violation,) = judge(Package("onnxruntime-gpu", origin=Origin.PYPI))
+    (violation,) = judge(Package("onnxruntime-gpu", provenance=Provenance.PYPI))
     assert (violation.fault, violation.is_avoidable) == (Fault.EXTENSION_TOOLKIT, True)
 
 

@@ -46,6 +46,7 @@ def places(part, above=()):
             yield from places(value, (*above, key))
 
 
+@pytest.mark.slow
 def test_each_dangerous_edit_is_named(document, run):
     kernels, setuptools, torch, wheel = range(4)
     for place, value, phrase in [

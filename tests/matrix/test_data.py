@@ -30,6 +30,7 @@ def test_generated_files_are_current():
 
 
 @pytest.mark.parametrize("name", ["compat_matrix", "gpus"])
+@pytest.mark.slow
 def test_editors_accept_the_data(name):
     document = json.loads(json.dumps(YAML(typ="safe").load(DATA / f"{name}.yaml"), default=str))
     jsonschema.validate(document, json.loads((DATA / f"schemas/{name}.json").read_text()))

@@ -42,6 +42,7 @@ def test_pypis_companion_must_be_of_torchs_variant(index, lock):
     assert "cu126/torchvision/ lacks" in refused.finding("conflict")
 
 
+@pytest.mark.slow
 def test_pypis_companion_stands_in_unless_told_not_to(basic, lock):
     basic.add_torch("0.23.0", "torch==2.8.0", name="torchvision")
     result = lock(packages=["torchvision"])
@@ -113,6 +114,7 @@ def test_the_folder_names_an_unlabelled_build(index, lock):
     )
 
 
+@pytest.mark.slow
 def test_pypi_stands_in_where_the_index_has_none_and_then_stays(index, lock):
     index.add_torch("2.8.0")
     index.add("a", "1")
@@ -166,6 +168,7 @@ def test_mps_takes_the_macos_wheel(index, lock):
     assert (build["variant"], build["platform"], build["min_driver"]) == ("mps", "osx-arm64", None)
 
 
+@pytest.mark.slow
 def test_the_real_page(index, lock, saved_page):
     """Its links lead to a tiny stand-in for the one wheel that should be asked for."""
     wheel = index.add_torch("2.7.1+cu126")

@@ -38,7 +38,7 @@ def import_file(file: str, part: str | None, given: PartialTarget, draft: Draft,
     for environment in declared.environments:
         results += simulate_environment(environment, given, known.matrix)
     chosen = _choose_outcome(results, part, given, file)
-    environment = chosen.scenario.environment
+    environment = chosen.scenario.declared
 
     if declared.name:
         draft.add("name", declared.name)
@@ -57,7 +57,7 @@ def import_file(file: str, part: str | None, given: PartialTarget, draft: Draft,
 def _make_reading(result: ScenarioResult) -> ImportedEnvironment:
     scenario, candidates, build = result.scenario, result.candidates, result.build
     return ImportedEnvironment(
-        scenario.environment,
+        scenario.declared,
         scenario.steps,
         scenario.platform,
         scenario.pythons,
@@ -73,7 +73,7 @@ def _choose_outcome(results: list[ScenarioResult], part: str | None, given: Part
     """Return the named part, or else the one with torch that fits, is for a GPU, and is the file's own default."""
     if part is not None:
         names = [
-            canonicalize_name(result.scenario.environment.title.partition(" on ")[0].rpartition(" ")[2])
+            canonicalize_name(result.scenario.declared.title.partition(" on ")[0].rpartition(" ")[2])
             for result in results
         ]
         results = [result for result, name in zip(results, names, strict=True) if name == canonicalize_name(part)]
@@ -90,6 +90,6 @@ def _choose_outcome(results: list[ScenarioResult], part: str | None, given: Part
             not result.misfits,
             bool(result.build and result.build.cuda),
             bool(result.build and result.build.source is not Source.PYPI),
-            result.scenario.environment.default,
+            result.scenario.declared.default,
         ),
     )

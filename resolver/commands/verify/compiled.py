@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from resolver.compat.packages import judge_environment, judge_package
 from resolver.compat.violations import Fault, Violation, get_code
-from resolver.environment import Environment, Origin, Package
+from resolver.environment import Environment, Package, Provenance
 from resolver.lock import Lock
 from resolver.matrix.builds import Matrix
 from resolver.matrix.extensions import load_extensions, parse_label
@@ -48,8 +48,8 @@ def _make_extensions_stage(
     # An installer keeps no record of the index. Unless a lock or an address says otherwise, it may have been PyPI.
     explained = faulty | {pin.name for pin in lock.packages} if lock else faulty
     for package in compiled:
-        if package.name not in explained and package.origin is Origin.MAKERS and not package.label:
-            for violation in judge_package(package._replace(origin=Origin.PYPI), environment, matrix):
+        if package.name not in explained and package.provenance is Provenance.UPSTREAM and not package.label:
+            for violation in judge_package(package._replace(provenance=Provenance.PYPI), environment, matrix):
                 code = get_code(violation.fault, "verify")
                 if code:
                     problems.append(warning(code, f"if it came from PyPI, {violation.message}"))

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from packaging.version import InvalidVersion, Version
 
 from resolver.build import Build, Source
-from resolver.environment import Origin, Package
+from resolver.environment import Package, Provenance
 from resolver.findings import BadValue, Refusal
 from resolver.lock import Lock
 from resolver.machine import host
@@ -55,12 +55,12 @@ class ObservedMachine:
         packages = []
         for name, version in sorted(self.versions.items()):
             if name in from_conda and name not in self._installed_by_pip:
-                packages.append(Package(name, (version,), origin=Origin.CONDA, label=from_conda[name]))
+                packages.append(Package(name, (version,), provenance=Provenance.CONDA, label=from_conda[name]))
             else:
-                origin = Origin.SOURCE if name in compiled else Origin.MAKERS
+                provenance = Provenance.SOURCE if name in compiled else Provenance.UPSTREAM
                 # What has torch's own label was made for it. A torch that belies its label is another stage's fault.
                 variant = build.wheel_variant if version.local and version.local == torch_label else None
-                packages.append(Package(name, (version,), (), origin, addresses.get(name, ""), variant))
+                packages.append(Package(name, (version,), (), provenance, addresses.get(name, ""), variant))
         return [package for package in packages if package.name != "torch"]
 
     @cached_property

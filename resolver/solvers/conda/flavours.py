@@ -23,7 +23,7 @@ from resolver.target import Platform
 from resolver.versions import Cuda, Glibc
 
 
-class Flavours:
+class ChannelBuilds:
     """The channels' builds of torch. The first channel that has pytorch supplies it, and its companions."""
 
     def __init__(self, repository: Repository, matrix: Matrix) -> None:

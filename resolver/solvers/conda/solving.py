@@ -12,7 +12,7 @@ from resolver.lock.conda import CondaPin
 from resolver.matrix.builds import Matrix
 from resolver.solvers.conda import conflict
 from resolver.solvers.conda.conflict import LazyConflict
-from resolver.solvers.conda.flavours import Flavours
+from resolver.solvers.conda.flavours import ChannelBuilds
 from resolver.solvers.conda.pins import PinMaker
 from resolver.solvers.conda.repository import Record, Repository, Unsolvable
 from resolver.solvers.conda.requirements import CondaRequirement, make_exact_spec, make_virtual_packages, require_python
@@ -35,7 +35,7 @@ class CondaSolver:
     def __init__(
         self,
         repository: Repository,
-        flavours: Flavours,
+        flavours: ChannelBuilds,
         matrix: Matrix,
         build: Build,
         target: Target,

@@ -14,7 +14,7 @@ from packaging.version import Version
 from resolver.build import Build
 from resolver.compat.packages import judge_release
 from resolver.compat.violations import OTHER_TORCH, Fault, Violation
-from resolver.environment import Environment, Origin, Package
+from resolver.environment import Environment, Package, Provenance
 from resolver.findings import Outage
 from resolver.index.client import ABSENT_FROM_BUCKET
 from resolver.index.pages import IndexFile
@@ -70,7 +70,7 @@ class PrebuiltWheels:
             return picked
         is_forced = release.name in self._indexes.spec.compile
         if is_forced or (isinstance(picked, IndexFile) and not picked.is_wheel):
-            package = Package(release.name, origin=Origin.SOURCE)
+            package = Package(release.name, provenance=Provenance.SOURCE)
         elif isinstance(picked, IndexFile):
             package = Package.from_wheel(release.name, picked.url, picked.origin, release.page)
         else:

@@ -72,6 +72,7 @@ def test_builds_that_the_matrix_does_not_know_are_told(conda, forge):
     assert "2.16.0 cuda150" in result.finding("unknown-build")
 
 
+@pytest.mark.slow
 def test_cudnn_is_held_below_9_11_for_old_gpus(conda, forge):
     forge.add_torch("2.9.1", "cuda129", "libcudnn >=9.10,<10")
     forge.add("libcudnn", "9.10.2.21")
@@ -176,6 +177,7 @@ def frozen(index, forge):
     return ["pytorch", "nvidia", "conda-forge"]
 
 
+@pytest.mark.slow
 def test_the_pytorch_channel_is_used_only_when_listed_first(conda, frozen, index):
     assert conda(torch="2.5.1").json["build"]["source"] == "conda-forge"
     assert not [path for _, path, _ in index.log if path.startswith("/conda/pytorch")]
@@ -315,6 +317,7 @@ def test_pip_brings_no_second_torch_or_cuda(conda, index, need, why):
     assert why in conda(pip=["tool"], wheels="none").finding("conflict")
 
 
+@pytest.mark.slow
 def test_with_no_conda_build_the_wheel_is_taken_and_told(conda, forge, index):
     forge.add_torch("2.9.1", "cpu")
     forge.add_for_python("lightning", "2.0", "torchmetrics")
@@ -353,6 +356,7 @@ def test_names_that_would_choose_another_torch_are_refused(conda, keys):
     assert (result.code, result.codes) == (2, ["contradiction"])
 
 
+@pytest.mark.slow
 def test_the_target_and_not_the_host_gives_the_virtual_packages(conda, forge):
     forge.add("lib", "1.0", "h0_0", "__glibc >=2.17")
     forge.add("lib", "2.0", "h0_0", "__glibc >=2.34")

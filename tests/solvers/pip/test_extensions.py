@@ -81,6 +81,7 @@ def test_with_no_wheel_it_is_compiled_for_the_target(hosts, lock):
     assert "no prebuilt wheel for torch 2.9.1+cu128" in result.finding("built-from-source")
 
 
+@pytest.mark.slow
 def test_a_host_that_is_down_changes_no_choice(hosts, lock, monkeypatch, closed_port):
     monkeypatch.setenv("ENVRESOLVE_GITHUB_URL", closed_port)
     result = lock(packages=["flash-attn"])
@@ -97,6 +98,7 @@ def test_flash_attn_2_is_refused_on_a_t4(hosts, lock, asked):
     assert "compute capability 8.0 or later, and the target has T4" in result.out
 
 
+@pytest.mark.slow
 def test_pygs_wheels_come_from_the_page_of_the_build(hosts, lock):
     hosts.add_source("torch-scatter", "2.1.2", says="egg-info")
     for page, label in (("2.8.0+cu128", "pt28cu128"), ("2.8.0+cu126", "pt28cu126"), ("2.9.0+cu128", "pt29cu128")):
@@ -131,6 +133,7 @@ def test_xformers_comes_from_the_builds_folder_or_else_pypi(hosts, lock):
     assert "is built for CUDA 12" in lock(torch="2.9.1+cu130", packages=["xformers>=0.0.33"]).finding("conflict")
 
 
+@pytest.mark.slow
 def test_vllm_moves_torch_and_takes_its_other_cuda_from_its_releases(hosts, lock):
     hosts.add("vllm", "0.2.5", "torch>=2.1.1")
     hosts.add("vllm", "0.14.0", "torch==2.9.1")
@@ -154,6 +157,7 @@ def test_the_cuda_major_chooses_the_release_or_the_name(hosts, lock, run):
     assert "`overrides` lets it in" in forced.finding("extension-mismatch")
 
 
+@pytest.mark.slow
 def test_a_wheel_by_address_must_fit_the_torch(hosts, lock):
     url = f"{hosts.url}{FLASH}/v2.8.3/flash_attn-2.8.3+cu12torch2.8cxx11abiFALSE-{PLAIN}.whl"
     assert "the other C++ ABI" in lock(packages=[url]).finding("conflict")

@@ -184,6 +184,7 @@ def test_a_malformed_python_floor_still_counts(basic, lock):
     assert lock(packages=["a"]).pins["a"] == "1"
 
 
+@pytest.mark.slow
 def test_a_build_with_another_python_is_still_tried(index, lock):
     for build in ("2.14.1+cu130", "2.15.0+cu132"):
         index.add_torch(build, tag="py3-none-any")
