@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+import socket
 import ssl
 import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 import requests
 import truststore
@@ -21,6 +22,9 @@ from resolver.net.settings import Addresses, Certificates, get_origin
 from resolver.net.workers import Once
 
 _REDIRECTS = 10
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+# Seconds that the search for a host's IP address waits on each.
+_ADDRESS_TIMEOUT = 2
 
 
 class Transport:
@@ -85,12 +89,28 @@ class Transport:
 
 
 class _Adapter(HTTPAdapter):
-    """All connections share one SSL context. Left alone, requests would load the certificates for each."""
+    """All connections share one SSL context, and one look-up of each host name.
+
+    Left alone, requests loads the certificates and looks the name up for each connection. Name servers drop some of
+    such a burst of queries, and a dropped query waits five seconds.
+    """
 
     def __init__(self, certificates: Certificates, connections: int) -> None:
         super().__init__(pool_maxsize=connections + 1)
         self._certificates = certificates
         self._once = Once()
+
+    def get_connection_with_tls_context(self, request: Any, verify: Any, proxies: Any = None, cert: Any = None) -> Any:
+        """Return the pool of the host's IP address. The certificate and the Host header still go by its name."""
+        if requests.utils.select_proxy(request.url, proxies):
+            return super().get_connection_with_tls_context(request, verify, proxies, cert)
+        host, pool = self.build_connection_pool_key_attributes(request, verify, cert)
+        name, scheme = host["host"], host["scheme"]
+        port = host["port"] or _DEFAULT_PORTS[scheme]
+        address = self._once.run((name, port), lambda: _find_ip_address(name, port))
+        authority = urlsplit(request.url).netloc.rpartition("@")[2]
+        request.headers["Host"] = authority.removesuffix(f":{_DEFAULT_PORTS[scheme]}")
+        return self.poolmanager.connection_from_host(address, port, scheme, {**pool, "server_hostname": name})
 
     def build_connection_pool_key_attributes(self, request: Any, verify: Any, cert: Any = None) -> Any:
         host, pool = super().build_connection_pool_key_attributes(request, True, cert)
@@ -121,6 +141,15 @@ class _Adapter(HTTPAdapter):
                 hint = "pip's `client-cert` names one PEM file, with the certificate and its unencrypted key."
                 raise Outage(error("index-failed", message, hint)) from cause
         return context
+
+
+def _find_ip_address(name: str, port: int) -> str:
+    """Return the host's first IP address that answers. If none does, return its name, for the request to say why."""
+    try:
+        with socket.create_connection((name, port), _ADDRESS_TIMEOUT) as connection:
+            return socket.getnameinfo(connection.getpeername(), socket.NI_NUMERICHOST)[0]
+    except (OSError, UnicodeError):
+        return name
 
 
 def _make_system_context() -> ssl.SSLContext:

@@ -24,15 +24,15 @@ def authority(monkeypatch):
 def serve(authority, monkeypatch):
     servers = []
 
-    def start(wants_client_cert=False):
+    def start(wants_client_cert=False, issued_to="127.0.0.1", host="127.0.0.1"):
         context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-        authority.issue_cert("127.0.0.1").configure_cert(context)
+        authority.issue_cert(issued_to).configure_cert(context)
         if wants_client_cert:
             authority.configure_trust(context)
             context.verify_mode = ssl.CERT_REQUIRED
         servers.append(Index(tls=context))
         servers[-1].add_torch("2.8.0")
-        monkeypatch.setenv("ENVRESOLVE_INDEX_URL", f"{servers[-1].url}/simple")
+        monkeypatch.setenv("ENVRESOLVE_INDEX_URL", f"{servers[-1].url}/simple".replace("127.0.0.1", host))
 
     yield start
     for server in servers:
@@ -49,6 +49,14 @@ def test_pips_cert(lock, serve, monkeypatch):
     serve()
     assert "certificate verify failed" in lock(wheels="pypi").finding("index-failed")
     configure_pip(monkeypatch, cert="ca.pem")
+    assert lock(wheels="pypi").pins == {"torch": "2.8.0"}
+
+
+def test_a_certificate_must_name_the_host_and_not_its_address(lock, serve, monkeypatch):
+    configure_pip(monkeypatch, cert="ca.pem")
+    serve(issued_to="127.0.0.1", host="localhost")
+    assert "localhost" in lock(wheels="pypi").finding("index-failed").partition("failed:")[2]
+    serve(issued_to="localhost", host="localhost")
     assert lock(wheels="pypi").pins == {"torch": "2.8.0"}
 
 
