@@ -50,7 +50,7 @@ class BuildRequest:
     #: The last day whose releases count, as YYYY-MM-DD.
     last_day: str | None = None
     #: False where the day would rule out every release that the spec allows; it is then only a warning.
-    enforces_last_day: bool = True
+    day_binds: bool = True
     #: The conda builds on offer, which come before any wheel; None where only wheels are wanted.
     conda: tuple[Build, ...] | None = None
     rocm: Rocm | None = None
@@ -149,7 +149,7 @@ def judge_option(build: Build, build_request: BuildRequest, matrix: Matrix) -> O
         if late := explain_too_new(build.torch, build_request, matrix):
             findings.append(
                 error("exclude-newer", late)
-                if build_request.enforces_last_day
+                if build_request.day_binds
                 else warning("exclude-newer", f"{late}, as are all that `torch` allows")
             )
     return Option(

@@ -92,7 +92,7 @@ def make_request(
     allowed = filter(spec.torch.contains, matrix.releases)
     build_request = replace(
         build_request,
-        enforces_last_day=any(explain_too_new(release, build_request, matrix) is None for release in allowed),
+        day_binds=any(explain_too_new(release, build_request, matrix) is None for release in allowed),
     )
     if spec.python:
         return Request(spec, _set_python(build_request, spec.python), ((spec.python, "the spec"),))
