@@ -1,6 +1,7 @@
 """One tour of every command and of the API, and what it shows of the interface.
 
-tests/released/ holds what a release gave on this tour. To record another, run this file with that release's Python:
+tests/released/ holds what a release gave on this tour. To record another, run this file with that release's Python.
+Install uv there first, so that `sync` makes an environment with no pip in it:
 
     path/to/release/.venv/bin/python tests/support/tour.py tests/released
 """
@@ -177,6 +178,8 @@ def record(folder):
         stored = json.dumps({str(path): path.read_text() for path in sorted(paths)}, indent=1)
         for text, placeholder in placeholders.items():
             stored = re.sub(rf"(?<![0-9.-]){re.escape(text)}(?![0-9.]*[0-9-])", placeholder, stored)
+        # The Pythons that a build has wheels for are the same whichever one runs the tour.
+        stored = re.sub(r'\\"pythons\\": \[.*?\]', lambda listed: listed[0].replace("@PYTHON@", PYTHON), stored)
     (folder / "interface.json").write_text(json.dumps(interface, indent=1) + "\n")
     (folder / "stored.json").write_text(stored + "\n")
 

@@ -1,24 +1,18 @@
 """Each format, read by its real consumers."""
 
-import platform
 import subprocess
 import sys
 import tomllib
 from pathlib import Path
 
 import pytest
+from environments import PYTHON, installs_here
 from packaging.pylock import Pylock
 
 pytestmark = pytest.mark.slow
 
-PYTHON = "{}.{}".format(*sys.version_info)
 PIP = [sys.executable, "-m", "pip", "install", "--no-cache-dir", "--disable-pip-version-check", "--no-compile"]
 UV = [sys.executable, "-m", "uv", "pip", "install", "--no-cache", "--no-config", "--python", sys.executable]
-
-installs_here = pytest.mark.skipif(
-    (sys.platform, platform.machine()) != ("linux", "x86_64") or sys.version_info >= (3, 14),
-    reason="installs a linux-64 lock of torch 2.8.0, which ends at Python 3.13",
-)
 
 
 @pytest.fixture
