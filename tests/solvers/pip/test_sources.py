@@ -319,7 +319,9 @@ def everything(index, lock, tmp_path):
         serve(index, f"/elsewhere/{direct[0]}", direct[1]),
         "snapshot @ " + serve(index, "/archive/v1.tar.gz", snapshot),
     ]
-    return lock(gpu=["A100", "L4"], python=PYTHON, packages=packages)
+    # torch 2.8.0 ends at Python 3.13. A later Python can still lock for that one.
+    python = PYTHON if sys.version_info < (3, 14) else "3.13"
+    return lock(gpu=["A100", "L4"], python=python, packages=packages)
 
 
 def assert_installed(result):
