@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import StrEnum
+from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 
@@ -94,6 +95,27 @@ class Refusal(Failure):
 
 class Conflict(Refusal):
     """These packages cannot be had with this build. Another build may do."""
+
+    #: The spec's packages that are to blame, where that is known.
+    packages: tuple[str, ...] = ()
+    #: Whether it is the release of torch that they cannot work with.
+    needs_other_torch = False
+
+    def blame(self, *packages: str) -> Conflict:
+        self.packages = packages
+        return self
+
+
+class LazyConflict(Conflict):
+    """A conflict that is explained only on demand. That can take further solves, and most conflicts go unread."""
+
+    def __init__(self, explain: Callable[[], Finding]) -> None:
+        Exception.__init__(self, "the packages conflict")
+        self._explain = explain
+
+    @cached_property
+    def findings(self) -> tuple[Finding, ...]:  # type: ignore[override]
+        return (self._explain(),)
 
 
 class InvalidInput(Failure):

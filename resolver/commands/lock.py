@@ -8,7 +8,7 @@ from resolver.compat import known_issues
 from resolver.compat.choice import rank_builds
 from resolver.compat.held_back import explain_held_back
 from resolver.compat.reasons import explain_choice
-from resolver.findings import note
+from resolver.findings import join_words, note
 from resolver.matrix.loading import Knowledge
 from resolver.plan import locking
 from resolver.plan.changes import list_changes
@@ -41,7 +41,7 @@ def lock(workspace: Workspace, known: Knowledge, settings: LockSettings) -> Outc
     kept = find_kept(ranked, request, previous, settings, matrix)
 
     # Keep the earlier lock if it is current and the rules still pass it. That needs no network.
-    findings = None
+    findings, deciders = None, tuple[str, ...]()
     if previous and kept and locking.is_current(previous, kept, request, settings):
         findings = judge_kept_lock(spec, matrix, previous, kept)
     if previous and kept and findings is not None:
@@ -52,6 +52,7 @@ def lock(workspace: Workspace, known: Knowledge, settings: LockSettings) -> Outc
 
         solved = solve_request(request, previous, known, settings, judge_solution)
         chosen, findings = solved.solution.option, list(solved.solution.findings)
+        deciders = solved.solution.deciders
         new = locking.make_lock(spec, workspace, solved.solution, settings.addresses)
         # The indexes may have shown builds that the matrix lacks, so the search's own ranking is the one to explain.
         request, matrix, ranked = solved.request, solved.matrix, solved.ranked
@@ -59,6 +60,8 @@ def lock(workspace: Workspace, known: Knowledge, settings: LockSettings) -> Outc
 
     # Say why this build was chosen, and what the user should know about it.
     why = explain_choice(chosen, request.build_request, ranked)
+    if deciders:
+        why = f"{join_words(deciders)} decided torch, by ruling out the better builds; {why}"
     best = next(option for option in ranked if option.usable)
     if kept and kept is not best and chosen.build.torch == kept.build.torch:
         why = f"the existing lock has this release, and {why}"

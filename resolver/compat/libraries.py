@@ -68,7 +68,8 @@ def judge_rivals(environment: Environment, matrix: Matrix) -> Iterator[Violation
         rivals = [packages[name] for name in issue.get("one_of", ()) if name in packages]
         if len(rivals) > 1:
             reason = _say_who_needs(f"{known_issues.describe(issue)}:", rivals)
-            yield Violation(Fault.RIVALS, _find_stray(rivals), None, reason, issue["way_out"], Severity.WARNING)
+            names, hint = tuple(package.name for package in rivals), issue["way_out"]
+            yield Violation(Fault.RIVALS, _find_stray(rivals), None, reason, hint, Severity.WARNING, rivals=names)
 
 
 def judge_cuda_majors(environment: Environment, matrix: Matrix) -> Iterator[Violation]:
@@ -88,7 +89,8 @@ def judge_cuda_majors(environment: Environment, matrix: Matrix) -> Iterator[Viol
             packages = list(by_major.values())
             reason = _say_who_needs(f"{library} would be there for CUDA {join_words(sorted(by_major))}:", packages)
             hint = "Choose releases of these packages, or a `cuda`, that agree on one CUDA major."
-            yield Violation(Fault.TWO_CUDAS, _find_stray(packages), None, reason, hint, Severity.NOTE)
+            names = tuple(package.name for package in packages)
+            yield Violation(Fault.TWO_CUDAS, _find_stray(packages), None, reason, hint, Severity.NOTE, rivals=names)
 
 
 def get_pins(build: Build) -> dict[str, str]:

@@ -56,7 +56,7 @@ def get_code(fault: Fault, command: Command) -> str | None:
 class Violation(NamedTuple):
     """One way in which a package does not, or may not, work in its environment.
 
-    A rule sets the fields up to `required`. `compat/packages.py` sets the rest, which no single rule can know.
+    A rule sets the fields up to `rivals`. `compat/packages.py` sets the rest, which no single rule can know.
     """
 
     fault: Fault
@@ -72,6 +72,8 @@ class Violation(NamedTuple):
     is_sure: bool = True
     #: What would have to hold: a range for the package or for torch, or a marker for its line.
     required: str = ""
+    #: Where the fault lies between several packages, the names of all.
+    rivals: tuple[str, ...] = ()
     #: Another release that the package may be breaks no rule.
     is_avoidable: bool = False
     #: Every release that the package may be has this fault.

@@ -36,11 +36,7 @@ class CondaPin:
 
     @property
     def release(self) -> Version:
-        """The version as PyPI would write it. Of one that it would not, such as `2025b_1`, the leading numbers."""
-        try:
-            return Version(self.version)
-        except InvalidVersion:
-            return Version(".".join(re.findall(r"[0-9]+", re.split(r"[^0-9._]", self.version)[0])) or "0")
+        return parse_release(self.version)
 
     @property
     def filename(self) -> str:
@@ -51,6 +47,14 @@ class CondaPin:
         """Each package that this one needs, virtual ones too, with what is asked of it."""
         always = [spec for spec in self.depends if "when=" not in spec]
         return {name.lower(): spec[len(name) :].strip() for spec in always for name in re.findall(r"^[\w.-]+", spec)}
+
+
+def parse_release(version: str) -> Version:
+    """Return conda's version as PyPI would write it, or of one such as `2025b_1`, the leading numbers."""
+    try:
+        return Version(version)
+    except InvalidVersion:
+        return Version(".".join(re.findall(r"[0-9]+", re.split(r"[^0-9._]", version)[0])) or "0")
 
 
 def sort_for_install(pins: Iterable[CondaPin]) -> list[CondaPin]:

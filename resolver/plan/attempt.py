@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
+
+from packaging.version import Version
 
 from resolver.compat.choice import Option
 from resolver.findings import Conflict, Finding
 from resolver.lock.conda import CondaPin
 from resolver.lock.pip import PipPin
+
+if TYPE_CHECKING:
+    from resolver.solvers.named import Bounds, NamedPackage, Obstacles
 
 
 class MissingWheel(Conflict):
@@ -18,6 +23,8 @@ class MissingWheel(Conflict):
 
 class NeedsOtherTorch(Conflict):
     """An extension is known to need another release of torch."""
+
+    needs_other_torch = True
 
 
 @dataclass(frozen=True)
@@ -32,11 +39,23 @@ class Solution:
     #: The extensions that are built from source for want of a wheel, and whether another option has one of those.
     compiled: tuple[str, ...] = ()
     has_wheels_for: Callable[[Option], bool] = field(default=lambda _: False)
+    #: The public version of each package, by the name that `list_named` gives it.
+    versions: Mapping[str, Version] = field(default_factory=dict)
+    #: Returns further findings, which are worth their cost only for the solution that is chosen.
+    review: Callable[[], list[Finding]] = field(default=list)
+    #: The named packages that ruled out the better builds, each with its release.
+    deciders: tuple[str, ...] = ()
 
 
 class BuildSolver(Protocol):
-    def solve(self, option: Option) -> Solution:
+    def list_named(self, option: Option) -> list[NamedPackage]:
+        """Return the packages that the spec names, in the order in which they get their way."""
+
+    def solve(self, option: Option, bounds: Bounds) -> Solution:
         """Return a solution for this build. Raise Conflict where another build may do."""
 
-    def find_conflict_without_torch(self, option: Option) -> Conflict | None:
+    def find_conflict_without_torch(self, option: Option, bounds: Bounds) -> Conflict | None:
         """After `solve` has failed, return the packages' own conflict, which no build for that target could mend."""
+
+    def list_obstacles(self, failure: Conflict, name: str, version: Version, chosen: Option) -> Obstacles:
+        """Return what keeps a named package from a release, given the failure of a search for that release."""

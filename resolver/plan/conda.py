@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from packaging.requirements import Requirement
+from packaging.version import Version
 
 from resolver.compat import known_issues
 from resolver.compat.choice import Option, judge_option
@@ -21,10 +22,12 @@ from resolver.plan.wheels import PipBuildSolver
 from resolver.project.request import Request
 from resolver.solvers.conda.channels import locate_channels
 from resolver.solvers.conda.flavours import ChannelBuilds
+from resolver.solvers.conda.named import describe_named, require_bound
 from resolver.solvers.conda.repository import Repository
 from resolver.solvers.conda.requirements import CondaRequirement, make_match_spec
 from resolver.solvers.conda.routing import Fits, Router, Routes
 from resolver.solvers.conda.solving import CondaSolution, CondaSolver
+from resolver.solvers.named import Bounds, NamedPackage, Obstacles, sort_named
 from resolver.solvers.pip.graph import Dependency
 from resolver.solvers.pip.provided import ProvidedByConda
 
@@ -57,16 +60,30 @@ class CondaBuildSolver:
             for pin in pins
             if pin.name not in self._first and upgrades.isdisjoint({to_spec_name(pin.name), *pin.provides})
         }
+        #: Where each build's packages came from, once it has solved.
+        self._routes: dict[tuple[str, bool], Routes] = {}
 
-    def solve(self, option: Option) -> Solution:
+    def list_named(self, option: Option) -> list[NamedPackage]:
+        is_conda = option.build.source.is_conda
+        routes = self._routes.get((str(option.build), is_conda)) or self._route_packages(option, not is_conda, None)
+        named = [
+            describe_named(name, needed, self._kept.get(needed.name), option.target.interpreter, self._repository)
+            for name, needed in routes.named.items()
+        ]
+        from_pip = [each for each in (*routes.pip, *self._spec.pip) if each.name not in routes.named]
+        named += self._wheels.list_named(option, from_pip) if from_pip else []
+        return sort_named(named, self._settings.upgrade_packages)
+
+    def solve(self, option: Option, bounds: Bounds) -> Solution:
         self._settings.progress(f"Solving conda's packages for torch {option.build}")
         solver = self._make_solver(option)
-        routes, requirements, conda_solution = self._solve_conda_alone(option, solver)
+        routes, requirements, conda_solution = self._solve_conda_alone(option, solver, bounds)
         packages = [*routes.pip, *self._spec.pip]
+        for_pip = {name: bound for name, bound in bounds.items() if name not in routes.named}
         for _ in range(_MOST_MISSES):
             provided = self._describe_provided(conda_solution.pins, option)
             try:
-                solution: Solution | Conflict = self._wheels.solve(option, packages, provided)
+                solution: Solution | Conflict = self._wheels.solve(option, for_pip, packages, provided)
             except Conflict as failure:
                 solution = failure
             # pip cannot move conda's packages, so conda is asked to make room. Later misses follow from the first.
@@ -89,16 +106,22 @@ class CondaBuildSolver:
             *self._warn_of_duplicates(solution, conda_solution),
         )
         option = self._judge_with_cudnn(solution.option, conda_solution.pins)
-        return replace(solution, option=option, findings=findings, conda=conda_solution.pins)
+        self._routes.setdefault((str(option.build), option.build.source.is_conda), routes)
+        releases = {pin.name: pin.release for pin in conda_solution.pins}
+        versions = {**solution.versions, **{name: releases[needed.name] for name, needed in routes.named.items()}}
+        return replace(solution, option=option, findings=findings, conda=conda_solution.pins, versions=versions)
+
+    def list_obstacles(self, failure: Conflict, name: str, version: Version, chosen: Option) -> Obstacles:
+        return self._wheels.list_obstacles(failure, name, version, chosen)
 
     def _solve_conda_alone(
-        self, option: Option, solver: CondaSolver
+        self, option: Option, solver: CondaSolver, bounds: Bounds
     ) -> tuple[Routes, list[CondaRequirement], CondaSolution]:
         is_conda, tried = option.build.source.is_conda, None
         # Whether each package installs by itself takes a solve apiece, so that is asked only once they fail together.
         for fits in (None, solver.fits):
             routes = self._route_packages(option, not is_conda, fits)
-            requirements = [*routes.conda, *self._list_limits(option)]
+            requirements = [*routes.conda, *self._list_limits(option), *self._require_bounds(routes, bounds)]
             if requirements != tried:
                 try:
                     return routes, requirements, solver.solve(requirements, self._first)
@@ -107,16 +130,24 @@ class CondaBuildSolver:
         # A build that the channel cannot install at all says nothing about the spec's packages.
         if is_conda and (broken := solver.find_conflict_of_build()):
             raise MissingWheel(*broken.findings)
-        raise failure
+        raise failure.blame(*_list_blamed(routes, requirements, solver))
 
-    def find_conflict_without_torch(self, option: Option) -> Conflict | None:
+    def _require_bounds(self, routes: Routes, bounds: Bounds) -> list[CondaRequirement]:
+        return [
+            require_bound(name, needed.name, bounds[name], self._repository)
+            for name, needed in routes.named.items()
+            if name in bounds
+        ]
+
+    def find_conflict_without_torch(self, option: Option, bounds: Bounds) -> Conflict | None:
         # What needs torch may come from either side, so only what is certain to come from each is tried there.
         solver = self._make_solver(option)
         for_conda, routes = (self._route_packages(option, is_wheel, solver.fits) for is_wheel in (True, False))
-        own = solver.find_conflict_without_torch(for_conda.conda)
-        if own is None and (own := self._wheels.find_conflict_without_torch(option, [*routes.pip, *self._spec.pip])):
-            return self._add_channel_reasons(own, routes)
-        return own
+        if own := solver.find_conflict_without_torch([*for_conda.conda, *self._require_bounds(for_conda, bounds)]):
+            return own
+        for_pip = {name: bound for name, bound in bounds.items() if name not in routes.named}
+        own = self._wheels.find_conflict_without_torch(option, for_pip, [*routes.pip, *self._spec.pip])
+        return own and self._add_channel_reasons(own, routes)
 
     def _make_solver(self, option: Option) -> CondaSolver:
         return CondaSolver(self._repository, self.flavours, self._matrix, option.build, option.target, self._kept)
@@ -187,7 +218,8 @@ class CondaBuildSolver:
         finding = failure.findings[0]
         words = set(re.findall(r"[\w-]+", finding.message))
         lines = [f"{name} was looked for on PyPI, as {why}" for name, why in routes.lacks.items() if name in words]
-        return type(failure)(finding._replace(message="\n".join([finding.message, *lines])))
+        failure.findings = (finding._replace(message="\n".join([finding.message, *lines])),)
+        return failure
 
     def _judge_with_cudnn(self, option: Option, pins: Sequence[CondaPin]) -> Option:
         """Judge the build again with the cuDNN that was taken, since conda-forge's is a package of its own."""
@@ -199,6 +231,14 @@ class CondaBuildSolver:
         if faults := select_errors(settled.findings):
             raise Conflict(*faults)
         return settled
+
+
+def _list_blamed(routes: Routes, requirements: Sequence[CondaRequirement], solver: CondaSolver) -> Iterator[str]:
+    """Yield the first named package that cannot be had beside the build even by itself."""
+    for name, needed in routes.named.items():
+        if not solver.fits_build([requirement for requirement in requirements if requirement.name == needed.name]):
+            yield name
+            return
 
 
 def _list_kept_from_pypi(previous: Lock | None, settings: LockSettings) -> set[str]:

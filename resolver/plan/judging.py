@@ -37,11 +37,37 @@ def judge_solution(spec: Spec, matrix: Matrix, solution: Solution) -> list[Findi
         elif violation.fault is Fault.GPU:
             hint = "Remove it, ask for a release that serves this GPU, or lock those GPUs in a spec of their own."
             raise Refusal(error(code, message, hint))
-        elif violation.version and violation.package.provenance is Provenance.CONDA:
-            raise Conflict(error(code, message, f"List {violation.package.name} under `pip`, or change `torch`."))
         else:
-            raise Conflict(error(code, message, violation.hint))
+            raise _make_conflict(violation, error(code, message, violation.hint), spec, solution)
     return warnings
+
+
+def _make_conflict(violation: Violation, finding: Finding, spec: Spec, solution: Solution) -> Conflict:
+    """Return the conflict, traced to the packages of the spec that bring in what breaks the rule."""
+    name = violation.package.name
+    if violation.version and violation.package.provenance is Provenance.CONDA:
+        finding = finding._replace(hint=f"List {name} under `pip`, or change `torch`.")
+    # Of two libraries that clash, torch's is there whatever the spec names.
+    suspects = {name, *violation.rivals} - _list_brought(solution, "torch") or {name}
+    blamed = [
+        requirement
+        for requirement in (*spec.packages, *spec.pip)
+        if requirement.name != "torch" and suspects & _list_brought(solution, requirement.name)
+    ]
+    indirect = [requirement for requirement in blamed if requirement.name not in suspects]
+    if indirect and len(indirect) == len(blamed):
+        line = f"the spec asks for {join_words(indirect)}, which brings {join_words(sorted(suspects))}"
+        finding = finding._replace(message=f"{finding.message}\n{line}")
+    return Conflict(finding).blame(*(requirement.name for requirement in blamed))
+
+
+def _list_brought(solution: Solution, name: str) -> set[str]:
+    """Return a package with all that it needs, however indirectly."""
+    needs = {pin.name: pin.dependencies for pin in solution.pins}
+    found = [name]
+    for each in found:
+        found += [needed for needed in needs.get(each, ()) if needed not in found]
+    return set(found)
 
 
 def judge_kept_lock(spec: Spec, matrix: Matrix, lock: Lock, option: Option) -> list[Finding] | None:

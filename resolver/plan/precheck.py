@@ -119,10 +119,12 @@ class Precheck:
         asks = f"the spec asks for {package.name}{','.join(filter(None, package.ranges))}"
         hint = f"Change `torch`, or the release of {package.name}."
         if violation.fault in OTHER_TORCH:
-            return NeedsOtherTorch(error("conflict", f"the packages need another torch:\n{asks}; {message}", hint))
+            finding = error("conflict", f"the packages need another torch:\n{asks}; {message}", hint)
+            return NeedsOtherTorch(finding).blame(package.name)
         if violation.fault not in (Fault.GPU, Fault.EXTENSION_TOOLKIT):
             hint = violation.hint
-        return Conflict(error("conflict", f"no release of {package.name} can be locked:\n{asks}; {message}", hint))
+        finding = error("conflict", f"no release of {package.name} can be locked:\n{asks}; {message}", hint)
+        return Conflict(finding).blame(package.name)
 
     def _check_family(self, option: Option) -> None:
         """Raise Conflict unless the build has a torch, and each companion that is asked for, within the spec's limits.

@@ -16,9 +16,10 @@ from resolver.lock import Lock
 from resolver.matrix.builds import Matrix
 from resolver.matrix.loading import Knowledge
 from resolver.plan.attempt import BuildSolver, Solution
+from resolver.plan.named_first import NamedFirstSearch
 from resolver.plan.new_releases import NewReleaseFinder
-from resolver.plan.order import order_attempts
-from resolver.plan.search import search_builds
+from resolver.plan.order import find_kept, order_attempts
+from resolver.plan.search import BuildSearch
 from resolver.plan.settings import LockSettings
 from resolver.plan.wheel_inspector import WheelInspector
 from resolver.plan.wheels import PipBuildSolver
@@ -47,7 +48,7 @@ def solve_request(
     settings: LockSettings,
     judge: Callable[[Spec, Matrix, Solution], list[Finding]],
 ) -> SearchResult:
-    """Return the first solution that `judge` accepts. It raises Conflict to have the next build tried."""
+    """Return the best solution that `judge` accepts. It raises Conflict to have the next build tried."""
     client = IndexClient(settings.addresses, settings.cache, settings.offline, settings.progress)
     reader, matrix = WheelReader(client, settings.cache), known.matrix
     try:
@@ -69,9 +70,10 @@ def solve_request(
                 if not tries:
                     raise Refusal(*explain_refusal(request.build_request, ranked, inspector.matrix))
                 inspector.prefetch(tries[0])
-                solution = inspector.confirm(
-                    search_builds(tries, solver, partial(judge, request.spec, inspector.matrix))
-                )
+                kept = find_kept(ranked, request, previous, settings, inspector.matrix)
+                search = BuildSearch(solver, partial(judge, request.spec, inspector.matrix))
+                named_first = NamedFirstSearch(search, request.build_request, tries, kept.build.torch if kept else None)
+                solution = inspector.confirm(named_first.find_best())
             except Refusal as failure:
                 raise finder.explain_refusal(
                     Refusal(*failure.findings, *inspector.objections, *inspector.findings)

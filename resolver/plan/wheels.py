@@ -24,10 +24,14 @@ from resolver.plan.attempt import MissingWheel, Solution
 from resolver.plan.precheck import Precheck
 from resolver.plan.settings import LockSettings
 from resolver.project.request import Request
-from resolver.solvers.pip import solving
+from resolver.solvers.named import Bounds, NamedPackage, Obstacles, sort_named, to_public
+from resolver.solvers.pip import older, solving
+from resolver.solvers.pip.graph import Graph, make_graph_without_torch
+from resolver.solvers.pip.named import list_named
 from resolver.solvers.pip.provided import ProvidedByConda
 from resolver.solvers.pip.reading import MetadataReader
 from resolver.solvers.pip.releases import IndexRelease, TargetIndexes
+from resolver.solvers.pip.resolving import Unsolvable, resolve
 from resolver.solvers.pip.sources import PackageSources
 from resolver.solvers.pip.wheels import Unusable
 from resolver.target import Target
@@ -49,32 +53,69 @@ class PipBuildSolver:
         self._reader = MetadataReader(client, request.spec, self._kept, settings.allow_build)
         self._indexes: dict[Target, tuple[TargetIndexes, Mapping[str, IndexRelease]]] = {}
         self._precheck = Precheck(request.spec, request.build_request, matrix)
-        self._connected = self._prefetched = False
+        self._last_graph: Graph | None = None
+        self._graphs_without_torch: dict[Target, Graph] = {}
+        self._connected = self._prefetched = self._has_stood_in = False
+
+    def list_named(self, option: Option, packages: Sequence[Requirement] | None = None) -> list[NamedPackage]:
+        roots = solving.list_roots(self._get_graph(option.build, option), self._select(packages))
+        named = list_named(self._get_graph_without_torch(option), roots)
+        return sort_named(named, self._settings.upgrade_packages)
 
     def solve(
-        self, option: Option, packages: Sequence[Requirement] | None = None, provided: ProvidedByConda | None = None
+        self,
+        option: Option,
+        bounds: Bounds,
+        packages: Sequence[Requirement] | None = None,
+        provided: ProvidedByConda | None = None,
     ) -> Solution:
-        packages = self._build_request.packages if packages is None else packages
-        constraining = self.list_constraining(option)
-        if not self._prefetched:
-            self._prefetched = True
-            solving.prefetch(self._make_sources(self._list_copies(option)[0], option, provided), packages, constraining)
+        packages, upgraded = self._select(packages), self._settings.upgrade_packages
+        likeliest = self._get_graph(self._list_copies(option)[0], option, provided)
+        # A bounded search is apt to pass over this build, so its downloads wait until the quick checks are through.
+        if not bounds:
+            self._prefetch(likeliest, packages)
         self._precheck.run(option, packages, partial(self._list_releases, option))
-        build, findings = (option.build, []) if option.build.source.is_conda else self._find_served_copy(option)
-        sources = self._make_sources(build, option, provided)
-        solution = solving.solve(sources, packages, constraining, self._settings.upgrade_packages)
+        if bounds:
+            bounded = solving.make_problem(likeliest, packages, bounds, upgraded)
+            solving.refuse_on_sight(bounded, self._get_graph_without_torch(option))
+            self._prefetch(likeliest, packages)
+        build, findings = (option.build, []) if option.build.source.is_conda else self._find_served_copy(option, bounds)
+        problem = solving.make_problem(self._get_graph(build, option, provided), packages, bounds, upgraded)
+        solution = solving.solve(problem)
         self._refuse_changed_files(solution.pins)
-        chosen = replace(option, build=replace(build, min_driver=option.build.min_driver))
-        found = Solution(chosen, solution.pins, (*findings, *solution.findings))
-        return replace(found, compiled=tuple(solution.compiled), has_wheels_for=partial(self._has_wheels, solution))
+        return Solution(
+            replace(option, build=replace(build, min_driver=option.build.min_driver)),
+            solution.pins,
+            tuple(findings),
+            compiled=tuple(solution.compiled),
+            has_wheels_for=partial(self._has_wheels, solution),
+            versions={pin.name: to_public(Version(pin.version)) for pin in solution.pins},
+            review=solution.review,
+        )
 
     def find_conflict_without_torch(
-        self, option: Option, packages: Sequence[Requirement] | None = None
+        self, option: Option, bounds: Bounds, packages: Sequence[Requirement] | None = None
     ) -> Conflict | None:
-        sources = self._make_sources(option.build, option, any_build=True)
-        return solving.find_conflict_without_torch(
-            sources, self._build_request.packages if packages is None else packages
-        )
+        graph, upgraded = self._get_graph_without_torch(option), self._settings.upgrade_packages
+        try:
+            resolve(solving.make_problem(graph, self._select(packages), bounds, upgraded))
+        except Conflict as found:
+            return found
+        return None
+
+    def list_obstacles(self, failure: Conflict, name: str, version: Version, chosen: Option) -> Obstacles:
+        if isinstance(failure, Unsolvable) and name in failure.problem.asked:
+            return older.list_obstacles(failure, name, chosen.build)
+        cause = f"{name} {version} does not solve with the rest: {failure.findings[0].message}"
+        return Obstacles((cause,), failure.findings[0].hint)
+
+    def _prefetch(self, graph: Graph, packages: Sequence[Requirement]) -> None:
+        if not self._prefetched:
+            self._prefetched = True
+            solving.prefetch(graph, packages)
+
+    def _select(self, packages: Sequence[Requirement] | None) -> Sequence[Requirement]:
+        return self._build_request.packages if packages is None else packages
 
     def list_constraining(self, option: Option) -> list[IssueRow]:
         """Return the known issues that limit a solve for this build."""
@@ -84,25 +125,35 @@ class PipBuildSolver:
         )
 
     def _list_releases(self, option: Option, name: str) -> list[tuple[Version, Callable[[], bool]]]:
-        offers = self._make_sources(option.build, option).main.list_releases(name) or ()
+        offers = self._get_graph(option.build, option).sources.main.list_releases(name) or ()
         return [(release.version, release.has_wheel) for release in offers]
 
     def _has_wheels(self, solution: solving.PipSolution, option: Option) -> bool:
-        sources, constraining = self._make_sources(option.build, option), self.list_constraining(option)
-        return any(
-            solving.has_wheel(sources, dependencies, constraining) for dependencies in solution.compiled.values()
-        )
+        graph = self._get_graph(option.build, option)
+        return any(solving.has_wheel(graph, dependencies) for dependencies in solution.compiled.values())
 
-    def _make_sources(
-        self, build: Build, option: Option, provided: ProvidedByConda | None = None, any_build: bool = False
-    ) -> PackageSources:
+    def _get_graph(self, build: Build, option: Option, provided: ProvidedByConda | None = None) -> Graph:
+        """Return the graph for one copy of a build. Only the last is kept, as each holds every release that it saw."""
+        if provided:
+            return self._make_graph(build, option, provided)
+        graph = self._last_graph
+        if graph is None or (graph.sources.build, graph.target) != (build, option.target):
+            graph = self._last_graph = self._make_graph(build, option, ProvidedByConda())
+        return graph
+
+    def _get_graph_without_torch(self, option: Option) -> Graph:
+        if option.target not in self._graphs_without_torch:
+            sources = self._get_graph(option.build, option).sources
+            self._graphs_without_torch[option.target] = make_graph_without_torch(sources)
+        return self._graphs_without_torch[option.target]
+
+    def _make_graph(self, build: Build, option: Option, provided: ProvidedByConda) -> Graph:
         if option.target not in self._indexes:
             indexes = TargetIndexes(self._client, option.target, self._spec, self._kept)
             self._indexes[option.target] = indexes, self._find_linked(indexes)
         indexes, linked = self._indexes[option.target]
-        return PackageSources(
-            indexes, self._reader, linked, build, self._matrix, provided or ProvidedByConda(), any_build
-        )
+        sources = PackageSources(indexes, self._reader, linked, build, self._matrix, provided)
+        return solving.make_graph(sources, self.list_constraining(option))
 
     def _find_linked(self, indexes: TargetIndexes) -> Mapping[str, IndexRelease]:
         if not self._spec.linked:
@@ -120,19 +171,23 @@ class PipBuildSolver:
             return [option.stand_in, option.build]
         return [option.build, option.stand_in]
 
-    def _find_served_copy(self, option: Option) -> tuple[Build, list[Finding]]:
+    def _find_served_copy(self, option: Option, bounds: Bounds) -> tuple[Build, list[Finding]]:
         """Return the first copy of the build that has a wheel for the target."""
         copies = self._list_copies(option)
         findings: list[Finding] = []
         lacks: list[str] = []
         for build in copies:
-            sources = self._make_sources(build, option)
+            sources = self._get_graph(build, option).sources
             try:
                 wheels = [release.wheel() for release in sources.list_releases("torch") or ()]
             except Unreachable as failure:
                 if build.source is Source.PYPI:
                     raise
+                if bounds and self._has_stood_in and option.stand_in is None:
+                    # PyPI stands in for that index already, with a warning, so its other builds are no choice.
+                    raise MissingWheel(*failure.findings) from failure
                 findings.append(self._allow_stand_in(failure, option))
+                self._has_stood_in = True
                 continue
             self._connected |= build.source is Source.PYTORCH
             if any(isinstance(wheel, IndexFile) for wheel in wheels):

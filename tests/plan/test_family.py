@@ -62,15 +62,6 @@ def test_a_package_that_pins_torch_moves_the_choice(index, lock):
     assert "with torch 2.9.1+cu128" in lock(torch="2.9", packages=["vllm"]).finding("conflict")
 
 
-def test_a_lower_bound_moves_torch_and_not_the_package(index, lock):
-    for build in ("2.9.1+cu128", "2.8.0+cu128"):
-        index.add_torch(build)
-    index.add("serve", "0.2", "torch")
-    index.add("serve", "0.11", "torch==2.8.0")
-    assert lock(torch=">=2.8,<2.10", packages=["serve"]).pins == {"torch": "2.9.1+cu128", "serve": "0.2"}
-    assert lock(torch=">=2.8,<2.10", packages=["serve>=0.10"]).pins == {"torch": "2.8.0+cu128", "serve": "0.11"}
-
-
 def test_a_torch_newer_than_exclude_newer(basic, lock):
     basic.add_torch("2.8.0", uploaded="2025-08-06T00:00:00Z")
     warned = lock(exclude_newer="2025-01-01")

@@ -4,26 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
 
-from resolver.findings import Conflict, Finding, error
-from resolver.solvers.conda.repository import Repository, parse_needed_name
+from resolver.findings import Finding, error
+from resolver.solvers.conda.repository import Repository, accepts, parse_needed_name
 from resolver.solvers.conda.requirements import CondaRequirement
-
-
-class LazyConflict(Conflict):
-    """A conflict that is explained only on demand.
-
-    That takes a solve for each requirement, and most conflicts go unread.
-    """
-
-    def __init__(self, tell: Callable[[], Finding]) -> None:
-        Exception.__init__(self, "conda's packages conflict")
-        self._tell = tell
-
-    @cached_property
-    def findings(self) -> tuple[Finding, ...]:  # type: ignore[override]
-        return (self._tell(),)
+from resolver.solvers.named import KEY_HINTS
 
 
 def explain_conflict(
@@ -47,11 +32,17 @@ def explain_conflict(
     ]:
         newest = repository.list_records(absent[0].name)
         lines.append(f"the channels have no such {absent[0].name} for {repository.platform}")
-        if newest:
+        if _is_only_late(absent[0].spec, repository):
+            lines[-1] += " before `exclude-newer`"
+        elif newest:
             lines[-1] += f"; their newest is {newest[0].version} {newest[0].build}"
     elif chain := _extract_first_chain(failure(core) or "", repository, virtual):
         lines.append(chain)
     hint = "Loosen or remove one of these, change `python`, `torch` or `channels`, or list the package under `pip`."
+    if keys := [key for key in ("glibc", "exclude-newer") if f"`{key}`" in lines[-1]]:
+        hint = KEY_HINTS[keys[0]]
+    elif any(requirement.name in ("python", "python_abi") for requirement in core):
+        hint = f"{KEY_HINTS['python']} {hint}"
     return error("conflict", "\n".join(["the channels cannot meet these together:", *dict.fromkeys(lines)]), hint)
 
 
@@ -78,5 +69,12 @@ def _extract_first_chain(account: str, repository: Repository, virtual: Mapping[
 def _explain_missing(spec: str, repository: Repository, virtual: Mapping[str, str]) -> str:
     name = parse_needed_name(spec)
     if name.startswith("__"):
-        return f", and the target has {virtual.get(name, 'none')}"
-    return "" if repository.list_matching(spec) else ", which the channels lack"
+        key = " (`glibc`)" if name == "__glibc" else ""
+        return f", and the target has {virtual.get(name, 'none')}{key}"
+    if repository.list_matching(spec):
+        return ""
+    return ", which is newer than `exclude-newer`" if _is_only_late(spec, repository) else ", which the channels lack"
+
+
+def _is_only_late(spec: str, repository: Repository) -> bool:
+    return any(accepts(spec, record) for record in repository.list_late(parse_needed_name(spec)))

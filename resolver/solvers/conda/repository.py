@@ -60,6 +60,7 @@ class Repository:
         self._sources = [rattler.Channel(channel.mirror) for channel in channels]
         self._subdirs = [rattler.Subdir(platform.value), rattler.Subdir("noarch")]
         self._records: dict[str, list[Record]] = {}
+        self._late: dict[str, list[Record]] = {}
         self._gateway = self._open(cache)
         self._spare: tempfile.TemporaryDirectory[str] | None = None
 
@@ -79,9 +80,14 @@ class Repository:
                 lambda: self._gateway.query(self._sources, self._subdirs, [name], False, channel_relations="disabled")
             )
             found = [record for records in lists for record in records if not self._is_late(record)]
+            self._late[name] = [record for records in lists for record in records if self._is_late(record)]
             found.sort(key=lambda record: (record.version, record.build_number, record.file_name), reverse=True)
             self._records[name] = sorted(found, key=lambda record: self.channels.index(self.get_channel(record)))
         return self._records[name]
+
+    def list_late(self, name: str) -> list[Record]:
+        """Return the records that `exclude-newer` rules out, of a package that has been asked for."""
+        return self._late.get(name, [])
 
     def list_matching(self, spec: str) -> list[Record]:
         name = parse_needed_name(spec)

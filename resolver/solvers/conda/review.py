@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from resolver.build import Build
 from resolver.findings import Finding, join_words, warning
 from resolver.matrix.build_strings import parse_variant
-from resolver.solvers.conda.repository import Record, Repository, accepts, parse_needed_name
+from resolver.solvers.conda.repository import Record, Repository, parse_needed_name
 from resolver.solvers.conda.requirements import CondaRequirement
 
 
@@ -29,21 +29,6 @@ def find_cpu_builds(
         if build.cuda and parse_variant(str(record.build)) == "cpu" and "cpu" not in name
         if name in asked or "pytorch" in map(parse_needed_name, record.depends)
     ]
-
-
-def warn_of_older(
-    requirement: CondaRequirement, records: Mapping[str, Record], repository: Repository
-) -> Iterator[Finding]:
-    """Warn that a package is older than its newest release. One for other Pythons does not count."""
-
-    def suits(record: Record) -> bool:
-        return all(accepts(spec, records["python"]) for spec in record.depends if parse_needed_name(spec) == "python")
-
-    taken = records[requirement.name]
-    newest = next(filter(suits, repository.list_matching(requirement.spec)), taken).version
-    if newest > taken.version:
-        message = f"{requirement.name} {taken.version} is locked, because {newest} does not solve with the rest"
-        yield warning("older-package", message, f'To see why, put "{requirement.name}>={newest}" in `packages`.')
 
 
 def review(

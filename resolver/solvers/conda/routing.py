@@ -22,6 +22,8 @@ class Routes:
     pip: list[Requirement] = field(default_factory=list)
     #: Why each of those is not conda's, by its name on PyPI.
     lacks: dict[str, str] = field(default_factory=dict)
+    #: What conda is asked for, less torch's family, by the name that the spec gives it.
+    named: dict[str, CondaRequirement] = field(default_factory=dict)
 
 
 class Router:
@@ -55,6 +57,7 @@ class Router:
                 routes.lacks[project.name] = lack
             else:
                 routes.conda.append(needed)
+                routes.named[requirement.name] = needed
                 # conda has no extras, so pip adds what they need.
                 routes.pip += [project] if requirement.extras else []
         return routes

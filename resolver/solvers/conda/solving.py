@@ -7,16 +7,15 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from resolver.build import Build
-from resolver.findings import Conflict, Finding, error
+from resolver.findings import Conflict, Finding, LazyConflict, error
 from resolver.lock.conda import CondaPin
 from resolver.matrix.builds import Matrix
 from resolver.solvers.conda import conflict
-from resolver.solvers.conda.conflict import LazyConflict
 from resolver.solvers.conda.flavours import ChannelBuilds
 from resolver.solvers.conda.pins import PinMaker
 from resolver.solvers.conda.repository import Record, Repository, Unsolvable
 from resolver.solvers.conda.requirements import CondaRequirement, make_exact_spec, make_virtual_packages, require_python
-from resolver.solvers.conda.review import find_cpu_builds, format_record, review, warn_of_older
+from resolver.solvers.conda.review import find_cpu_builds, format_record, review
 from resolver.target import Target
 
 
@@ -49,6 +48,9 @@ class CondaSolver:
     def fits(self, requirement: CondaRequirement) -> bool:
         return self._try_solving([*self._python, requirement]) is None or self._try_solving(self._python) is not None
 
+    def fits_build(self, requirements: Sequence[CondaRequirement]) -> bool:
+        return self._try_solving([*self._python, *self._require_build(), *requirements]) is None
+
     def find_conflict_without_torch(self, requirements: Sequence[CondaRequirement]) -> Conflict | None:
         """Return the conflict of the packages among themselves, if any: no build for this target could mend it."""
         own = [
@@ -77,14 +79,7 @@ class CondaSolver:
             raise self._make_conflict(everything) from None
         records = self._prefer_cuda_builds(records, everything, requirements)
         self._refuse_other_flavours(records)
-        findings = list(review(records, requirements, self._build, self._repository))
-        for requirement in requirements:
-            if (
-                requirement.installs
-                and requirement.name not in self._flavours.family
-                and not self._pins.is_kept(records[requirement.name])
-            ):
-                findings += warn_of_older(requirement, records, self._repository)
+        findings = review(records, requirements, self._build, self._repository)
         return CondaSolution(tuple(self._pins.make_pin(records[name]) for name in sorted(records)), tuple(findings))
 
     def find_conflict_of_build(self) -> Conflict | None:

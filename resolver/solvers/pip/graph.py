@@ -15,9 +15,10 @@ from packaging.version import InvalidVersion, Version
 
 from resolver.index.metadata import Metadata
 from resolver.index.pages import IndexFile
+from resolver.matrix import extensions
 from resolver.solvers.pip.releases import IndexRelease
 from resolver.solvers.pip.sources import PackageSources
-from resolver.solvers.pip.wheels import Unusable, python_floor_admits
+from resolver.solvers.pip.wheels import Unusable, explain_python_floor, python_floor_admits
 
 _requirement = cache(Requirement)
 
@@ -29,6 +30,8 @@ class Dependency:
     extras: frozenset[str] = frozenset()
     #: Set where only this very release will do: `==1.0` would also accept 1.0+local.
     exactly: Version | None = None
+    #: It comes from the spec or from torch's family, so as a pin it lets in a yanked file.
+    is_trusted: bool = field(default=False, compare=False)
     # resolvelib asks again about every pin in every round.
     _answers: dict[Version, bool] = field(default_factory=dict, init=False, compare=False, repr=False)
 
@@ -40,6 +43,10 @@ class Dependency:
     @cached_property
     def is_pin(self) -> bool:
         return any(part.operator in ("==", "===") and not part.version.endswith("*") for part in self.specifier)
+
+    @cached_property
+    def has_upper_bound(self) -> bool:
+        return any(part.operator in ("<", "<=", "~=", "==") for part in self.specifier)
 
     def accepts(self, version: Version) -> bool:
         answer = self._answers.get(version)
@@ -80,11 +87,11 @@ class Graph:
         self.sources = sources
         self.client = sources.main.client
         self.target = sources.main.target
-        self._ignored = frozenset(ignored)
+        self.ignored = frozenset(ignored)
         self._markers = self.target.markers()
         self._needs: dict[Candidate, list[Dependency] | Unusable] = {}
         spec = sources.main.spec
-        overriding = self.select_applicable(spec.overrides)
+        overriding = self.select_asked(spec.overrides)
         #: An override whose marker does not hold removes the need.
         self._overrides: dict[str, list[Dependency]] = {requirement.name: [] for requirement in spec.overrides}
         for dependency in overriding:
@@ -93,7 +100,7 @@ class Graph:
             *constraints,
             *(
                 Constraint(dependency, f"`constraints` has {dependency}")
-                for dependency in self.select_applicable(spec.constraints)
+                for dependency in self.select_asked(spec.constraints)
             ),
             *(Constraint(dependency, f"`overrides` has {dependency}") for dependency in overriding),
         ]
@@ -104,17 +111,22 @@ class Graph:
             marker = requirement.marker
             if marker is None or any(marker.evaluate({**self._markers, "extra": extra}) for extra in extras):
                 dependencies.append(Dependency.from_requirement(requirement))
-        return [dependency for dependency in dependencies if dependency.name not in self._ignored]
+        return dependencies
+
+    def select_asked(self, requirements: Iterable[Requirement]) -> list[Dependency]:
+        """Return those of the spec's requirements that apply to the target."""
+        applicable = self.select_applicable(requirements)
+        return [replace(each, is_trusted=True) for each in applicable if each.name not in self.ignored]
 
     def list_matching(self, name: str, dependencies: Sequence[Dependency]) -> Iterator[IndexRelease]:
         """Return the releases that all needs and constraints accept, whether or not they can be installed."""
-        limits = [
-            *dependencies,
-            *(constraint.dependency for constraint in self.constraints if constraint.dependency.name == name),
-        ]
+        limits = [*dependencies, *self._list_limits(name)]
         return (
             release for release in self.sources.list_releases(name) or () if is_accepted_by_all(limits, release.version)
         )
+
+    def _list_limits(self, name: str) -> list[Dependency]:
+        return [constraint.dependency for constraint in self.constraints if constraint.dependency.name == name]
 
     def list_candidates(
         self, name: str, dependencies: Sequence[Dependency], extras: frozenset[str] = frozenset()
@@ -122,10 +134,10 @@ class Graph:
         """Yield the candidates, best first: the earlier lock's pin, then the newest.
 
         A pre-release counts where a dependency names one, or where no final release would do. A yanked file counts
-        where a dependency pins it, or the earlier lock has it.
+        where the spec or torch's family pins it, or the earlier lock has it.
         """
         kept = self.sources.main.kept.get(name)
-        pinned = any(dependency.is_pin for dependency in dependencies)
+        pinned = any(each.is_pin and each.is_trusted for each in [*dependencies, *self._list_limits(name)])
         wants_pre = any(dependency.specifier.prereleases for dependency in dependencies)
 
         def usable(releases: Iterable[IndexRelease], yanked_too: bool) -> Iterator[Candidate]:
@@ -195,7 +207,7 @@ class Graph:
 
     def get_dependencies(self, candidate: Candidate) -> list[Dependency] | Unusable:
         if candidate not in self._needs:
-            self._needs[candidate] = self._read(candidate)
+            self._needs[candidate] = self.read_dependencies(candidate)
         return self._needs[candidate]
 
     def explain_missing_wheel(self, candidate: Candidate) -> str | None:
@@ -213,7 +225,7 @@ class Graph:
         assert isinstance(found, Metadata)
         return found
 
-    def _read(self, candidate: Candidate) -> list[Dependency] | Unusable:
+    def read_dependencies(self, candidate: Candidate, any_python: bool = False) -> list[Dependency] | Unusable:
         reader = self.sources.reader
         metadata = reader.read_metadata(candidate.name, candidate.file)
         if isinstance(metadata, Unusable):
@@ -222,8 +234,8 @@ class Graph:
         if not _describes(metadata, candidate):
             kind = "wheel" if candidate.file.is_wheel else "source"
             return Unusable(f"has a {kind} whose metadata says `{metadata.name} {metadata.version}`")
-        if not python_floor_admits(metadata.requires_python, self.target.interpreter.full):
-            return Unusable(f"needs Python {metadata.requires_python}", expected=True)
+        if not (any_python or python_floor_admits(metadata.requires_python, self.target.interpreter.full)):
+            return explain_python_floor(metadata.requires_python, self.target, candidate.file)
         extras = sorted(candidate.extras) or [""]
         try:
             requirements = [
@@ -249,10 +261,13 @@ class Graph:
         if miss := provided.find_unmet(dependencies):
             return Unusable(f"needs {miss[0]}, and {miss[1]}", miss=miss[0])
         dependencies = provided.leave_to_pip(dependencies)
+        if any(need.name == candidate.name and not need.accepts(candidate.version) for need in dependencies):
+            return Unusable("needs another release of itself")
+        if candidate.name in self.sources.whole_family:
+            dependencies = [replace(dependency, is_trusted=True) for dependency in dependencies]
         if candidate.extras:
-            dependencies.insert(
-                0, Dependency(candidate.name, SpecifierSet(f"=={candidate.version}"), exactly=candidate.version)
-            )
+            same = SpecifierSet(f"=={candidate.version}")
+            dependencies.insert(0, Dependency(candidate.name, same, exactly=candidate.version, is_trusted=True))
         return list(dict.fromkeys(dependencies))
 
     def _apply_overrides(self, dependency: Dependency, of: Candidate) -> list[Dependency]:
@@ -262,6 +277,14 @@ class Graph:
             replace(requirement, extras=requirement.extras | dependency.extras)
             for requirement in self._overrides[dependency.name]
         ]
+
+
+def make_graph_without_torch(sources: PackageSources) -> Graph:
+    """Return the graph less all that depends on the build. What has no answer there has none beside any build."""
+    known = extensions.load_extensions().by_name.items()
+    # Which releases these have depends on the build.
+    hosted = {name for name, each in known if {"wheels", "by_cuda"} & each.row.keys() and "releases" not in each.row}
+    return Graph(sources.for_any_build(), ignored=sources.whole_family | hosted)
 
 
 def _describes(metadata: Metadata, candidate: Candidate) -> bool:

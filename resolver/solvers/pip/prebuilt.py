@@ -79,11 +79,15 @@ class PrebuiltWheels:
         if violations:
             faults = {violation.fault for violation in violations}
             is_for_other_build = not faults.isdisjoint((*OTHER_TORCH, Fault.EXTENSION_TOOLKIT, Fault.COMPANION_VARIANT))
-            return Unusable(violations[0].reason, too_new=Fault.GPU in faults, other_build=is_for_other_build)
+            nearest = picked if isinstance(picked, IndexFile) else picked.nearest
+            return Unusable(
+                violations[0].reason, too_new=Fault.GPU in faults, other_build=is_for_other_build, nearest=nearest
+            )
         extension = self._known.get(release.name)
         is_asked_for = is_forced or release.name in self._environment.overridden
         if isinstance(picked, Unusable) and picked.source and extension and not (extension.compile or is_asked_for):
-            return Unusable(f"{picked.why}, and is built only if `compile` names it")
+            why = f"{picked.why}, and is built only if `compile` names it"
+            return Unusable(why, key=picked.key, nearest=picked.nearest)
         return picked
 
     def _list_violations(self, package: Package, version: Version) -> list[Violation]:

@@ -14,7 +14,7 @@ _BATCH = 12
 class Prefetcher:
     def __init__(self, graph: Graph, skipped: Iterable[str] = ()) -> None:
         self._graph = graph
-        self._skipped = frozenset(skipped)
+        self._skipped = graph.ignored.union(skipped)
         self._seen: set[Dependency | Candidate] = set()
 
     def follow(self, dependencies: Iterable[Dependency]) -> None:
@@ -23,6 +23,11 @@ class Prefetcher:
             if dependency not in self._seen and dependency.name not in self._skipped:
                 self._seen.add(dependency)
                 self._graph.client.workers.submit(partial(self._descend, dependency))
+
+    def fetch_best(self, dependencies: Iterable[Dependency]) -> None:
+        """Fetch each need's page and its likeliest candidate's metadata, and go no deeper."""
+        for dependency in dependencies:
+            self._graph.client.workers.submit(partial(self._find_readable, dependency))
 
     def look_ahead(self, candidates: Iterator[Candidate], singly: int = 2) -> Iterator[Candidate]:
         """Yield the candidates. Whoever goes past the first few is backtracking, so the rest are fetched in batches."""
@@ -35,10 +40,12 @@ class Prefetcher:
                     client.workers.submit(partial(self._graph.is_cheap, candidate))
             yield from batch
 
+    def _find_readable(self, dependency: Dependency) -> Candidate | None:
+        candidate = next(self._graph.list_candidates(dependency.name, [dependency], dependency.extras), None)
+        return candidate if candidate and self._graph.is_cheap(candidate) else None
+
     def _descend(self, dependency: Dependency) -> None:
-        graph = self._graph
-        candidate = next(graph.list_candidates(dependency.name, [dependency], dependency.extras), None)
-        if candidate and graph.is_cheap(candidate):
-            dependencies = graph.get_dependencies(candidate)
+        if candidate := self._find_readable(dependency):
+            dependencies = self._graph.get_dependencies(candidate)
             if isinstance(dependencies, list):
                 self.follow(dependencies)

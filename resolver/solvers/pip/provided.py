@@ -38,7 +38,7 @@ class ProvidedByConda:
         """
         found = ((dependency, self.versions.get(dependency.name)) for dependency in dependencies)
         return [
-            replace(dependency, specifier=SpecifierSet(f"=={version}")) if version else dependency
+            replace(dependency, specifier=SpecifierSet(f"=={version}"), is_trusted=True) if version else dependency
             for dependency, version in found
             if version is None or dependency.extras
         ]

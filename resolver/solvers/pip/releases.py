@@ -16,6 +16,8 @@ from resolver.solvers.pip.wheels import Unusable, WheelPicker
 from resolver.spec.model import Spec
 from resolver.target import Target
 
+_NOT_SERVED = Unusable("is not served over HTTP")
+
 
 class Lazy:
     """A call that is made once, on first use. One is made for each release, so it must be cheap."""
@@ -100,13 +102,12 @@ class TargetIndexes:
         picked = self._picker.pick(
             name, files, is_late or self.is_late, kept.filename if kept else None, name in self.spec.compile
         )
-        file = picked.source if isinstance(picked, Unusable) else picked
-        if file is None or page is None:
+        if page is None:
             return picked
-        located = page.resolve_url(file)
-        if not located.url.startswith(("http://", "https://")):
-            return Unusable("is not served over HTTP")
-        return replace(picked, source=located) if isinstance(picked, Unusable) else located
+        if isinstance(picked, IndexFile):
+            return _locate(picked, page) or _NOT_SERVED
+        source, nearest = _locate(picked.source, page), _locate(picked.nearest, page)
+        return _NOT_SERVED if picked.source and not source else replace(picked, source=source, nearest=nearest)
 
     def _load_releases(self, name: str) -> list[IndexRelease] | None:
         page = self.client.fetch_page(self.client.addresses.locate_main_page(name))
@@ -117,3 +118,8 @@ class TargetIndexes:
             return self.pick(name, page, page.list_files(version))
 
         return [IndexRelease(name, version, Lazy(wheel, version)) for version in page.versions]
+
+
+def _locate(file: IndexFile | None, page: Page) -> IndexFile | None:
+    located = file and page.resolve_url(file)
+    return located if located and located.url.startswith(("http://", "https://")) else None

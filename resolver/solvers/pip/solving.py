@@ -8,102 +8,123 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from packaging.requirements import Requirement
-from resolvelib import BaseReporter, ResolutionImpossible, ResolutionTooDeep, Resolver
 
+from resolver.build import Build
 from resolver.compat import known_issues
-from resolver.findings import Conflict, Finding, Refusal, error, join_words
+from resolver.findings import Conflict, Finding, error
 from resolver.lock.pip import PipPin
 from resolver.matrix import extensions
-from resolver.solvers.pip import conflict
-from resolver.solvers.pip.dead_ends import DeadEndFinder
-from resolver.solvers.pip.graph import Candidate, Constraint, Dependency, Graph, group_by_name
+from resolver.solvers.named import Bounds, sort_named
+from resolver.solvers.pip.answer import Answer
+from resolver.solvers.pip.clash import Clash, Step
+from resolver.solvers.pip.graph import Candidate, Constraint, Dependency, Graph
+from resolver.solvers.pip.named import list_named
+from resolver.solvers.pip.older import note_unnamed
 from resolver.solvers.pip.pins import to_pin
 from resolver.solvers.pip.prefetch import Prefetcher
-from resolver.solvers.pip.provider import Cause, Key, Provider
+from resolver.solvers.pip.problem import Problem
+from resolver.solvers.pip.resolving import Unsolvable, resolve
 from resolver.solvers.pip.review import review
 from resolver.solvers.pip.sources import PackageSources
 
 if TYPE_CHECKING:
     from resolver.matrix.schema.compat_matrix import IssueRow
 
-# A round pins one package or steps back once.
-_ROUNDS = 20_000
-
 
 @dataclass(frozen=True)
 class PipSolution:
     pins: tuple[PipPin, ...]
-    findings: tuple[Finding, ...]
+    #: Returns the findings on it. That can take further solves, so it waits until the solution is chosen.
+    review: Callable[[], list[Finding]]
     #: The extensions that are built from source for want of a wheel, with all that is asked of each.
     compiled: Mapping[str, Sequence[Dependency]]
 
 
-def prefetch(sources: PackageSources, requirements: Iterable[Requirement], constraining: Sequence[IssueRow]) -> None:
+def make_graph(sources: PackageSources, constraining: Sequence[IssueRow]) -> Graph:
+    """Return the graph for one build. `constraining` holds the known issues to honour."""
+    return Graph(sources, _list_constraints(constraining, sources))
+
+
+def prefetch(graph: Graph, requirements: Iterable[Requirement]) -> None:
     """Start on all that a solve for this build will probably need, torch's known dependencies included."""
-    graph = Graph(sources, _list_constraints(constraining, sources))
-    known = map(Requirement, sources.build.pins or ())
-    Prefetcher(graph).follow(
-        sources.provided.leave_to_pip([*_list_roots(graph, requirements), *graph.select_applicable(known)])
-    )
+    known = graph.select_applicable(map(Requirement, graph.sources.build.pins or ()))
+    Prefetcher(graph).follow(graph.sources.provided.leave_to_pip([*list_roots(graph, requirements), *known]))
 
 
-def solve(
-    sources: PackageSources,
-    requirements: Sequence[Requirement],
-    constraining: Sequence[IssueRow],
-    first: Collection[str] = (),
-) -> PipSolution:
-    """Return a solution, or raise Conflict.
-
-    `constraining` holds the known issues to honour; the packages in `first` get their newest release if any can.
-    """
-    graph = Graph(sources, _list_constraints(constraining, sources))
-    roots = _list_roots(graph, requirements)
-    provided = sources.provided
+def make_problem(
+    graph: Graph, requirements: Iterable[Requirement], bounds: Bounds, upgraded: Collection[str]
+) -> Problem:
+    """Return the problem of the spec's packages. Those in `upgraded` get their newest release if any can."""
+    roots = list_roots(graph, requirements)
     _refuse_what_conda_decided(graph, roots)
-    roots = provided.leave_to_pip(roots)
-    pins, needs, edges = _walk_solution(roots, _resolve(graph, roots, first), graph)
-    pins = {name: pin for name, pin in pins.items() if name not in provided.versions}
+    roots = sorted(graph.sources.provided.leave_to_pip(roots), key=str)
+    named = [package.name for package in sort_named(list_named(graph, roots), upgraded)]
+    return Problem(graph, roots, [*sorted(set(upgraded) - set(named)), *named], bounds)
+
+
+def solve(problem: Problem) -> PipSolution:
+    """Return a solution, or raise Unsolvable."""
+    graph, sources = problem.graph, problem.graph.sources
+    answer = resolve(problem)
+    pins = {name: pin for name, pin in answer.pins.items() if name not in sources.provided.versions}
+    answer = replace(answer, pins=pins)
 
     for pin in pins.values():
-        if pin.file.sha256 and pin.file.is_served_wheel:
+        if pin.file.sha256 and pin.file.is_served_wheel and pin.file.size is None:
             graph.client.workers.submit(partial(graph.client.fetch_size, pin.file))
     locked = []
     for name, pin in sorted(pins.items()):
-        asked_by_others = [dependency for dependency in needs[name] if dependency not in roots]
-        locked.append(to_pin(pin, edges[name].intersection(pins), asked_by_others, graph))
+        asked_by_others = [need for need in answer.needs[name] if need not in problem.asked.get(name, ())]
+        locked.append(to_pin(pin, answer.edges[name].intersection(pins), asked_by_others, graph))
 
-    compiled = {name: needs[name] for name, pin in pins.items() if _lacks_its_wheel(pin, sources)}
-    return PipSolution(tuple(locked), tuple(review(pins, needs, group_by_name(roots), graph)), compiled)
-
-
-def has_wheel(sources: PackageSources, dependencies: Sequence[Dependency], constraining: Sequence[IssueRow]) -> bool:
-    graph = Graph(sources, _list_constraints(constraining, sources))
-    return any(candidate.file.is_wheel for candidate in graph.list_candidates(dependencies[0].name, dependencies))
+    compiled = {name: answer.needs[name] for name, pin in pins.items() if _lacks_its_wheel(pin, sources)}
+    return PipSolution(tuple(locked), partial(_list_findings, problem, answer), compiled)
 
 
-def find_conflict_without_torch(sources: PackageSources, requirements: Sequence[Requirement]) -> Conflict | None:
-    """Return the conflict of the packages among themselves, if any: no build for this target could mend it."""
-    # Which releases these have depends on the build.
-    known = extensions.load_extensions().by_name.items()
-    hosted = {
-        name
-        for name, extension in known
-        if {"wheels", "by_cuda"} & extension.row.keys() and "releases" not in extension.row
-    }
-    graph = Graph(sources, ignored=sources.whole_family | hosted)
-    try:
-        _resolve(graph, graph.select_applicable(requirements), ())
-    except Conflict as found:
-        return found
+def _list_findings(problem: Problem, answer: Answer) -> list[Finding]:
+    return [*review(answer, problem.graph), *note_unnamed(problem, answer)]
+
+
+def refuse_on_sight(problem: Problem, any_build: Graph) -> None:
+    """Raise Unsolvable if a package has only releases within its bound that ask for another torch, or none at all.
+
+    A solve would find the same, but only after asking this variant's index and the extensions' hosts.
+    """
+    bounded = [name for name in problem.first if name in problem.bounds and name in problem.asked]
+    for name in bounded if "torch" in problem.graph.sources.family else ():
+        root, steps = Step(problem.asked[name][0]), []
+        candidates = replace(problem, graph=any_build).list_candidates(name, problem.asked[name])
+        for candidate in Prefetcher(any_build).look_ahead(candidates):
+            need = _find_other_torch(candidate, problem.graph.sources.build, any_build)
+            if need is None:
+                break
+            steps.append(Step(need, candidate, root))
+        else:
+            if steps:
+                raise Unsolvable(problem, Clash("torch", [replace(steps[0], others=len(steps) - 1)]))
+    for name in bounded:
+        if not any(problem.list_candidates(name, problem.asked[name])):
+            raise Unsolvable(problem, Clash(name, [Step(problem.asked[name][0])]))
+
+
+def _find_other_torch(candidate: Candidate, build: Build, graph: Graph) -> Dependency | None:
+    """Return the candidate's need of a torch that this build is not, with or without its variant's label."""
+    needs = graph.get_dependencies(candidate) if graph.is_cheap(candidate) else []
+    for need in needs if isinstance(needs, list) else ():
+        if need.name == "torch" and not (need.accepts(build.torch) or build.meets(need.specifier, build.torch)):
+            return need
     return None
+
+
+def has_wheel(graph: Graph, dependencies: Sequence[Dependency]) -> bool:
+    return any(candidate.file.is_wheel for candidate in graph.list_candidates(dependencies[0].name, dependencies))
 
 
 def _refuse_what_conda_decided(graph: Graph, roots: Sequence[Dependency]) -> None:
     provided, spec = graph.sources.provided, graph.sources.main.spec
     limits = [
         dependency
-        for dependency in graph.select_applicable([*spec.constraints, *spec.overrides])
+        for dependency in graph.select_asked([*spec.constraints, *spec.overrides])
         if dependency.name in provided.versions
     ]
     if miss := provided.find_unmet([*roots, *limits]):
@@ -114,7 +135,9 @@ def _refuse_what_conda_decided(graph: Graph, roots: Sequence[Dependency]) -> Non
         raise Conflict(error("conflict", message, "Move what needs it to `pip`."))
 
 
-def _list_roots(graph: Graph, requirements: Iterable[Requirement]) -> list[Dependency]:
+def list_roots(graph: Graph, requirements: Iterable[Requirement]) -> list[Dependency]:
+    """Return what the spec asks for, with torch, and with each extension under its project's name for this build."""
+
     def project(dependency: Dependency) -> Dependency:
         extension, sources = extensions.load_extensions().get(dependency.name), graph.sources
         if (
@@ -125,7 +148,7 @@ def _list_roots(graph: Graph, requirements: Iterable[Requirement]) -> list[Depen
             return dependency
         return replace(dependency, name=extension.get_project_name(sources.build))
 
-    return [Dependency("torch"), *map(project, graph.select_applicable(requirements))]
+    return [project(dependency) for dependency in graph.select_asked([Requirement("torch"), *requirements])]
 
 
 def _lacks_its_wheel(pin: Candidate, sources: PackageSources) -> bool:
@@ -146,60 +169,3 @@ def _list_constraints(constraining: Sequence[IssueRow], sources: PackageSources)
                     Constraint(dependency, f"torch {sources.build} needs {dependency}: {known_issues.describe(issue)}")
                 )
     return constraints
-
-
-class _OnConflict(BaseReporter[Dependency, Candidate, Key]):
-    def __init__(self, provider: Provider, at_first: Callable[[], None]) -> None:
-        self._provider, self._at_first = provider, at_first
-
-    def resolving_conflicts(self, causes: Collection[Cause]) -> None:
-        if not self._provider.conflicts:
-            self._at_first()
-        self._provider.conflicts.update({part.name for cause in causes for part in cause if part is not None})
-
-
-def _resolve(graph: Graph, roots: Sequence[Dependency], first: Collection[str]) -> Mapping[Key, Candidate]:
-    # torch's metadata is not guessed at here: many builds may be tried, and most fail before it matters.
-    prefetcher = Prefetcher(graph, skipped=graph.sources.family)
-    prefetcher.follow(roots)
-    provider = Provider(graph, prefetcher, roots, first)
-
-    def stop_at_a_dead_end() -> None:
-        if chain := DeadEndFinder(graph, roots, prefetcher).find():
-            raise Conflict(conflict.explain_dead_end(chain, roots, graph))
-
-    try:
-        return Resolver(provider, _OnConflict(provider, stop_at_a_dead_end)).resolve(roots, max_rounds=_ROUNDS).mapping
-    except ResolutionImpossible as failure:
-        raise Conflict(conflict.explain_conflict(list(failure.causes), roots, graph, provider)) from None
-    except ResolutionTooDeep:
-        names = sorted(provider.tried, key=lambda name: -len(provider.tried[name]))[:3]
-        message = f"the search for matching releases was stopped after {_ROUNDS} steps"
-        raise Refusal(error("too-deep", message, f"Pin {join_words(names)}, or give them lower bounds.")) from None
-
-
-def _walk_solution(
-    roots: Sequence[Dependency], mapping: Mapping[Key, Candidate], graph: Graph
-) -> tuple[dict[str, Candidate], dict[str, list[Dependency]], dict[str, set[str]]]:
-    """Return what the roots reach: each pin, all that is asked of it, and the names that it needs."""
-    pins: dict[str, Candidate] = {}
-    asked: dict[str, list[Dependency]] = {}
-    edges: dict[str, set[str]] = {}
-    pending, seen = list(roots), set()
-    while pending:
-        dependency = pending.pop()
-        pin = mapping[dependency.name, frozenset()]
-        if not dependency.accepts(pin.version):
-            raise AssertionError(f"the solver pinned {pin}, which does not meet {dependency}")
-        pins[dependency.name] = pin
-        if dependency.exactly is None:
-            asked.setdefault(dependency.name, []).append(dependency)
-        if (candidate := replace(pin, extras=dependency.extras)) not in seen:
-            seen.add(candidate)
-            found = graph.get_dependencies(candidate)
-            assert isinstance(found, list)
-            edges.setdefault(dependency.name, set()).update(
-                requirement.name for requirement in found if requirement.name != dependency.name
-            )
-            pending += found
-    return pins, asked, edges

@@ -42,8 +42,12 @@ class PackageSources:
         self.family = {name: versions for name, versions in family.items() if not main.spec.only_from_pip(name)}
         #: A conda build lists no companions, since its channel pairs them.
         self.whole_family = {"torch", *matrix.companions.names}
+        self.is_for_any_build = any_build
         self._prebuilt = PrebuiltWheels(main, None if any_build else build, matrix)
         self._once = Once()
+
+    def for_any_build(self) -> PackageSources:
+        return PackageSources(self.main, self.reader, self.linked, self.build, self.matrix, ProvidedByConda(), True)
 
     def list_releases(self, name: str) -> list[IndexRelease] | None:
         """Return a package's releases, newest first, or None if its index lacks the project."""

@@ -19,7 +19,6 @@ DIFFERENCES = {
     "prereleases/transitive-prerelease-and-stable-dependency": NAMED,
     "prereleases/transitive-prerelease-and-stable-dependency-many-versions": NAMED,
     "prereleases/transitive-prerelease-and-stable-dependency-many-versions-holes": NAMED,
-    "yanked/transitive-yanked-and-unyanked-dependency": "as in PEP 592 and pip, any `==` takes a yanked file",
     "wheels/no-wheels-no-build": "no setting forbids sources; the summary names each one",
 }
 # The package of which no release will do, where that is not `a`.
@@ -39,6 +38,7 @@ BLAMED = {
     "local/local-transitive-less-than": "b",
     "yanked/transitive-package-only-yanked": "b",
     "yanked/transitive-package-only-yanked-in-range": "b",
+    "yanked/transitive-yanked-and-unyanked-dependency": "c",
 }
 
 

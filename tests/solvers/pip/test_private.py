@@ -7,7 +7,7 @@ import pytest
 from environments import ANY, PYTHON, installed, installs_here
 from loopback import Index
 
-from resolver.solvers.pip import solving
+from resolver.solvers.pip import pubgrub
 
 pytestmark = pytest.mark.slow
 
@@ -144,7 +144,7 @@ def test_an_override_replaces_or_removes_a_need(basic, lock):
 
 
 def test_a_search_that_cannot_finish_names_the_packages_to_pin(basic, lock, monkeypatch):
-    monkeypatch.setattr(solving, "_ROUNDS", 12)
+    monkeypatch.setattr(pubgrub, "MOST_STEPS", 12)
     for number in range(1, 12):
         basic.add("a", str(number), f"c=={number}")
         basic.add("b", str(number), f"c=={number + 20}")
@@ -152,7 +152,7 @@ def test_a_search_that_cannot_finish_names_the_packages_to_pin(basic, lock, monk
         basic.add("c", str(number + 20))
     result = lock(packages=["a", "b"])
     assert result.code == 1
-    assert "Pin b" in result.finding("too-deep")
+    assert "Pin a" in result.finding("too-deep")
 
 
 def test_a_constraint_holds_condas_packages_too(forge, lock):

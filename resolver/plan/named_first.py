@@ -1,0 +1,142 @@
+"""The named packages come first: their newest releases that some fitting build can serve, then the best such build."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from packaging.version import Version
+
+from resolver.compat.choice import BuildRequest, Option
+from resolver.findings import Finding, join_words, note, warning
+from resolver.plan.attempt import Solution
+from resolver.plan.search import BuildSearch, Found, NotFound, explain_passed_over, find_deciding, find_most_telling
+from resolver.solvers.named import Bound, Bounds, NamedPackage, Obstacles
+
+
+@dataclass(frozen=True)
+class NamedFirstSearch:
+    search: BuildSearch
+    build_request: BuildRequest
+    #: The builds that fit, in the order to try them.
+    order: Sequence[Option]
+    #: The release of torch that the earlier lock has, if it is to stay.
+    kept: Version | None
+
+    def find_best(self) -> Solution:
+        """Return the best solution, with the findings on it. Raise Refusal if no build solves."""
+        best = self._find_first()
+        held: dict[str, Bound] = {}
+        for package in self.search.solver.list_named(best.option):
+            best = self._raise(package, best, held)
+            held |= _hold(package, best.solution)
+
+        solution = best.solution
+        findings = [
+            *explain_passed_over(best.failures, solution.option),
+            *solution.findings,
+            *solution.review(),
+            *self._explain_older_packages(best),
+        ]
+        deciding = find_deciding(best.failures)
+        names = deciding[1].packages if deciding else ()
+        deciders = tuple(f"{name} {solution.versions[name]}" for name in names if name in solution.versions)
+        return replace(solution, findings=tuple(findings), deciders=deciders)
+
+    def _find_first(self) -> Found:
+        """Return any solution. Most often some build serves every goal, which spares a walk through old releases."""
+        choices = self._list_choices(self.order[0])
+        if len(choices) > 1:
+            named = self.search.solver.list_named(self.order[0])
+            goals = {package.name: Bound(">=", package.goal) for package in named if package.goal}
+            if goals and isinstance(found := self.search.run(choices, goals), Found):
+                return found
+        found = self.search.run(self.order, {})
+        if isinstance(found, NotFound):
+            raise found.make_refusal()
+        return found
+
+    def _raise(self, package: NamedPackage, best: Found, held: Bounds) -> Found:
+        """Return the first solution with the newest release of this package that leaves those before it their own."""
+        while package.goal and (version := best.solution.versions.get(package.name)) and version < package.goal:
+            failed = [option for option, _ in best.failures]
+            options = [option for option in self._list_choices(best.option) if option not in failed]
+            better = self.search.run(options, {**held, package.name: Bound(">", version)})
+            if isinstance(better, NotFound):
+                break
+            best = replace(better, failures=[*best.failures, *better.failures])
+        return best
+
+    def _list_choices(self, option: Option) -> list[Option]:
+        """Return the builds that a newer release of a package is reason enough to take in place of this one."""
+        if self._is_torch_exact() or option.build.torch == self.kept:
+            return [option]
+        pythons = {option.target.python, *self.build_request.pythons[:1]}
+        return [
+            other
+            for other in self.order
+            if other.build.source.is_conda == option.build.source.is_conda and other.target.python in pythons
+        ]
+
+    def _is_torch_exact(self) -> bool:
+        specifiers = self.build_request.torch
+        return any(part.operator in ("==", "===") and not part.version.endswith("*") for part in specifiers)
+
+    def _explain_older_packages(self, best: Found) -> Iterator[Finding]:
+        held: dict[str, Bound] = {}
+        late = []
+        for package in self.search.solver.list_named(best.option):
+            version = best.solution.versions.get(package.name)
+            if version is None:
+                continue
+            if not (package.is_kept and version == package.goal):
+                newer = [each for each in (package.newest, package.newest_for_any_python) if each and each > version]
+                if newer:
+                    yield from self._explain_older(package, newer[0], best, held)
+                elif package.newest_late and package.newest_late > version:
+                    late.append(f"{package.name} {version} ({package.newest_late} is later)")
+            held |= _hold(package, best.solution)
+        if late:
+            yield note("older-package", f"`exclude-newer` allows nothing after {join_words(late)}")
+
+    def _explain_older(self, package: NamedPackage, newer: Version, best: Found, held: Bounds) -> Iterator[Finding]:
+        name, chosen = package.name, best.solution.option
+        others = [option for option in self._list_choices(best.option) if option is not best.option and package.goal]
+        failed = self.search.run([best.option, *others], {**held, name: Bound("==", newer)})
+        if isinstance(failed, Found):
+            return
+        option, failure = (best.option, failed.own) if failed.own else find_most_telling(failed.failures)
+        obstacles = self.search.solver.list_obstacles(failure, name, newer, chosen)
+
+        locked, (first, *more) = f"{name} {best.solution.versions[name]} is locked", obstacles.causes
+        if obstacles.is_cap:
+            message = f"{locked}, not {newer}, as {first}"
+        elif option is best.option:
+            message = f"{locked}, because {first.removeprefix(f'{name} ')}"
+        else:
+            message = f"{locked}, because with torch {option.build}, {first}"
+        message = "\n".join([message, *(f"besides, {cause}" for cause in more)])
+        hint = self._suggest(obstacles, f"{name}>={newer}", best)
+        # A limit that another package sets, and a release for a later Python, are in the ordinary run of things.
+        is_ordinary = obstacles.is_cap or newer != package.newest
+        yield note("older-package", message, hint) if is_ordinary else warning("older-package", message, hint)
+
+    def _suggest(self, obstacles: Obstacles, requirement: str, best: Found) -> str:
+        if obstacles.is_gpu_rule:
+            return f'To take it all the same, put "{requirement}" in `overrides`.'
+        hints = [obstacles.hint] if obstacles.hint else []
+        if obstacles.involves_torch and self._is_torch_exact():
+            hints.append("Without `torch`, or with a range, the release of torch is chosen for the packages.")
+        elif obstacles.involves_torch and best.option.build.torch == self.kept:
+            hints.append("The existing lock keeps torch; `--upgrade` chooses afresh.")
+        elif obstacles.involves_torch:
+            hints.append("No build that the target runs and `torch` allows serves it; `envresolve explain` lists them.")
+        return " ".join(hints) or f'To insist on it, put "{requirement}" in `packages`.'
+
+
+def _hold(package: NamedPackage, solution: Solution) -> Bounds:
+    """Return the bound that keeps a package from giving way to later ones."""
+    version = solution.versions.get(package.name)
+    if version is None or package.goal is None:
+        return {}
+    return {package.name: Bound("==" if package.is_kept and version == package.goal else ">=", version)}

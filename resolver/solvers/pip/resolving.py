@@ -1,0 +1,49 @@
+"""Deciding one problem: resolvelib first, and PubGrub for whatever that does not solve."""
+
+from __future__ import annotations
+
+import contextlib
+from functools import partial
+
+from resolver.findings import LazyConflict
+from resolver.solvers.pip import first_pass
+from resolver.solvers.pip.answer import Answer, WrongAnswer, check_answer
+from resolver.solvers.pip.clash import Clash, find_clash
+from resolver.solvers.pip.conflict import explain_conflict
+from resolver.solvers.pip.prefetch import Prefetcher
+from resolver.solvers.pip.problem import Problem
+from resolver.solvers.pip.wheels import Unusable
+
+
+class Unsolvable(LazyConflict):
+    """The problem has no answer, and `clash` is the shortest reason."""
+
+    def __init__(self, problem: Problem, clash: Clash) -> None:
+        super().__init__(partial(explain_conflict, clash, problem))
+        self.problem, self.clash = problem, clash
+        self.needs_other_torch = clash.name == "torch" or _is_for_other_build(clash, problem)
+        origins = {step.list_chain()[0].need.name for step in clash.steps if step.parent}
+        self.packages = tuple(sorted((origins or {clash.name}) - {"torch"}))
+
+
+def _is_for_other_build(clash: Clash, problem: Problem) -> bool:
+    newest = next(problem.list_matching(clash.name, [step.need for step in clash.steps]), None)
+    picked = newest.wheel() if newest else None
+    return isinstance(picked, Unusable) and picked.other_build
+
+
+def resolve(problem: Problem) -> Answer:
+    """Return a checked answer, or raise Unsolvable."""
+    # torch's metadata is not guessed at here: many builds may be tried, and most fail before it matters.
+    prefetcher = Prefetcher(problem.graph, skipped=problem.graph.sources.family)
+    prefetcher.follow(problem.roots)
+    if (chosen := first_pass.find_pins(problem, prefetcher)) is not None:
+        with contextlib.suppress(WrongAnswer):
+            return check_answer(problem, chosen)
+
+    from resolver.solvers.pip import pubgrub
+
+    decided = pubgrub.decide(problem, prefetcher)
+    if isinstance(decided, Answer):
+        return decided
+    raise Unsolvable(problem, find_clash(decided, problem))
