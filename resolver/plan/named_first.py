@@ -130,13 +130,13 @@ class NamedFirstSearch:
         elif obstacles.involves_torch and best.option.build.torch == self.kept:
             hints.append("The existing lock keeps torch; `--upgrade` chooses afresh.")
         elif obstacles.involves_torch:
-            hints.append("No build that the target runs and `torch` allows serves it; `envresolve explain` lists them.")
+            hints.append("No build that fits the target and `torch` serves it beside the other packages.")
         return " ".join(hints) or f'To insist on it, put "{requirement}" in `packages`.'
 
 
 def _hold(package: NamedPackage, solution: Solution) -> Bounds:
-    """Return the bound that keeps a package from giving way to later ones."""
+    """Return the bound that keeps a package from giving way to later ones. It is as new as it can be by now."""
     version = solution.versions.get(package.name)
     if version is None or package.goal is None:
         return {}
-    return {package.name: Bound("==" if package.is_kept and version == package.goal else ">=", version)}
+    return {package.name: Bound("==", version)}

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from benchmarks.generated import WORLDS
 from benchmarks.pairs import Case, Job
 
 BIN = Path(sys.executable).parent
@@ -23,21 +24,28 @@ _MORE = ["transformers", "datasets", "accelerate", "peft", "lightning", "wandb",
 _FAMILY = ["torch==2.9.1", "torchvision==0.24.1", "torchaudio==2.9.1"]
 #: Each set's torch, our packages, uv's, and the goal.
 SETS = {
-    "S": ("2.9.1", ["torchvision", "torchaudio"], _FAMILY, 1.0),
-    "M": ("2.9.1", ["torchvision", "torchaudio", *_MORE], [*_FAMILY, *_MORE], 1.25),
-    "L": ("2.8.0", ["vllm==0.11.0"], ["vllm==0.11.0"], 2.0),
+    "S": ("2.9.1", ["torchvision", "torchaudio"], _FAMILY, 0.9),
+    "M": ("2.9.1", ["torchvision", "torchaudio", *_MORE], [*_FAMILY, *_MORE], 0.9),
+    "L": ("2.8.0", ["vllm==0.11.0"], ["vllm==0.11.0"], 0.9),
 }
+_LIVE_GOAL = 1.5
+# With torch open, each of these rules out newer releases of torch, and of the packages that follow it.
+_BACKTRACKING = ["whisperx", "transformers", "datasets", "numpy"]
 
 
 def cases(server: str | None) -> Iterator[Case]:
     """With no `server`, the tools use the real index and channel."""
-    jobs = {name: _pip_jobs(name, server) for name in SETS}
+    jobs = {name: _pip_jobs(*SETS[name][:3], server and f"{server}/simple") for name in SETS}
     for name, (ours, theirs) in jobs.items():
-        yield Case(f"cold {name}", ours, "uv", theirs, SETS[name][3])
+        yield Case(f"cold {name}", ours, "uv", theirs, SETS[name][3] if server else _LIVE_GOAL)
+    ours, theirs = _pip_jobs("latest", _BACKTRACKING, _BACKTRACKING, server and f"{server}/simple")
+    yield Case("cold backtracking", ours, "uv", theirs)
+    if server:
+        yield from _world_cases(server)
     ours, theirs = jobs["M"]
     offline = replace(theirs, command=[*theirs.command, "--offline"], before=[theirs.command])
     forget = ["rm", "spec.lock.json", "requirements.txt"]
-    yield Case("warm M", replace(ours, command=[*LOCK, "--offline"], before=[LOCK, forget]), "uv --offline", offline, 6)
+    yield Case("warm M", replace(ours, command=[*LOCK, "--offline"], before=[LOCK, forget]), "uv --offline", offline, 7)
     emptied = [LOCK, [OURS, "cache", "clean"]]
     yield Case("unchanged lock M", replace(ours, before=emptied), "uv --offline", offline)
     yield Case("lock --check M", replace(ours, command=[*LOCK, "--check"], before=emptied), "uv --offline", offline, 3)
@@ -60,11 +68,18 @@ def _lock(keys: dict[str, object], **settings: str) -> Job:
     return Job(LOCK, {"spec.yaml": text}, settings={"ENVRESOLVE_CACHE_DIR": "{folder}/cache", **settings})
 
 
-def _pip_jobs(name: str, server: str | None) -> tuple[Job, Job]:
-    torch, packages, for_uv, _ = SETS[name]
-    index = dict.fromkeys(("ENVRESOLVE_INDEX_URL", "UV_DEFAULT_INDEX"), f"{server}/simple") if server else {}
+def _pip_jobs(torch: str, packages: list[str], for_uv: list[str], url: str | None) -> tuple[Job, Job]:
+    index = dict.fromkeys(("ENVRESOLVE_INDEX_URL", "UV_DEFAULT_INDEX"), url) if url else {}
     uv = [*UV, "--python-version", "3.11", "--python-platform", "x86_64-manylinux_2_28", "--cache-dir", "cache"]
     return _lock({"torch": torch, "packages": packages}, **index), Job(uv, {"in.txt": "\n".join(for_uv)}, (), index)
+
+
+def _world_cases(server: str) -> Iterator[Case]:
+    for path in sorted(WORLDS.glob("large-*.json")):
+        world = json.loads(path.read_text())
+        jobs = _pip_jobs("2.9.1", world["root"], ["torch", *world["root"]], f"{server}/worlds/{path.stem}")
+        ours, theirs = (replace(job, exit_code=0 if world["solvable"] else 1) for job in jobs)
+        yield Case(f"world {path.stem}", ours, "uv", theirs, 8)
 
 
 def _generated(server: str, count: int) -> Job:

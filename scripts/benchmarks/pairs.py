@@ -21,6 +21,7 @@ class Job:
     files: Mapping[str, str] = field(default_factory=dict)
     before: Sequence[Sequence[str]] = ()
     settings: Mapping[str, str] = field(default_factory=dict)
+    exit_code: int = 0
 
 
 @dataclass(frozen=True)
@@ -50,16 +51,19 @@ def measure(job: Job) -> tuple[float, float]:
         for name, text in job.files.items():
             Path(folder, name).write_text(text)
         settings = {**os.environ, **{key: value.format(folder=folder) for key, value in job.settings.items()}}
-        return [_run(command, folder, settings) for command in (*job.before, job.command)][-1]
+        for command in job.before:
+            _run(command, folder, settings)
+        return _run(job.command, folder, settings, job.exit_code)
 
 
-def _run(command: Sequence[str], folder: str, settings: Mapping[str, str]) -> tuple[float, float]:
+def _run(command: Sequence[str], folder: str, settings: Mapping[str, str], exit_code: int = 0) -> tuple[float, float]:
     with tempfile.TemporaryFile() as log:
         started = time.perf_counter()
         process = subprocess.Popen(command, cwd=folder, env=settings, stdout=log, stderr=log)
-        _, process.returncode, usage = os.wait4(process.pid, 0)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
         seconds = time.perf_counter() - started
-        if process.returncode:
+        if process.returncode != exit_code:
             log.seek(0)
             sys.exit(f"{' '.join(command)} failed:\n{log.read().decode(errors='replace')[-2000:]}")
     return seconds, usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10))

@@ -1,6 +1,6 @@
 """A loopback server that answers as the real index and channel did, after a fixed delay.
 
-/simple/, /files/ and /conda/ are recorded on first use. /generated/<n>/ is an invented index of n packages.
+/simple/, /files/ and /conda/ are recorded on first use. /generated/ and /worlds/ are invented indexes.
 It runs as a process of its own, prints its port, and ends when its input closes.
 """
 
@@ -32,7 +32,7 @@ Answer = tuple[int, dict[str, str], bytes]
 
 @cache
 def answer(folder: Path, method: str, path: str, span: str) -> Answer:
-    if path.startswith("/generated/"):
+    if path.startswith(("/generated/", "/worlds/")):
         body = generated.serve(path)
         return (200, {"Content-Type": _JSON}, body) if body else (404, {}, b"")
     record = folder / hashlib.sha256(f"{method} {path} {span}".encode()).hexdigest()
@@ -72,7 +72,9 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         status, headers, body = answer(Path(sys.argv[1]), self.command, self.path, self.headers.get("Range", ""))
-        time.sleep(DELAY)
+        # A world is there to time the solver, which a delay would hide.
+        if not self.path.startswith("/worlds/"):
+            time.sleep(DELAY)
         self.send_response(status)
         for name, value in {"Content-Length": str(len(body)), **headers}.items():
             self.send_header(name, value)

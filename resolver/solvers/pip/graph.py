@@ -90,6 +90,7 @@ class Graph:
         self.ignored = frozenset(ignored)
         self._markers = self.target.markers()
         self._needs: dict[Candidate, list[Dependency] | Unusable] = {}
+        self._accepted: dict[Dependency, list[IndexRelease]] = {}
         spec = sources.main.spec
         overriding = self.select_asked(spec.overrides)
         #: An override whose marker does not hold removes the need.
@@ -121,9 +122,18 @@ class Graph:
     def list_matching(self, name: str, dependencies: Sequence[Dependency]) -> Iterator[IndexRelease]:
         """Return the releases that all needs and constraints accept, whether or not they can be installed."""
         limits = [*dependencies, *self._list_limits(name)]
-        return (
-            release for release in self.sources.list_releases(name) or () if is_accepted_by_all(limits, release.version)
-        )
+        known = [self._accepted[limit] for limit in limits if limit in self._accepted] if self._accepted else []
+        releases = min(known, key=len) if known else self.sources.list_releases(name) or ()
+        return (release for release in releases if is_accepted_by_all(limits, release.version))
+
+    def list_accepted(self, dependency: Dependency) -> list[IndexRelease]:
+        """Return all the releases in a need's range. Once they are known, `list_matching` looks no further."""
+        if dependency not in self._accepted:
+            releases = self.sources.list_releases(dependency.name) or []
+            versions = set(dependency.specifier.filter([release.version for release in releases], prereleases=True))
+            accepted = [release for release in releases if release.version in versions]
+            self._accepted[dependency] = [release for release in accepted if dependency.accepts(release.version)]
+        return self._accepted[dependency]
 
     def _list_limits(self, name: str) -> list[Dependency]:
         return [constraint.dependency for constraint in self.constraints if constraint.dependency.name == name]

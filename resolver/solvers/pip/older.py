@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 from packaging.version import Version
 
 from resolver.build import Build
-from resolver.findings import Finding, Outage, note
+from resolver.findings import Finding, Outage, join_words, note
 from resolver.index.pages import IndexFile
 from resolver.solvers.named import Bound, Obstacles, to_public
 from resolver.solvers.pip.answer import Answer
+from resolver.solvers.pip.clash import Step
 from resolver.solvers.pip.conflict import list_skipped, suggest_keys, write_chain
 from resolver.solvers.pip.graph import Candidate, Dependency, Graph, make_graph_without_torch
 from resolver.solvers.pip.problem import Problem
@@ -77,7 +78,7 @@ def _describe(failure: Unsolvable, name: str, locked: Build) -> _Cause:
         parts += [f"the spec asks for {need}" for need in asked]
     text = ", and ".join(parts)
     if is_cap:
-        text = f"another package needs {others[0].need}: {text}"
+        text = " and ".join(map(_describe_cap, others))
     elif clash.name == "torch" and str(build) == str(locked):
         text += f", and the lock has torch {build}"
     elif reason and text:
@@ -90,6 +91,12 @@ def _describe(failure: Unsolvable, name: str, locked: Build) -> _Cause:
     through_torch = any(step.need.name in family for last in chains for step in last.list_chain())
     involves_torch = through_torch or bool(reason and reason.depends_on_build)
     return _Cause(text, [*filter(None, [reason]), *skipped], is_cap, involves_torch)
+
+
+def _describe_cap(step: Step) -> str:
+    *between, last = (str(each.parent) for each in step.list_chain()[1:])
+    through = f", by way of {join_words(between)}" if between else ""
+    return f"another package needs {step.need} ({last}{through})"
 
 
 def _lift(failure: Unsolvable, name: str, cause: _Cause) -> Problem | None:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache, partial
 from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote
 
+from packaging.requirements import InvalidRequirement, Requirement
 from packaging.version import Version
 
 from resolver.build import Build
@@ -117,8 +118,11 @@ class PrebuiltWheels:
             return picked
         if self._list_violations(Package(name), release.version):
             return picked
+        rows = list(extension.list_wheel_hosts(build, release.version))
+        if rows and picked.nearest and (needed := self._find_other_torch(picked.nearest, build)):
+            return replace(picked, why=f"is built for {needed}, not {build.torch}", other_build=True, source=None)
         unfit = None
-        for row in extension.list_wheel_hosts(build, release.version):
+        for row in rows:
             templates = row.get("files", ())
             for url in filter(
                 None, (self._make_address(row, each, name, build, release.version) for each in templates)
@@ -135,6 +139,19 @@ class PrebuiltWheels:
             why = f"has no prebuilt wheel for torch {build} and {indexes.target.describe()}"
             return replace(picked, why=why, source_only=False)
         return picked
+
+    def _find_other_torch(self, file: IndexFile, build: Build) -> str | None:
+        """Return the torch that the main index's wheel needs, if this is not it. That spares asking the host."""
+        indexes = self._indexes
+        if not file.is_wheel or "torch" in indexes.spec.overridden:
+            return None
+        metadata = indexes.client.fetch_metadata_if_cheap(file)
+        for line in metadata.requires if metadata else ():
+            with suppress(InvalidRequirement):
+                need = Requirement(line)
+                if need.name == "torch" and not need.marker and not build.meets(need.specifier, build.torch):
+                    return str(need)
+        return None
 
     def _make_address(
         self, row: WheelsRow, template: str, name: str, build: Build, version: Version | None = None

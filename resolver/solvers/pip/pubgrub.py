@@ -8,8 +8,8 @@ A version is a release's place in the package's list, oldest first. Release `n` 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from itertools import groupby
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from itertools import groupby, tee
 from typing import Any
 
 from nab_resolver.errors import ResolutionError, ResolutionLimitError, ResolutionTerminatedError
@@ -73,16 +73,15 @@ class _Provider(BaseProvider[str, int]):
         self._nodes: dict[str, tuple[int, Dependency]] = {}
         self._chosen: dict[tuple[str, int], tuple[Candidate, list[Dependency]]] = {}
         self._dependencies: dict[tuple[str, int], dict[str, Range[int]]] = {}
-        #: Every need of a package that has been seen, with the release that has it. The spec's have none.
-        self._seen: dict[str, list[tuple[Dependency, tuple[str, int] | None]]] = {}
+        #: What has been seen to be asked of each package, by the node that asks and its release.
+        self._seen: dict[str, dict[str, dict[int, list[Dependency]]]] = {}
+        self._admitted: dict[Hashable, Iterator[tuple[int, Candidate]]] = {}
         self._distrusted: set[tuple[str, Version]] = set()
         self._retried: set[tuple[str, Version]] = set()
         self._allowed: Mapping[str, _Places] = {}
         self._decisions: Mapping[str, int] = {}
         self._ties: list[_Clause] = []
         self.tries: Counter[str] = Counter()
-        for root in problem.roots:
-            self._seen.setdefault(root.name, []).append((root, None))
 
     def list_roots(self) -> list[RootRequirement[str, int]]:
         self._allowed, self._decisions = {}, {}
@@ -170,24 +169,22 @@ class _Provider(BaseProvider[str, int]):
         return len(self._retried) > before
 
     def make_proof(self, facts: list[_Clause]) -> Proof:
-        proof = Proof()
+        proof, used = Proof(), dict[str, list[_Clause]]()
         for fact in facts:
             origin: Any = fact.origin
+            node, allowed = fact.terms[0].package, fact.terms[0].constraint
             if fact.cause is IncompatibilityCause.ROOT:
                 proof.roots.add(origin)
-                continue
-            if origin is _TIE:
-                continue
-            node, places = fact.terms[0].package, fact.terms[0].constraint
-            for version, place in self._get_places(self._nodes[node][1].name).items():
-                if place not in places:
-                    continue
-                if fact.cause is IncompatibilityCause.NO_VERSIONS:
-                    proof.unavailable.add((node, version))
-                    continue
-                candidate, needs = self._chosen[node, place]
-                used = proof.needs.setdefault((node, version), (candidate, set()))[1]
-                used.update(need for need in needs if fact.terms[1].package in (need.name, name_node(need)))
+            elif fact.cause is IncompatibilityCause.NO_VERSIONS:
+                places = self._get_places(self._nodes[node][1].name)
+                proof.unavailable.update((node, version) for version, place in places.items() if place in allowed)
+            elif origin is not _TIE:
+                used.setdefault(node, []).append(fact)
+        for (node, place), (candidate, needs) in self._chosen.items():
+            children = {fact.terms[1].package for fact in used.get(node, ()) if place in fact.terms[0].constraint}
+            if children:
+                relevant = {need for need in needs if need.name in children or name_node(need) in children}
+                proof.needs[node, candidate.version] = candidate, relevant
         return proof
 
     def _choose(self, node: str, allowed: _Places) -> int | None:
@@ -217,22 +214,34 @@ class _Provider(BaseProvider[str, int]):
         """Yield the candidates for what the decided packages ask, and then those that any need yet seen lets in."""
         need = self._nodes[node][1]
         name, extras = need.name, need.extras if node != need.name else frozenset()
-        places, seen = self._get_places(name), self._seen.get(name, [])
-        active = [each for each, parent in seen if parent is None or self._decisions.get(parent[0]) == parent[1]]
-        given: set[Version] = set()
-        for candidate in self._problem.list_candidates(name, active, extras):
-            if places[candidate.version] in allowed:
-                given.add(candidate.version)
+        seen, asked, left = self._seen.get(name, {}), self._problem.asked.get(name, []), allowed
+        active = list(asked)
+        for parent, by_release in seen.items():
+            active += by_release.get(self._decisions.get(parent, -1), ())
+        for place, candidate in self._list_admitted(name, active, extras):
+            if place in left:
                 yield candidate
-        left = {version for version, place in places.items() if place in allowed} - given
-        asked = self._problem.asked.get(name, [])
-        for other in {(each, each.is_trusted): each for each, _ in seen}.values():
-            if not any(map(other.accepts, left)):
-                continue
-            for candidate in self._problem.list_candidates(name, [other, *asked], extras):
-                if candidate.version in left and (name, candidate.version) not in self._distrusted:
-                    left.remove(candidate.version)
-                    yield candidate
+                left -= _make_range(place)
+                if left.is_empty:
+                    return
+        every = (each for by_release in seen.values() for needs in by_release.values() for each in needs)
+        for other in {(each, each.is_trusted): each for each in (*asked, *every)}.values():
+            if not left.is_disjoint(self._to_range(other)):
+                for place, candidate in self._list_admitted(name, [other, *asked], extras):
+                    if place in left and (name, candidate.version) not in self._distrusted:
+                        yield candidate
+                        left -= _make_range(place)
+
+    def _list_admitted(
+        self, name: str, needs: Sequence[Dependency], extras: frozenset[str]
+    ) -> Iterator[tuple[int, Candidate]]:
+        """Return the candidates with their places. A walk through old releases asks for the same ones at every step."""
+        key = name, extras, frozenset((need, need.is_trusted) for need in needs)
+        if key not in self._admitted:
+            places, candidates = self._get_places(name), self._problem.list_candidates(name, needs, extras)
+            self._admitted[key] = ((places[candidate.version], candidate) for candidate in candidates)
+        self._admitted[key], from_the_start = tee(self._admitted[key])
+        return from_the_start
 
     def _may_be_let_in(self, name: str, allowed: _Places) -> bool:
         places = self._get_places(name)
@@ -253,7 +262,7 @@ class _Provider(BaseProvider[str, int]):
         ranges: dict[str, Range[int]] = {}
         for need in needs:
             if need.exactly is None:
-                self._seen.setdefault(need.name, []).append((need, (node, place)))
+                self._seen.setdefault(need.name, {}).setdefault(node, {}).setdefault(place, []).append(need)
             allowed = _make_range(place) if need.name == candidate.name else self._to_range(need)
             for child in self._list_nodes(need):
                 if child != node:
@@ -275,13 +284,12 @@ class _Provider(BaseProvider[str, int]):
 
     def _to_range(self, need: Dependency) -> Range[int]:
         if need not in self._ranges:
-            allowed: Range[int] = Range.empty()
-            start = 0
-            for is_accepted, run in groupby(map(need.accepts, self._get_places(need.name))):
-                end = start + len(list(run))
-                if is_accepted:
-                    allowed |= Range.between(start, end)
-                start = end
+            places, allowed = self._get_places(need.name), Range[int].empty()
+            versions = {release.version for release in self._problem.graph.list_accepted(need)}
+            accepted = sorted(places[version] for version in versions if version in places)
+            for _, neighbours in groupby(enumerate(accepted), key=lambda pair: pair[1] - pair[0]):
+                run = [place for _, place in neighbours]
+                allowed |= Range.between(run[0], run[-1] + 1)
             self._ranges[need] = allowed
         return self._ranges[need]
 
