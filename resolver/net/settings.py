@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from urllib.parse import quote, unquote, urlsplit, urlunsplit
+from urllib.parse import quote, unquote, urljoin, urlsplit, urlunsplit
 
 from resolver.findings import InvalidInput, error
 from resolver.folders import expand_home
@@ -138,7 +138,7 @@ class Addresses:
 
 
 def _get_default_index() -> str:
-    # This import is slow, so it waits until no setting has named an index.
-    from pypi_simple import PYPI_SIMPLE_ENDPOINT
+    # The import waits until no setting has named an index. distlib's constant is the address of that index's other API.
+    from distlib.index import DEFAULT_INDEX
 
-    return PYPI_SIMPLE_ENDPOINT.rstrip("/")
+    return urljoin(str(DEFAULT_INDEX), "/simple")

@@ -41,6 +41,8 @@ class Solution:
     has_wheels_for: Callable[[Option], bool] = field(default=lambda _: False)
     #: The public version of each package, by the name that `list_named` gives it.
     versions: Mapping[str, Version] = field(default_factory=dict)
+    #: It is known that this build serves no newer release of a named package, unless one before it gave way.
+    is_best_for_build: bool = False
     #: Returns further findings, which are worth their cost only for the solution that is chosen.
     review: Callable[[], list[Finding]] = field(default=list)
     #: The named packages that ruled out the better builds, each with its release.
@@ -57,5 +59,5 @@ class BuildSolver(Protocol):
     def find_conflict_without_torch(self, option: Option, bounds: Bounds) -> Conflict | None:
         """After `solve` has failed, return the packages' own conflict, which no build for that target could mend."""
 
-    def list_obstacles(self, failure: Conflict, name: str, version: Version, chosen: Option) -> Obstacles:
+    def list_obstacles(self, failure: Conflict, name: str, version: Version, chosen: Solution) -> Obstacles:
         """Return what keeps a named package from a release, given the failure of a search for that release."""

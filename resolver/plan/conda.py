@@ -111,7 +111,7 @@ class CondaBuildSolver:
         versions = {**solution.versions, **{name: releases[needed.name] for name, needed in routes.named.items()}}
         return replace(solution, option=option, findings=findings, conda=conda_solution.pins, versions=versions)
 
-    def list_obstacles(self, failure: Conflict, name: str, version: Version, chosen: Option) -> Obstacles:
+    def list_obstacles(self, failure: Conflict, name: str, version: Version, chosen: Solution) -> Obstacles:
         return self._wheels.list_obstacles(failure, name, version, chosen)
 
     def _solve_conda_alone(

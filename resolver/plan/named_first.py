@@ -61,6 +61,8 @@ class NamedFirstSearch:
         while package.goal and (version := best.solution.versions.get(package.name)) and version < package.goal:
             failed = [option for option, _ in best.failures]
             options = [option for option in self._list_choices(best.option) if option not in failed]
+            if options == [best.option] and best.solution.is_best_for_build:
+                break
             better = self.search.run(options, {**held, package.name: Bound(">", version)})
             if isinstance(better, NotFound):
                 break
@@ -100,13 +102,13 @@ class NamedFirstSearch:
             yield note("older-package", f"`exclude-newer` allows nothing after {join_words(late)}")
 
     def _explain_older(self, package: NamedPackage, newer: Version, best: Found, held: Bounds) -> Iterator[Finding]:
-        name, chosen = package.name, best.solution.option
+        name = package.name
         others = [option for option in self._list_choices(best.option) if option is not best.option and package.goal]
         failed = self.search.run([best.option, *others], {**held, name: Bound("==", newer)})
         if isinstance(failed, Found):
             return
         option, failure = (best.option, failed.own) if failed.own else find_most_telling(failed.failures)
-        obstacles = self.search.solver.list_obstacles(failure, name, newer, chosen)
+        obstacles = self.search.solver.list_obstacles(failure, name, newer, best.solution)
 
         locked, (first, *more) = f"{name} {best.solution.versions[name]} is locked", obstacles.causes
         if obstacles.is_cap:

@@ -26,8 +26,9 @@ from resolver.plan.settings import LockSettings
 from resolver.project.request import Request
 from resolver.solvers.named import Bounds, NamedPackage, Obstacles, sort_named, to_public
 from resolver.solvers.pip import older, solving
-from resolver.solvers.pip.graph import Graph, make_graph_without_torch
+from resolver.solvers.pip.graph import Dependency, Graph, make_graph_without_torch
 from resolver.solvers.pip.named import list_named
+from resolver.solvers.pip.problem import Problem
 from resolver.solvers.pip.provided import ProvidedByConda
 from resolver.solvers.pip.reading import MetadataReader
 from resolver.solvers.pip.releases import IndexRelease, TargetIndexes
@@ -55,12 +56,16 @@ class PipBuildSolver:
         self._precheck = Precheck(request.spec, request.build_request, matrix)
         self._last_graph: Graph | None = None
         self._graphs_without_torch: dict[Target, Graph] = {}
+        self._named: dict[tuple[Target, tuple[Dependency, ...]], list[NamedPackage]] = {}
         self._connected = self._prefetched = self._has_stood_in = False
 
     def list_named(self, option: Option, packages: Sequence[Requirement] | None = None) -> list[NamedPackage]:
         roots = solving.list_roots(self._get_graph(option.build, option), self._select(packages))
-        named = list_named(self._get_graph_without_torch(option), roots)
-        return sort_named(named, self._settings.upgrade_packages)
+        key = option.target, tuple(roots)
+        if key not in self._named:
+            named = list_named(self._get_graph_without_torch(option), roots)
+            self._named[key] = sort_named(named, self._settings.upgrade_packages)
+        return self._named[key]
 
     def solve(
         self,
@@ -69,18 +74,18 @@ class PipBuildSolver:
         packages: Sequence[Requirement] | None = None,
         provided: ProvidedByConda | None = None,
     ) -> Solution:
-        packages, upgraded = self._select(packages), self._settings.upgrade_packages
+        packages = self._select(packages)
         likeliest = self._get_graph(self._list_copies(option)[0], option, provided)
         # A bounded search is apt to pass over this build, so its downloads wait until the quick checks are through.
         if not bounds:
             self._prefetch(likeliest, packages)
         self._precheck.run(option, packages, partial(self._list_releases, option))
         if bounds:
-            bounded = solving.make_problem(likeliest, packages, bounds, upgraded)
+            bounded = self._make_problem(likeliest, option, packages, bounds)
             solving.refuse_on_sight(bounded, self._get_graph_without_torch(option))
             self._prefetch(likeliest, packages)
         build, findings = (option.build, []) if option.build.source.is_conda else self._find_served_copy(option, bounds)
-        problem = solving.make_problem(self._get_graph(build, option, provided), packages, bounds, upgraded)
+        problem = self._make_problem(self._get_graph(build, option, provided), option, packages, bounds)
         solution = solving.solve(problem)
         self._refuse_changed_files(solution.pins)
         return Solution(
@@ -91,23 +96,28 @@ class PipBuildSolver:
             has_wheels_for=partial(self._has_wheels, solution),
             versions={pin.name: to_public(Version(pin.version)) for pin in solution.pins},
             review=solution.review,
+            is_best_for_build=solution.is_best and provided is None,
         )
 
     def find_conflict_without_torch(
         self, option: Option, bounds: Bounds, packages: Sequence[Requirement] | None = None
     ) -> Conflict | None:
-        graph, upgraded = self._get_graph_without_torch(option), self._settings.upgrade_packages
         try:
-            resolve(solving.make_problem(graph, self._select(packages), bounds, upgraded))
+            resolve(self._make_problem(self._get_graph_without_torch(option), option, self._select(packages), bounds))
         except Conflict as found:
             return found
         return None
 
-    def list_obstacles(self, failure: Conflict, name: str, version: Version, chosen: Option) -> Obstacles:
+    def list_obstacles(self, failure: Conflict, name: str, version: Version, chosen: Solution) -> Obstacles:
         if isinstance(failure, Unsolvable) and name in failure.problem.asked:
-            return older.list_obstacles(failure, name, chosen.build)
+            return older.list_obstacles(failure.retell(chosen.versions), name, chosen.option.build)
         cause = f"{name} {version} does not solve with the rest: {failure.findings[0].message}"
         return Obstacles((cause,), failure.findings[0].hint)
+
+    def _make_problem(self, graph: Graph, option: Option, packages: Sequence[Requirement], bounds: Bounds) -> Problem:
+        named = [package.name for package in self.list_named(option, packages)]
+        upgraded = sorted(self._settings.upgrade_packages.difference(named))
+        return solving.make_problem(graph, packages, [*upgraded, *named], bounds)
 
     def _prefetch(self, graph: Graph, packages: Sequence[Requirement]) -> None:
         if not self._prefetched:

@@ -33,7 +33,7 @@ def serve(path: str) -> bytes | None:
     rows = []
     for release in releases:
         file = f"{name}-{release}-py3-none-any.whl"
-        digest = hashlib.sha256(file.encode()).hexdigest()
+        digest = hashlib.sha256(f"{which}/{file}".encode()).hexdigest()
         rows.append({"filename": file, "url": file, "hashes": {"sha256": digest}, "size": 1000, "core-metadata": True})
     return json.dumps({"meta": {"api-version": "1.1"}, "name": name, "files": rows}).encode()
 

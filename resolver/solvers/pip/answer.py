@@ -19,6 +19,8 @@ class Answer:
     needs: Mapping[str, list[Dependency]]
     #: The names that each pin needs.
     edges: Mapping[str, set[str]]
+    #: It is known that no named package could be newer, unless one before it gave way.
+    is_best: bool = False
 
 
 class WrongAnswer(Exception):

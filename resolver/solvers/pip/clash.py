@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from packaging.version import Version
 
+from resolver.solvers.named import to_public
 from resolver.solvers.pip.graph import Candidate, Dependency
 from resolver.solvers.pip.problem import Problem
 
@@ -51,21 +52,25 @@ class Clash:
 
     name: str
     steps: Sequence[Step]
-    #: The needs that keep packages on those chains from their newest release.
+    #: The needs that made packages on those chains take the releases that they did.
     limits: Sequence[Step] = ()
 
 
 def find_clash(proof: Proof, problem: Problem) -> Clash:
-    """Follow the proof's facts breadth first, with the newest release of each package, until some needs clash.
+    """Follow the proof's facts breadth first, with one release of each package, until some needs clash.
 
-    The newest release speaks for the older ones, which the proof shows to fail too. Where a later need rules out a
-    release that was taken, the walk starts again with that need in force.
+    That is the locked release where there is one, and else the newest. It speaks for the others, which the proof shows
+    to fail too. Where a later need rules out a release that was taken, the walk starts again with that need in force.
     """
     limits: list[Step] = []
     while isinstance(found := _walk(proof, problem, limits), Step):
         limits.append(found)
-    on_chains = {step.parent.name for last in found.steps for step in last.list_chain() if step.parent}
-    return Clash(found.name, found.steps, [limit for limit in limits if limit.need.name in on_chains])
+    last_limits = {limit.need.name: limit for limit in limits}
+    steps = list(found.steps)
+    for last in steps:
+        parents = [step.parent.name for step in last.list_chain() if step.parent]
+        steps += [last_limits.pop(name) for name in parents if name in last_limits]
+    return Clash(found.name, found.steps, steps[len(found.steps) :])
 
 
 def _walk(proof: Proof, problem: Problem, limits: Sequence[Step]) -> Clash | Step:
@@ -86,7 +91,8 @@ def _walk(proof: Proof, problem: Problem, limits: Sequence[Step]) -> Clash | Ste
         left = _list_left(name, steps, proof, problem)
         if not left:
             return Clash(name, _drop_needless(name, steps, proof, problem))
-        version = taken.setdefault(name, next((each for each in left if not each.is_prerelease), left[0]))
+        best = min(left, key=lambda each: (to_public(each) != problem.locked.get(name), each.is_prerelease))
+        version = taken.setdefault(name, best)
         if version not in left:
             return step
         for node in dict.fromkeys([name, name_node(step.need)]):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from packaging.version import Version
 
 from resolver.build import Build
-from resolver.findings import Finding, Outage, join_words, note
+from resolver.findings import Finding, Outage, Refusal, join_words, note
 from resolver.index.pages import IndexFile
 from resolver.solvers.named import Bound, Obstacles, to_public
 from resolver.solvers.pip.answer import Answer
@@ -21,7 +21,8 @@ from resolver.solvers.pip.resolving import Unsolvable, resolve
 from resolver.solvers.pip.unavailable import Reason, explain_unavailable
 from resolver.solvers.pip.wheels import Unusable
 
-_MOST_CAUSES = 5
+_MOST_CAUSES = 4
+_SPARE_STEPS = 100
 
 
 @dataclass(frozen=True)
@@ -40,19 +41,23 @@ def list_obstacles(failure: Unsolvable, name: str, locked: Build) -> Obstacles:
     """
     causes = [_describe(failure, name, locked)]
     is_own = failure.clash.name == name
-    while len(causes) < _MOST_CAUSES and (problem := _lift(failure, name, causes[-1])):
+    doubts = []
+    while problem := _lift(failure, name, causes[-1]):
         try:
-            resolve(problem)
+            # An answer near the lock takes about a step a package. One far from it is not worth the wait.
+            resolve(replace(problem, most_steps=3 * len(problem.locked) + _SPARE_STEPS))
             break
         except Unsolvable as further:
             failure = further
-            causes.append(_describe(failure, name, locked))
-        except Outage:
+        except (Refusal, Outage):
             # The lock needs nothing of that release, so an index that fails to serve it must not stop the lock.
+            doubts.append("there may be more")
             break
-    texts = list(dict.fromkeys(cause.text for cause in causes))
-    if len(causes) == _MOST_CAUSES:
-        texts.append("there may be more")
+        if len(causes) == _MOST_CAUSES:
+            doubts.append("there is more")
+            break
+        causes.append(_describe(failure, name, locked))
+    texts = [*dict.fromkeys(cause.text for cause in causes), *doubts]
     reasons = [reason for cause in causes for reason in cause.reasons]
     return Obstacles(
         tuple(texts),
@@ -66,7 +71,7 @@ def list_obstacles(failure: Unsolvable, name: str, locked: Build) -> Obstacles:
 def _describe(failure: Unsolvable, name: str, locked: Build) -> _Cause:
     problem, clash, build = failure.problem, failure.clash, failure.problem.graph.sources.build
     chains = [step for step in clash.steps if step.parent]
-    own = [step for step in chains if step.list_chain()[0].need.name == name]
+    own = [step for step in [*clash.limits[::-1], *chains] if step.list_chain()[0].need.name == name]
     others = [step for step in [*chains, *clash.limits] if step not in own]
     asked = [need for need in problem.asked.get(clash.name, ()) if need.specifier or not chains]
     reason = explain_unavailable(clash.name, [*(step.need for step in chains), *asked], problem)
@@ -123,7 +128,7 @@ def note_unnamed(problem: Problem, answer: Answer) -> Iterator[Finding]:
 
     One that only the other packages hold back is left unsaid, as the spec has no key for that.
     """
-    graph = problem.graph
+    graph, locked = problem.graph, {name: to_public(pin.version) for name, pin in answer.pins.items()}
     for name, pin in sorted(answer.pins.items()):
         kept = graph.sources.main.kept.get(name)
         is_kept = kept and to_public(Version(kept.version)) == to_public(pin.version)
@@ -136,7 +141,7 @@ def note_unnamed(problem: Problem, answer: Answer) -> Iterator[Finding]:
         roots = graph.sources.provided.leave_to_pip([Dependency("torch", is_trusted=True)])
         bounds = {name: Bound("==", to_public(newer.version))}
         try:
-            resolve(Problem(graph, [*roots, Dependency(name, extras=extras)], [name], bounds))
+            resolve(Problem(graph, [*roots, Dependency(name, extras=extras)], [name], bounds, locked=locked))
         except Unsolvable as failure:
             cause = _describe(failure, name, graph.sources.build)
             if not any(reason.unusable and reason.unusable.expected for reason in cause.reasons[:1]):

@@ -8,11 +8,13 @@ from functools import cached_property
 
 from packaging.version import Version
 
-from resolver.solvers.named import Bounds
+from resolver.solvers.named import Bounds, to_public
 from resolver.solvers.pip.extras import find_lost_extra
 from resolver.solvers.pip.graph import Candidate, Dependency, Graph, group_by_name
 from resolver.solvers.pip.releases import IndexRelease
 from resolver.solvers.pip.wheels import Unusable
+
+MOST_STEPS = 100_000
 
 
 @dataclass(frozen=True)
@@ -22,10 +24,14 @@ class Problem:
     #: The packages to settle before any other, in order.
     first: Sequence[str] = ()
     bounds: Bounds = field(default_factory=dict)
-    #: These two ask "what if", to find the causes of a failure. What packages ask of one in `lifted` does not count,
+    #: A step decides one package, or learns from one conflict.
+    most_steps: int = field(default_factory=lambda: MOST_STEPS)
+    #: These ask "what if", to find the causes of a failure. What packages ask of one in `lifted` does not count,
     #: and a release in `forced` is its package's one candidate, even if the target cannot install it.
     lifted: frozenset[str] = frozenset()
     forced: Mapping[str, Candidate] = field(default_factory=dict)
+    #: The releases that are locked, which such a question tries first.
+    locked: Mapping[str, Version] = field(default_factory=dict)
 
     @cached_property
     def asked(self) -> Mapping[str, list[Dependency]]:
@@ -45,9 +51,9 @@ class Problem:
         if name in self.forced:
             return iter([replace(self.forced[name], extras=extras)])
         candidates = self.graph.list_candidates(name, dependencies, extras)
-        if name not in self.bounds:
-            return candidates
-        return self._stop_below_bound(name, candidates)
+        if name in self.bounds:
+            return self._stop_below_bound(name, candidates)
+        return _put_first(self.locked[name], candidates) if name in self.locked else candidates
 
     def get_dependencies(self, candidate: Candidate) -> list[Dependency] | Unusable:
         """Return what a candidate needs. Only a solver's own thread may ask, since conda's misses are kept in order."""
@@ -77,3 +83,16 @@ class Problem:
             # The first may be the earlier lock's, and the rest are newest first.
             elif number and candidate.version < self.bounds[name].version:
                 return
+
+
+def _put_first(version: Version, candidates: Iterator[Candidate]) -> Iterator[Candidate]:
+    newer = []
+    for candidate in candidates:
+        if to_public(candidate.version) == version:
+            yield candidate
+            break
+        newer.append(candidate)
+        if candidate.version < version:
+            break
+    yield from newer
+    yield from candidates

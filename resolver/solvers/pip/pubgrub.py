@@ -9,7 +9,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from itertools import groupby, tee
+from dataclasses import replace
+from itertools import groupby, islice, tee
 from typing import Any
 
 from nab_resolver.errors import ResolutionError, ResolutionLimitError, ResolutionTerminatedError
@@ -28,8 +29,10 @@ from resolver.solvers.pip.prefetch import Prefetcher
 from resolver.solvers.pip.problem import Problem
 from resolver.solvers.pip.wheels import Unusable
 
-#: A step decides one package, or learns from one conflict.
-MOST_STEPS = 100_000
+# After this many conflicts the problem is a hard one, and the order that finds conflicts soonest is taken.
+_HARD = 20
+# Releases are counted up to this many.
+_MANY = 16
 
 _Clause = Incompatibility[str, int]
 _Places = RangeProtocol[int]
@@ -43,18 +46,21 @@ def decide(problem: Problem, prefetcher: Prefetcher) -> Answer | Proof:
     Whether a pre-release, a yanked file or a source counts depends on who asks for it, which PubGrub cannot express.
     So the search starts again where a later need lets in a release that it had given up, or where the need that let
     one in is not in the answer. Each release can cause that once.
+
+    The named packages are decided before any other, each at its best release, and only a proof takes one back. So the
+    answer is the best for them.
     """
     provider = _Provider(problem, prefetcher)
     while True:
         try:
-            places = Resolver(provider, max_iterations=MOST_STEPS).resolve(provider.list_roots())
-            return check_answer(problem, provider.to_candidates(places))
+            places = Resolver(provider, max_iterations=problem.most_steps).resolve(provider.list_roots())
+            return replace(check_answer(problem, provider.to_candidates(places)), is_best=True)
         except NotAdmitted as failure:
             if not provider.distrust(failure.pin):
                 raise
         except ResolutionLimitError:
             names = [name for name, _ in provider.tries.most_common(3)]
-            message = f"the search for matching releases was stopped after {MOST_STEPS} steps"
+            message = f"the search for matching releases was stopped after {problem.most_steps} steps"
             raise Refusal(error("too-deep", message, f"Pin {join_words(names)}, or give them lower bounds.")) from None
         except ResolutionError as failure:
             if isinstance(failure, ResolutionTerminatedError) or failure.incompatibility is None:
@@ -109,10 +115,9 @@ class _Provider(BaseProvider[str, int]):
         conflict_counts: Mapping[str, int],
         culprit_counts: Mapping[str, int] | None = None,
     ) -> tuple[int, ...]:
-        """Decide first, in this order: the named packages; those with one release left; those with many conflicts; and
-        then in the order of discovery, so that a package comes before what it needs.
-
-        Last comes one whose releases wait for some other package to let them in.
+        """Decide first, in this order: the named packages; those with one release left; those with many conflicts; in
+        a hard problem, those with the fewest releases left. The rest go in the order of discovery, so that a package
+        comes before what it needs. Last comes one whose releases wait for some other package to let them in.
         """
         found, need = self._nodes[package]
         best = next(self._list_candidates(package, version_range), None)
@@ -121,7 +126,11 @@ class _Provider(BaseProvider[str, int]):
         is_settled = version_range.is_subset(_make_range(self._get_places(need.name)[best.version]))
         blamed = culprit_counts.get(package, 0) if culprit_counts else 0
         tier = compute_tier(package, conflict_counts.get(package, 0), blamed, culprit_counts)
-        return (False, self._problem.get_rank(need.name), not is_settled, tier, found)
+        count = 0
+        if sum(conflict_counts.values()) > _HARD:
+            places = reversed(self._get_places(need.name).values())
+            count = len(list(islice(filter(version_range.__contains__, places), _MANY)))
+        return (False, self._problem.get_rank(need.name), not is_settled, tier, count, found)
 
     def choose_version(self, package: str, version_range: _Places) -> int | None:
         name = self._nodes[package][1].name

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
+
+from packaging.version import Version
 
 from resolver.findings import LazyConflict
 from resolver.solvers.pip import first_pass
 from resolver.solvers.pip.answer import Answer, WrongAnswer, check_answer
-from resolver.solvers.pip.clash import Clash, find_clash
+from resolver.solvers.pip.clash import Clash, Proof, find_clash
 from resolver.solvers.pip.conflict import explain_conflict
 from resolver.solvers.pip.prefetch import Prefetcher
 from resolver.solvers.pip.problem import Problem
@@ -18,12 +22,17 @@ from resolver.solvers.pip.wheels import Unusable
 class Unsolvable(LazyConflict):
     """The problem has no answer, and `clash` is the shortest reason."""
 
-    def __init__(self, problem: Problem, clash: Clash) -> None:
+    def __init__(self, problem: Problem, clash: Clash, proof: Proof | None = None) -> None:
         super().__init__(partial(explain_conflict, clash, problem))
-        self.problem, self.clash = problem, clash
+        self.problem, self.clash, self._proof = problem, clash, proof
         self.needs_other_torch = clash.name == "torch" or _is_for_other_build(clash, problem)
         origins = {step.list_chain()[0].need.name for step in clash.steps if step.parent}
         self.packages = tuple(sorted((origins or {clash.name}) - {"torch"}))
+
+    def retell(self, locked: Mapping[str, Version]) -> Unsolvable:
+        """Return the failure in terms of these releases. They work together, so what departs from them is to blame."""
+        problem = replace(self.problem, locked=locked)
+        return Unsolvable(problem, find_clash(self._proof, problem) if self._proof else self.clash)
 
 
 def _is_for_other_build(clash: Clash, problem: Problem) -> bool:
@@ -46,4 +55,4 @@ def resolve(problem: Problem) -> Answer:
     decided = pubgrub.decide(problem, prefetcher)
     if isinstance(decided, Answer):
         return decided
-    raise Unsolvable(problem, find_clash(decided, problem))
+    raise Unsolvable(problem, find_clash(decided, problem), decided)

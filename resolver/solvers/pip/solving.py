@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -14,11 +14,10 @@ from resolver.compat import known_issues
 from resolver.findings import Conflict, Finding, error
 from resolver.lock.pip import PipPin
 from resolver.matrix import extensions
-from resolver.solvers.named import Bounds, sort_named
+from resolver.solvers.named import Bounds
 from resolver.solvers.pip.answer import Answer
 from resolver.solvers.pip.clash import Clash, Step
 from resolver.solvers.pip.graph import Candidate, Constraint, Dependency, Graph
-from resolver.solvers.pip.named import list_named
 from resolver.solvers.pip.older import note_unnamed
 from resolver.solvers.pip.pins import to_pin
 from resolver.solvers.pip.prefetch import Prefetcher
@@ -38,6 +37,7 @@ class PipSolution:
     review: Callable[[], list[Finding]]
     #: The extensions that are built from source for want of a wheel, with all that is asked of each.
     compiled: Mapping[str, Sequence[Dependency]]
+    is_best: bool
 
 
 def make_graph(sources: PackageSources, constraining: Sequence[IssueRow]) -> Graph:
@@ -51,15 +51,11 @@ def prefetch(graph: Graph, requirements: Iterable[Requirement]) -> None:
     Prefetcher(graph).follow(graph.sources.provided.leave_to_pip([*list_roots(graph, requirements), *known]))
 
 
-def make_problem(
-    graph: Graph, requirements: Iterable[Requirement], bounds: Bounds, upgraded: Collection[str]
-) -> Problem:
-    """Return the problem of the spec's packages. Those in `upgraded` get their newest release if any can."""
+def make_problem(graph: Graph, requirements: Iterable[Requirement], first: Sequence[str], bounds: Bounds) -> Problem:
+    """Return the problem of the spec's packages. Raise Conflict if conda's packages have ruled it out already."""
     roots = list_roots(graph, requirements)
     _refuse_what_conda_decided(graph, roots)
-    roots = sorted(graph.sources.provided.leave_to_pip(roots), key=str)
-    named = [package.name for package in sort_named(list_named(graph, roots), upgraded)]
-    return Problem(graph, roots, [*sorted(set(upgraded) - set(named)), *named], bounds)
+    return Problem(graph, sorted(graph.sources.provided.leave_to_pip(roots), key=str), first, bounds)
 
 
 def solve(problem: Problem) -> PipSolution:
@@ -78,7 +74,7 @@ def solve(problem: Problem) -> PipSolution:
         locked.append(to_pin(pin, answer.edges[name].intersection(pins), asked_by_others, graph))
 
     compiled = {name: answer.needs[name] for name, pin in pins.items() if _lacks_its_wheel(pin, sources)}
-    return PipSolution(tuple(locked), partial(_list_findings, problem, answer), compiled)
+    return PipSolution(tuple(locked), partial(_list_findings, problem, answer), compiled, answer.is_best)
 
 
 def _list_findings(problem: Problem, answer: Answer) -> list[Finding]:

@@ -7,7 +7,7 @@ import pytest
 from environments import ANY, PYTHON, installed, installs_here
 from loopback import Index
 
-from resolver.solvers.pip import pubgrub
+from resolver.solvers.pip import problem
 
 pytestmark = pytest.mark.slow
 
@@ -144,7 +144,7 @@ def test_an_override_replaces_or_removes_a_need(basic, lock):
 
 
 def test_a_search_that_cannot_finish_names_the_packages_to_pin(basic, lock, monkeypatch):
-    monkeypatch.setattr(pubgrub, "MOST_STEPS", 12)
+    monkeypatch.setattr(problem, "MOST_STEPS", 12)
     for number in range(1, 12):
         basic.add("a", str(number), f"c=={number}")
         basic.add("b", str(number), f"c=={number + 20}")
