@@ -8,6 +8,7 @@ from typing import Any
 
 from resolver.findings import Finding, Outage, error, warning
 from resolver.index.metadata import Metadata, parse_metadata
+from resolver.index.page_cache import PageCache
 from resolver.index.pages import ACCEPT, IndexFile, Page, parse_page
 from resolver.index.remote_zip import MEMBER_LIMIT, fetch_remote_metadata, open_zip, read_metadata_member
 from resolver.net.cache import Cache
@@ -38,6 +39,7 @@ class IndexClient:
         #: What the user should know of the way in which things were fetched.
         self.findings: list[Finding] = []
         self.cache = cache
+        self._pages = PageCache(cache, self._fetch_page_again)
         self._once = Once()
         self._sizes: dict[str, int] = {}
 
@@ -84,26 +86,27 @@ class IndexClient:
 
     def _load_page(self, url: str, absent: Collection[int]) -> Page | None:
         # A page is asked for on every run that solves: an answer from a stale one would differ from a colleague's.
-        cached = self.cache.get("releases", url)
-
-        def stored() -> Page | None:
-            return None if cached["releases"] is None else Page(cached["url"], cached["releases"])
+        cached = self._pages.get(url)
 
         def read(response: Response) -> Page | None:
-            if response.status_code == 304 and condition:
-                return stored()
+            if response.status_code == 304 and cached and condition:
+                return cached.page
             page, safe = self._read_page(url, response, absent) or (None, None)
+            if safe is page:
+                return self._pages.put(url, page, response.headers.get("ETag"))
             # A page that lost its links' tokens serves `--offline` alone.
-            etag = page and safe is page and response.headers.get("ETag")
-            self.cache.put(
-                "releases", url, {"url": safe and safe.url, "releases": safe and safe.releases, "etag": etag}
-            )
+            self._pages.put(url, safe, None)
             return page
 
         if cached and self.http.offline:
-            return stored()
-        condition = {"If-None-Match": cached["etag"]} if cached and cached["etag"] else {}
+            return cached.page
+        condition = {"If-None-Match": cached.etag} if cached and cached.etag else {}
         return self.http.request(url, read, {"Accept": ACCEPT, **condition})
+
+    def _fetch_page_again(self, url: str) -> Page | None:
+        """Return the page without any tokens in its links, as the cache has it."""
+        pages = self.http.request(url, lambda response: self._read_page(url, response, ()), {"Accept": ACCEPT})
+        return pages[1] if pages else None
 
     def _read_page(self, url: str, response: Response, absent: Collection[int]) -> tuple[Page, Page] | None:
         if response.status_code in absent:

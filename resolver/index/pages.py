@@ -7,8 +7,9 @@ from __future__ import annotations
 
 import contextlib
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 from urllib.parse import urljoin
 
@@ -17,6 +18,7 @@ from packaging.version import Version
 
 from resolver.findings import Outage, error
 from resolver.net.settings import make_public
+from resolver.net.workers import Once
 
 if TYPE_CHECKING:
     from resolver.spec.links import Link
@@ -97,6 +99,9 @@ class _FileEntry(msgspec.Struct, rename="kebab", omit_defaults=True, gc=False):
 
 class _Named(msgspec.Struct, gc=False):
     filename: str
+
+
+class _Linked(msgspec.Struct, gc=False):
     url: str
 
 
@@ -105,6 +110,7 @@ class _Listing(msgspec.Struct, Generic[_Row]):
 
 
 _NAMES = msgspec.json.Decoder(_Listing[_Named])
+_URLS = msgspec.json.Decoder(_Listing[_Linked])
 _TEXTS = msgspec.json.Decoder(_Listing[msgspec.Raw])
 _ENTRIES = msgspec.json.Decoder(list[_FileEntry])
 
@@ -115,16 +121,23 @@ class Page:
     They stay as JSON until asked for, since a solve looks at few and a page can have thousands.
     """
 
-    def __init__(self, url: str, releases: dict[str, bytes]) -> None:
-        """`releases` holds each version's list of files, newest first. It is what the cache keeps."""
+    def __init__(
+        self, url: str, releases: dict[str, bytes], load_older: Callable[[], Mapping[str, bytes]] = dict
+    ) -> None:
+        """`releases` holds each version's list of files, newest first. An empty one is left to `load_older`."""
         self.url, self.releases = url, releases
-        #: Newest first.
-        self.versions = list(map(Version, releases))
+        self._load_older, self._once = load_older, Once()
+
+    @cached_property
+    def versions(self) -> list[Version]:
+        """Newest first."""
+        return list(map(Version, self.releases))
 
     def list_files(self, version: Version) -> list[IndexFile]:
         """Return the files of a release, which is one of `versions`."""
+        listing = self.releases[str(version)] or self._once.run("older", self._load_older).get(str(version), b"[]")
         try:
-            return [entry.to_file() for entry in _ENTRIES.decode(self.releases[str(version)])]
+            return [entry.to_file() for entry in _ENTRIES.decode(listing)]
         except (msgspec.DecodeError, UnicodeError, RecursionError) as cause:
             raise Outage(error("index-failed", f"{self.url} lists the files of {version} wrongly: {cause}")) from cause
 
@@ -163,7 +176,9 @@ def _make_pages(url: str, listing: bytes) -> tuple[Page, Page]:
     try:
         named, texts = _NAMES.decode(listing).files, _TEXTS.decode(listing).files
         page = Page(url, _group_by_version(named, texts))
-        if not any("@" in each.url or "?" in each.url for each in named):
+        # JSON may also write either character as an escape.
+        is_plain = not any(mark in listing for mark in (b"@", b"?", b"\\u00"))
+        if is_plain or not any("@" in each.url or "?" in each.url for each in _URLS.decode(listing).files):
             return page, page
         entries = _ENTRIES.decode(b"[%b]" % b",".join(texts))
     except (msgspec.DecodeError, RecursionError) as cause:

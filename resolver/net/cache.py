@@ -32,14 +32,18 @@ class Cache(NamedTuple):
             return None
         return marshal.loads(data[4:]) if len(data) > 4 and data[:4] == _compute_checksum(data[4:]) else None
 
-    def put(self, kind: str, key: str, value: Any) -> None:
+    def put(self, kind: str, key: str, value: Any) -> bool:
+        """Store the value, and return whether that worked."""
         body = marshal.dumps(value)
         path = self._locate_entry(kind, key)
         with contextlib.suppress(OSError):
             # Anything else in an entry's place would keep it from ever being written.
             path.rmdir()
-        with contextlib.suppress(Outage):
+        try:
             write_all({path: _compute_checksum(body) + body}, durable=False)
+        except Outage:
+            return False
+        return True
 
     def _locate_entry(self, kind: str, key: str) -> Path:
         return self.folder / _LAYOUT / kind / hashlib.sha256(key.encode()).hexdigest()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from resolver.solvers.pip.graph import Candidate, Dependency
@@ -35,7 +35,7 @@ class NotAdmitted(WrongAnswer):
         self.pin = pin
 
 
-def check_answer(problem: Problem, chosen: Mapping[str, Candidate]) -> Answer:
+def check_answer(problem: Problem, choose: Callable[[str], Candidate | None]) -> Answer:
     """Follow the requirements from the roots through the chosen releases. Raise WrongAnswer at one that is not met."""
     pins: dict[str, Candidate] = {}
     needs: dict[str, list[Dependency]] = {}
@@ -44,12 +44,13 @@ def check_answer(problem: Problem, chosen: Mapping[str, Candidate]) -> Answer:
     while pending:
         dependency = pending.pop()
         name = dependency.name
-        if name not in chosen or not dependency.accepts(chosen[name].version):
-            raise WrongAnswer(f"{chosen.get(name, 'nothing')} is pinned for {dependency}")
-        pins[name] = chosen[name]
+        pin = pins.get(name) or choose(name)
+        if pin is None or not dependency.accepts(pin.version):
+            raise WrongAnswer(f"{pin or 'nothing'} is pinned for {dependency}")
+        pins[name] = pin
         if dependency.exactly is None:
             needs.setdefault(name, []).append(dependency)
-        candidate = replace(pins[name], extras=dependency.extras) if dependency.extras else pins[name]
+        candidate = replace(pin, extras=dependency.extras) if dependency.extras else pin
         if (name, dependency.extras) not in followed:
             followed.add((name, dependency.extras))
             found = problem.get_dependencies(candidate)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from packaging.version import Version
 
@@ -55,5 +56,8 @@ def _add_newest(package: NamedPackage, asked: Sequence[Dependency], graph: Graph
         elif picked.key == "exclude-newer":
             package = replace(package, newest_late=package.newest_late or version)
         elif picked.key == "python" and picked.nearest and picked.nearest.yanked is None:
+            # The lock will say why this release is not taken, and needs its metadata for that.
+            if picked.nearest.is_served_wheel and not (package.is_kept or package.newest_for_any_python):
+                graph.client.workers.submit(partial(graph.client.fetch_metadata_if_cheap, picked.nearest))
             package = replace(package, newest_for_any_python=package.newest_for_any_python or version)
     return package

@@ -54,7 +54,7 @@ def decide(problem: Problem, prefetcher: Prefetcher) -> Answer | Proof:
     while True:
         try:
             places = Resolver(provider, max_iterations=problem.most_steps).resolve(provider.list_roots())
-            return replace(check_answer(problem, provider.to_candidates(places)), is_best=True)
+            return replace(check_answer(problem, provider.to_candidates(places).get), is_best=True)
         except NotAdmitted as failure:
             if not provider.distrust(failure.pin):
                 raise

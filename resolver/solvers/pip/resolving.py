@@ -43,12 +43,16 @@ def _is_for_other_build(clash: Clash, problem: Problem) -> bool:
 
 def resolve(problem: Problem) -> Answer:
     """Return a checked answer, or raise Unsolvable."""
+    if problem.locked:
+        # Most often the rest of the lock can stay as it is.
+        with contextlib.suppress(WrongAnswer):
+            return check_answer(problem, lambda name: next(problem.list_candidates(name, ()), None))
     # torch's metadata is not guessed at here: many builds may be tried, and most fail before it matters.
     prefetcher = Prefetcher(problem.graph, skipped=problem.graph.sources.family)
     prefetcher.follow(problem.roots)
     if (chosen := first_pass.find_pins(problem, prefetcher)) is not None:
         with contextlib.suppress(WrongAnswer):
-            return check_answer(problem, chosen)
+            return check_answer(problem, chosen.get)
 
     from resolver.solvers.pip import pubgrub
 

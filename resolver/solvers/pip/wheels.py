@@ -91,6 +91,8 @@ class WheelPicker:
         `kept` is an earlier lock's, which stays even if a better one has been uploaded since.
         """
         timely = [file for file in files if not is_late(file)]
+        if not files:
+            return Unusable("is no longer on the index", expected=True)
         if not timely:
             return Unusable("is newer than `exclude-newer`", expected=True, key="exclude-newer")
         python = self.target.interpreter.full
