@@ -36,7 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def entry() -> NoReturn:
     # A run is short and makes few cycles, so the collector would mostly walk fresh imports and index pages.
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)
     code = main()
     threading = sys.modules.get("threading")
     if "rattler" in sys.modules or (threading and threading.active_count() > 1):

@@ -99,9 +99,6 @@ class _FileEntry(msgspec.Struct, rename="kebab", omit_defaults=True, gc=False):
 
 class _Named(msgspec.Struct, gc=False):
     filename: str
-
-
-class _Linked(msgspec.Struct, gc=False):
     url: str
 
 
@@ -110,7 +107,6 @@ class _Listing(msgspec.Struct, Generic[_Row]):
 
 
 _NAMES = msgspec.json.Decoder(_Listing[_Named])
-_URLS = msgspec.json.Decoder(_Listing[_Linked])
 _TEXTS = msgspec.json.Decoder(_Listing[msgspec.Raw])
 _ENTRIES = msgspec.json.Decoder(list[_FileEntry])
 
@@ -176,9 +172,7 @@ def _make_pages(url: str, listing: bytes) -> tuple[Page, Page]:
     try:
         named, texts = _NAMES.decode(listing).files, _TEXTS.decode(listing).files
         page = Page(url, _group_by_version(named, texts))
-        # JSON may also write either character as an escape.
-        is_plain = not any(mark in listing for mark in (b"@", b"?", b"\\u00"))
-        if is_plain or not any("@" in each.url or "?" in each.url for each in _URLS.decode(listing).files):
+        if not any("@" in each.url or "?" in each.url for each in named):
             return page, page
         entries = _ENTRIES.decode(b"[%b]" % b",".join(texts))
     except (msgspec.DecodeError, RecursionError) as cause:
