@@ -42,6 +42,25 @@ def test_the_versions_are_uvs(lock, torch, packages, ours):
     assert result.pins == dict(line.split("==") for line in theirs)
 
 
+BOUND_TORCH = """
+    autogluon-timeseries chai-lab chatterbox-tts colpali-engine executorch facenet-pytorch fairchem-core fastai
+    lerobot llmcompressor lmdeploy marker-pdf pytorch-forecasting sglang stable-baselines3 surya-ocr unsloth vllm
+    whisperx xformers
+"""
+
+
+@pytest.mark.live
+@pytest.mark.parametrize("name", BOUND_TORCH.split())
+def test_with_torch_open_a_package_gets_the_release_that_uv_gives(lock, name):
+    result = lock(torch=None, python="3.12", glibc="2.35", wheels="pypi", packages=[name])
+    target = ["--python-version", "3.12", "--python-platform", "x86_64-manylinux_2_35", "--no-build"]
+    command = [sys.executable, "-m", "uv", "pip", "compile", "--no-header", "--no-annotate", *target, "-"]
+    theirs = dict(line.split("==") for line in subprocess.check_output(command, input=name, text=True).split())
+    if result.pins[name] != theirs[name]:
+        # The one rule of ours that forbids what uv takes: a companion is of torch's own variant.
+        assert re.search(rf"{theirs[name]} needs torch\w+==.*, and torch \S+ takes", result.finding("older-package"))
+
+
 @pytest.mark.live
 @pytest.mark.parametrize(
     ("torch", "packages", "pins"),

@@ -68,7 +68,7 @@ def lock(workspace: Workspace, known: Knowledge, settings: LockSettings) -> Outc
         message = f"torch {chosen.build.torch} is kept from the existing lock"
         findings.append(note("kept", message, "`--upgrade` chooses afresh."))
     else:
-        findings = [*explain_held_back(chosen, request.build_request, ranked, matrix), *findings]
+        findings = [*explain_held_back(chosen, request.build_request, ranked, matrix, bool(deciders)), *findings]
     findings += [finding for finding in chosen.findings if finding.code != known_issues.RISK]
     findings += warn_about_host(request, chosen, known)
     findings += locking.warn_of_displaced_files(workspace, previous, new)

@@ -12,14 +12,18 @@ from resolver.compat import suggestions
 from resolver.compat.choice import BuildRequest, Option, rank_builds
 from resolver.compat.reasons import select_same_manager
 from resolver.compat.refusal import list_obstacles
-from resolver.findings import Finding, join_words, warning
+from resolver.findings import Finding, join_words, note, warning
 from resolver.matrix.builds import Matrix
 
 
 def explain_held_back(
-    chosen: Option, build_request: BuildRequest, ranked: Sequence[Option], matrix: Matrix
+    chosen: Option, build_request: BuildRequest, ranked: Sequence[Option], matrix: Matrix, by_packages: bool = False
 ) -> Iterator[Finding]:
-    """Yield why conda's builds were passed over, if they were wanted, and why newer allowed releases were."""
+    """Yield why conda's builds were passed over, if they were wanted, and why newer allowed releases were.
+
+    `by_packages` says that the spec's packages ruled out better builds. If those were of a newer release, what rules
+    out the newest calls for no action.
+    """
     if chosen.build.source.is_conda:
         build_request = replace(build_request, wheels="none")
     elif build_request.conda is not None:
@@ -36,7 +40,8 @@ def explain_held_back(
     reasons = [finding.message for release in blocked for finding in list_obstacles(release, build_request, ranked)]
     unfit = build_request.torch & ",".join([f">={newer[0]}", *(f"!={release}" for release in fitting)])
     if reasons:
-        yield warning(
+        is_moot = by_packages and any(release > chosen.build.torch for release in fitting)
+        yield (note if is_moot else warning)(
             "held-back",
             "\n".join([f"torch {chosen.build.torch} is chosen, though {newer[-1]} is the newest allowed:", *reasons]),
             "\n".join(suggestions.suggest_fixes(replace(build_request, torch=unfit), matrix)),

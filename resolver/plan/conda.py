@@ -22,7 +22,7 @@ from resolver.plan.wheels import PipBuildSolver
 from resolver.project.request import Request
 from resolver.solvers.conda.channels import locate_channels
 from resolver.solvers.conda.flavours import ChannelBuilds
-from resolver.solvers.conda.named import describe_named, require_bound
+from resolver.solvers.conda.named import describe_named, find_cap, require_bound
 from resolver.solvers.conda.repository import Repository
 from resolver.solvers.conda.requirements import CondaRequirement, make_match_spec
 from resolver.solvers.conda.routing import Fits, Router, Routes
@@ -112,6 +112,12 @@ class CondaBuildSolver:
         return replace(solution, option=option, findings=findings, conda=conda_solution.pins, versions=versions)
 
     def list_obstacles(self, failure: Conflict, name: str, version: Version, chosen: Solution) -> Obstacles:
+        named = self._routes[str(chosen.option.build), chosen.option.build.source.is_conda].named
+        if name in named:
+            packages = {needed.name for needed in named.values()}
+            dependents = [pin for pin in chosen.conda if pin.name in packages]
+            if cap := find_cap(named[name].name, version, dependents, self._repository):
+                return Obstacles((cap,), is_cap=True)
         return self._wheels.list_obstacles(failure, name, version, chosen)
 
     def _solve_conda_alone(

@@ -96,6 +96,20 @@ def test_the_cache_serves_offline_and_heals(basic, lock, tmp_path):
     assert len({path.read_bytes() for path in Path().rglob("spec.lock.json")}) == 1
 
 
+@pytest.mark.slow
+def test_a_large_pages_older_releases_are_read_when_needed_and_heal(basic, lock, tmp_path):
+    for version in range(1, 700):
+        basic.add("a", str(version))
+    assert lock(packages=["a"]).pins["a"] == "699"
+    assert lock("--out", "old", packages=["a==5"]).pins["a"] == "5"
+    (older,) = (tmp_path / "cache").glob("*/older-releases/*")
+    older.unlink()
+    assert lock("--out", "new", "--offline", packages=["a"]).pins["a"] == "699"
+    assert lock("--out", "lost", "--offline", packages=["a==5"]).codes == ["offline"]
+    assert lock("--out", "healed", packages=["a==5"]).pins["a"] == "5"
+    assert lock("--out", "whole", "--offline", packages=["a==5"]).pins["a"] == "5"
+
+
 def cut_short(handler):
     handler.close_connection = True
     return handler.answer(200, b"<html>", Content_Length=999)

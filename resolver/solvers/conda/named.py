@@ -49,6 +49,16 @@ def require_bound(name: str, package: str, bound: Bound, repository: Repository)
     return CondaRequirement(spec, f"{name} is to be {wanted}", installs=False)
 
 
+def find_cap(package: str, version: Version, dependents: Iterable[CondaPin], repository: Repository) -> str | None:
+    """Return how one of these pins rules out a release of the package, if one does."""
+    records = [record for record in repository.list_records(package) if parse_release(str(record.version)) == version]
+    for pin in dependents:
+        for spec in pin.depends:
+            if parse_needed_name(spec) == package and not any(accepts(spec, record) for record in records):
+                return f"another package needs {spec} ({pin.name} {pin.version})"
+    return None
+
+
 def _runs_on(record: Record, pythons: Iterable[Record]) -> bool:
     specs = [spec for spec in record.depends if parse_needed_name(spec) == "python"]
     return not specs or any(all(accepts(spec, python) for spec in specs) for python in pythons)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from resolver.findings import Finding, error
 from resolver.solvers.named import KEY_HINTS
 from resolver.solvers.pip.clash import Clash, Step
+from resolver.solvers.pip.graph import Candidate, Dependency
 from resolver.solvers.pip.problem import Problem
 from resolver.solvers.pip.reading import BUILD_HINT, NEEDS_BUILD
 from resolver.solvers.pip.unavailable import Reason, explain_unavailable, mention_other_failures
@@ -51,18 +52,26 @@ def write_chain(last: Step, problem: Problem, count_all: bool = False, with_spec
 
 
 def list_skipped(clash: Clash, problem: Problem) -> Iterator[Reason]:
-    """Yield each package on the chains whose newest release the target rules out. That one might have done."""
+    """Yield the newer releases of the packages on the chains that only the target rules out. One might have done."""
     for step in dict.fromkeys(each for last in clash.steps for each in last.list_chain()):
-        if step.parent is None or step.before is None or step.parent.name in problem.graph.sources.family:
-            continue
-        # A bounded search is for the newest that `exclude-newer` allows, so later releases are beside the point.
-        told: set[str | None] = {None, "exclude-newer"} if problem.bounds else {None}
-        for release in problem.list_matching(step.parent.name, [step.before.need]):
-            if release.version <= step.parent.version:
-                break
-            picked = release.wheel()
-            if release.version.is_prerelease or not isinstance(picked, Unusable) or picked.key in told:
-                continue
+        if step.parent and step.before:
+            yield from _list_newer_unusable(step.parent, [step.before.need], problem)
+    needs = [step.need for step in clash.steps]
+    if clash.name != "torch" and (best := next(problem.list_candidates(clash.name, needs), None)):
+        yield from _list_newer_unusable(best, needs, problem)
+
+
+def _list_newer_unusable(taken: Candidate, needs: Sequence[Dependency], problem: Problem) -> Iterator[Reason]:
+    """Yield the newest release for each of the spec's keys that rules one out."""
+    if taken.name in problem.graph.sources.family:
+        return
+    # A bounded search is for the newest that `exclude-newer` allows, so later releases are beside the point.
+    told: set[str | None] = {None, "exclude-newer"} if problem.bounds else {None}
+    for release in problem.list_matching(taken.name, needs):
+        if release.version <= taken.version:
+            return
+        picked = release.wheel()
+        if isinstance(picked, Unusable) and picked.key not in told and not release.version.is_prerelease:
             told.add(picked.key)
             yield Reason(f"{release.name} {release.version} {picked.why}", picked)
 

@@ -38,6 +38,8 @@ _Clause = Incompatibility[str, int]
 _Places = RangeProtocol[int]
 # Marks the clauses that only tie a node with extras to its package.
 _TIE = object()
+# Marks those that rule out releases which certain dependents do not let in.
+_NOT_ADMITTED = object()
 
 
 def decide(problem: Problem, prefetcher: Prefetcher) -> Answer | Proof:
@@ -45,7 +47,7 @@ def decide(problem: Problem, prefetcher: Prefetcher) -> Answer | Proof:
 
     Whether a pre-release, a yanked file or a source counts depends on who asks for it, which PubGrub cannot express.
     So the search starts again where a later need lets in a release that it had given up, or where the need that let
-    one in is not in the answer. Each release can cause that once.
+    one in is not in the answer. No release or set of dependents causes that twice.
 
     The named packages are decided before any other, each at its best release, and only a proof takes one back. So the
     answer is the best for them.
@@ -53,11 +55,10 @@ def decide(problem: Problem, prefetcher: Prefetcher) -> Answer | Proof:
     provider = _Provider(problem, prefetcher)
     while True:
         try:
-            places = Resolver(provider, max_iterations=problem.most_steps).resolve(provider.list_roots())
+            places = Resolver(provider, max_iterations=problem.most_steps).resolve(provider.start())
             return replace(check_answer(problem, provider.to_candidates(places).get), is_best=True)
         except NotAdmitted as failure:
-            if not provider.distrust(failure.pin):
-                raise
+            provider.rule_out(failure.pin.name, places)
         except ResolutionLimitError:
             names = [name for name, _ in provider.tries.most_common(3)]
             message = f"the search for matching releases was stopped after {problem.most_steps} steps"
@@ -82,15 +83,19 @@ class _Provider(BaseProvider[str, int]):
         #: What has been seen to be asked of each package, by the node that asks and its release.
         self._seen: dict[str, dict[str, dict[int, list[Dependency]]]] = {}
         self._admitted: dict[Hashable, Iterator[tuple[int, Candidate]]] = {}
-        self._distrusted: set[tuple[str, Version]] = set()
+        self._ruled_out: list[list[tuple[str, Range[int]]]] = []
         self._retried: set[tuple[str, Version]] = set()
         self._allowed: Mapping[str, _Places] = {}
         self._decisions: Mapping[str, int] = {}
-        self._ties: list[_Clause] = []
+        self._pending: list[_Clause] = []
         self.tries: Counter[str] = Counter()
 
-    def list_roots(self) -> list[RootRequirement[str, int]]:
-        self._allowed, self._decisions = {}, {}
+    def start(self) -> list[RootRequirement[str, int]]:
+        """Get ready for a new search, and return its roots."""
+        self._allowed, self._decisions, self._pending = {}, {}, []
+        for terms in self._ruled_out:
+            clause = [Term[str, int](node, allowed) for node, allowed in terms]
+            self._pending.append(Incompatibility(clause, IncompatibilityCause.DEPENDENCY, origin=_NOT_ADMITTED))
         return [
             RootRequirement(node, self._to_range(root), root)
             for root in self._problem.roots
@@ -141,14 +146,14 @@ class _Provider(BaseProvider[str, int]):
             decided = _make_range(self._decisions[name])
             terms: list[Term[str, int]] = [Term(name, decided), Term(package, ~decided)]
             if not version_range.is_subset(decided):
-                self._ties.append(Incompatibility(terms, IncompatibilityCause.DEPENDENCY, origin=_TIE))
+                self._pending.append(Incompatibility(terms, IncompatibilityCause.DEPENDENCY, origin=_TIE))
                 return None
         place = self._choose(package, version_range & self._allowed.get(name, version_range))
         return self._choose(package, version_range) if place is None else place
 
     def consume_pending_clauses(self) -> list[_Clause]:
-        ties, self._ties = self._ties, []
-        return ties
+        clauses, self._pending = self._pending, []
+        return clauses
 
     def has_satisfying_version(self, package: str, version_range: _Places) -> bool:
         return self._choose(package, version_range) is not None
@@ -161,11 +166,19 @@ class _Provider(BaseProvider[str, int]):
     def widen_decision(self, package: str, version: int) -> Range[int]:
         return _make_range(version)
 
-    def distrust(self, pin: Candidate) -> bool:
-        """From now on, take this release only while a decided package lets it in. Return whether that is new."""
-        is_new = (pin.name, pin.version) not in self._distrusted
-        self._distrusted.add((pin.name, pin.version))
-        return is_new
+    def rule_out(self, name: str, places: Mapping[str, int]) -> None:
+        """Rule out, beside the dependents that a package has in this answer, the releases that they do not let in."""
+        seen = self._seen.get(name, {})
+        dependents = [node for node in seen if places.get(node) in seen[node]]
+        needs = [
+            *self._problem.asked.get(name, ()),
+            *(need for node in dependents for need in seen[node][places[node]]),
+        ]
+        refused = Range.between(0, len(self._get_places(name)))
+        for place, _ in self._list_admitted(name, needs, frozenset()):
+            refused -= _make_range(place)
+        terms = [(node, _make_range(places[node])) for node in dependents if node != name]
+        self._ruled_out.append([(name, refused | _make_range(places[name])), *terms])
 
     def has_let_in_more(self, facts: list[_Clause]) -> bool:
         """Return whether a need that was seen later lets in a release which the proof takes to be unavailable."""
@@ -184,7 +197,7 @@ class _Provider(BaseProvider[str, int]):
             node, allowed = fact.terms[0].package, fact.terms[0].constraint
             if fact.cause is IncompatibilityCause.ROOT:
                 proof.roots.add(origin)
-            elif fact.cause is IncompatibilityCause.NO_VERSIONS:
+            elif fact.cause is IncompatibilityCause.NO_VERSIONS or origin is _NOT_ADMITTED:
                 places = self._get_places(self._nodes[node][1].name)
                 proof.unavailable.update((node, version) for version, place in places.items() if place in allowed)
             elif origin is not _TIE:
@@ -237,7 +250,7 @@ class _Provider(BaseProvider[str, int]):
         for other in {(each, each.is_trusted): each for each in (*asked, *every)}.values():
             if not left.is_disjoint(self._to_range(other)):
                 for place, candidate in self._list_admitted(name, [other, *asked], extras):
-                    if place in left and (name, candidate.version) not in self._distrusted:
+                    if place in left:
                         yield candidate
                         left -= _make_range(place)
 
