@@ -60,6 +60,11 @@ class BuildSearch:
                 if option.target not in alone and not is_builds and not (bounds and len(order) == 1):
                     alone[option.target] = self.solver.find_conflict_without_torch(option, bounds)
                 continue
+            except Refusal as refusal:
+                if not bounds:
+                    raise
+                # The bounds are only a wish, so what refuses them does not refuse the spec.
+                return NotFound(failures, Conflict(*refusal.findings))
             return self._prefer_prebuilt(first, order[number + 1 :], bounds)
         return NotFound(failures, next(iter(alone.values()), None))
 

@@ -13,7 +13,7 @@ from packaging.version import Version
 from resolver.build import Build, Source
 from resolver.compat import known_issues
 from resolver.compat.choice import Option
-from resolver.findings import Conflict, Finding, Outage, error, note, warning
+from resolver.findings import Conflict, Finding, Outage, Refusal, error, note, warning
 from resolver.index.client import IndexClient
 from resolver.index.pages import IndexFile
 from resolver.lock import Lock
@@ -106,6 +106,9 @@ class PipBuildSolver:
             resolve(self._make_problem(self._get_graph_without_torch(option), option, self._select(packages), bounds))
         except Conflict as found:
             return found
+        except Refusal:
+            # A search that was stopped proves nothing.
+            return None
         return None
 
     def list_obstacles(self, failure: Conflict, name: str, version: Version, chosen: Solution) -> Obstacles:

@@ -152,7 +152,7 @@ def test_a_search_that_cannot_finish_names_the_packages_to_pin(basic, lock, monk
         basic.add("c", str(number + 20))
     result = lock(packages=["a", "b"])
     assert result.code == 1
-    assert "Pin a" in result.finding("too-deep")
+    assert "Pin b" in result.finding("too-deep")
 
 
 def test_a_constraint_holds_condas_packages_too(forge, lock):
