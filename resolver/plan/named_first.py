@@ -31,6 +31,7 @@ class NamedFirstSearch:
             best = self._raise(package, best, held)
             held |= _hold(package, best.solution)
 
+        best = self._restate_deciding(best, held)
         solution = best.solution
         findings = [
             *explain_passed_over(best.failures, solution.option),
@@ -68,6 +69,16 @@ class NamedFirstSearch:
                 break
             best = replace(better, failures=[*best.failures, *better.failures])
         return best
+
+    def _restate_deciding(self, best: Found, held: Bounds) -> Found:
+        """Tell why the deciding build failed by the releases that are locked, and not by others that were tried."""
+        deciding = find_deciding(best.failures)
+        if deciding is None or not held:
+            return best
+        again = self.search.run([deciding[0]], held)
+        if not (isinstance(again, NotFound) and find_deciding(again.failures)):
+            return best
+        return replace(best, failures=[again.failures[0] if each is deciding else each for each in best.failures])
 
     def _list_choices(self, option: Option) -> list[Option]:
         """Return the builds that a newer release of a package is reason enough to take in place of this one."""

@@ -57,6 +57,15 @@ def test_a_bounded_or_exact_torch_still_limits_the_packages(index, opened):
     assert "Without `torch`" in exact.finding("older-package")
 
 
+def test_torch_is_explained_by_the_release_that_is_locked(index, opened):
+    index.add("serve", "1")
+    index.add("serve", "2", "torch==2.9.0")
+    index.add("serve", "3", "torch==2.9.1", "gone")
+    result = opened(packages=["serve"])
+    assert result.finding("held-back").endswith("the spec asks for serve; serve 2 needs torch==2.9.0\n")
+    assert "torch" not in result.finding("older-package")
+
+
 def test_a_companion_follows_torch_and_holds_no_package_back(index, opened):
     for vision, torch in (("0.24.1", "2.9.1"), ("0.23.0", "2.8.0")):
         index.add_torch(vision, f"torch=={torch}", name="torchvision")

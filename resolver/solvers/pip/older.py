@@ -108,10 +108,12 @@ def _lift(failure: Unsolvable, name: str, cause: _Cause) -> Problem | None:
     """Return the problem without this cause, or None if it cannot be lifted."""
     problem, clash = failure.problem, failure.clash
     depends_on_build = failure.needs_other_torch or any(reason.depends_on_build for reason in cause.reasons)
-    if depends_on_build and not problem.graph.sources.is_for_any_build:
+    is_asked_by_others = any(step.parent for step in clash.steps) and clash.name not in problem.lifted
+    is_companion = clash.name != "torch" and clash.name in problem.graph.sources.family
+    if depends_on_build and not (is_companion and is_asked_by_others) and not problem.graph.sources.is_for_any_build:
         graph = make_graph_without_torch(problem.graph.sources)
         return replace(problem, graph=graph, roots=[root for root in problem.roots if root.name not in graph.ignored])
-    if any(step.parent for step in clash.steps) and clash.name not in problem.lifted:
+    if is_asked_by_others:
         return replace(problem, lifted=problem.lifted | {clash.name})
     if clash.name != name or name in problem.forced:
         return None

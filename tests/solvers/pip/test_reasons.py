@@ -55,6 +55,15 @@ def test_a_second_obstacle_behind_the_first_is_told_too(basic, lock):
     assert "the index has no project named gone" in told
 
 
+def test_each_companion_in_the_way_is_told(index, lock):
+    index.add_torch("2.8.0")
+    index.add("app", "1")
+    index.add("app", "2", "torchaudio==2.9.1", "torchvision==0.24.1")
+    told = lock(wheels="pypi", packages=["app"]).finding("older-package")
+    assert "takes torchaudio 2.8.0" in told
+    assert "takes torchvision 0.23.0" in told
+
+
 def test_another_package_is_blamed_at_the_release_that_is_locked(basic, lock):
     basic.add("first", "1", "second", "shared<2")
     basic.add("first", "2", "second", "torch>=2.9")
