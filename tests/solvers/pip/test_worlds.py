@@ -136,5 +136,8 @@ def test_small_worlds_agree_with_brute_force(index, lock, monkeypatch, batch):
     """The worlds have cycles, extras and limits on torch. In every other batch PubGrub gets no help."""
     if batch % 2:
         monkeypatch.setattr(first_pass, "_ROUNDS", 0)
+    if batch % 9:
+        # Most of the time would go to prefetching torch's usual libraries, which these indexes lack.
+        monkeypatch.setattr("resolver.index.client.CONNECTIONS", 0)
     for seed in range(batch * BATCH, (batch + 1) * BATCH):
         check_world(index, lock, seed)
