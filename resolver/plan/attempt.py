@@ -22,7 +22,7 @@ class MissingWheel(Conflict):
 
 
 class NeedsOtherTorch(Conflict):
-    """An extension is known to need another release of torch."""
+    """An extension is known to need another release of torch, or one for another CUDA."""
 
     needs_other_torch = True
 

@@ -30,6 +30,7 @@ from resolver.solvers.conda.solving import CondaSolution, CondaSolver
 from resolver.solvers.named import Bounds, NamedPackage, Obstacles, sort_named
 from resolver.solvers.pip.graph import Dependency
 from resolver.solvers.pip.provided import ProvidedByConda
+from resolver.solvers.pip.resolving import Unsolvable
 
 # How many of pip's needs conda is solved again for.
 _MOST_MISSES = 20
@@ -118,6 +119,8 @@ class CondaBuildSolver:
             dependents = [pin for pin in chosen.conda if pin.name in packages]
             if cap := find_cap(named[name].name, version, dependents, self._repository):
                 return Obstacles((cap,), is_cap=True)
+            if cap := _find_pips_cap(failure, named[name].name, chosen):
+                return Obstacles((cap,), is_cap=True)
         return self._wheels.list_obstacles(failure, name, version, chosen)
 
     def _solve_conda_alone(
@@ -153,7 +156,10 @@ class CondaBuildSolver:
             return own
         for_pip = {name: bound for name, bound in bounds.items() if name not in routes.named}
         own = self._wheels.find_conflict_without_torch(option, for_pip, [*routes.pip, *self._spec.pip])
-        return own and self._add_channel_reasons(own, routes)
+        # PyPI's releases of what conda brings prove nothing.
+        if own is None or (isinstance(own, Unsolvable) and own.clash.name in routes.named):
+            return None
+        return self._add_channel_reasons(own, routes)
 
     def _make_solver(self, option: Option) -> CondaSolver:
         return CondaSolver(self._repository, self.flavours, self._matrix, option.build, option.target, self._kept)
@@ -237,6 +243,17 @@ class CondaBuildSolver:
         if faults := select_errors(settled.findings):
             raise Conflict(*faults)
         return settled
+
+
+def _find_pips_cap(failure: Conflict, package: str, chosen: Solution) -> str | None:
+    """Return how one of pip's packages limits this one of conda's, if that is what the failure came to."""
+    if not isinstance(failure, Unsolvable) or failure.clash.name not in chosen.versions:
+        return None
+    projects = next(pin.provides for pin in chosen.conda if pin.name == package)
+    for miss in failure.problem.graph.sources.provided.misses:
+        if miss.name in projects:
+            return f"another package needs {miss} ({failure.clash.name} {chosen.versions[failure.clash.name]})"
+    return None
 
 
 def _list_blamed(routes: Routes, requirements: Sequence[CondaRequirement], solver: CondaSolver) -> Iterator[str]:

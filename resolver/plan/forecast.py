@@ -12,7 +12,7 @@ from resolver.compat.rules import Fit
 from resolver.findings import Conflict, Finding, Refusal, warning
 from resolver.matrix.builds import Matrix
 from resolver.plan.precheck import Precheck, describe_violation
-from resolver.plan.search import explain_all_failed, explain_passed_over
+from resolver.plan.search import explain_all_failed, explain_passed_over, find_deciding
 from resolver.project.request import Request
 
 
@@ -52,7 +52,7 @@ def forecast_choice(request: Request, matrix: Matrix) -> Forecast:
     if chosen:
         earlier = ranked[: judged.index(chosen)]
         failures = [(option, failure) for option, failure in checker.failures if option in earlier]
-        findings = list(explain_passed_over(failures, chosen))
+        findings = list(explain_passed_over(failures, chosen, find_deciding(failures)))
     elif checker.refusal:
         findings = list(checker.refusal.findings)
     elif checker.failures:

@@ -2,15 +2,24 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from packaging.version import Version
 
 from resolver.compat.choice import BuildRequest, Option
-from resolver.findings import Finding, join_words, note, warning
+from resolver.findings import Finding, Outage, join_words, note, warning
 from resolver.plan.attempt import Solution
-from resolver.plan.search import BuildSearch, Found, NotFound, explain_passed_over, find_deciding, find_most_telling
+from resolver.plan.search import (
+    BuildSearch,
+    FailedBuild,
+    Found,
+    NotFound,
+    explain_passed_over,
+    find_deciding,
+    find_most_telling,
+)
 from resolver.solvers.named import Bound, Bounds, NamedPackage, Obstacles
 
 
@@ -31,15 +40,13 @@ class NamedFirstSearch:
             best = self._raise(package, best, held)
             held |= _hold(package, best.solution)
 
-        best = self._restate_deciding(best, held)
-        solution = best.solution
+        solution, deciding = best.solution, self._find_deciding(best)
         findings = [
-            *explain_passed_over(best.failures, solution.option),
+            *explain_passed_over(best.failures, solution.option, deciding),
             *solution.findings,
             *solution.review(),
             *self._explain_older_packages(best),
         ]
-        deciding = find_deciding(best.failures)
         names = deciding[1].packages if deciding else ()
         deciders = tuple(f"{name} {solution.versions[name]}" for name in names if name in solution.versions)
         return replace(solution, findings=tuple(findings), deciders=deciders)
@@ -70,15 +77,26 @@ class NamedFirstSearch:
             best = replace(better, failures=[*best.failures, *better.failures])
         return best
 
-    def _restate_deciding(self, best: Found, held: Bounds) -> Found:
-        """Tell why the deciding build failed by the releases that are locked, and not by others that were tried."""
-        deciding = find_deciding(best.failures)
-        if deciding is None or not held:
-            return best
-        again = self.search.run([deciding[0]], held)
-        if not (isinstance(again, NotFound) and find_deciding(again.failures)):
-            return best
-        return replace(best, failures=[again.failures[0] if each is deciding else each for each in best.failures])
+    def _find_deciding(self, best: Found) -> FailedBuild | None:
+        """Return the better build whose failure shows which packages decided torch.
+
+        One that is below its goal may only have followed torch down, so it is blamed last. The failure is told by the
+        releases that are locked, and not by others that were tried.
+        """
+        named, versions = self.search.solver.list_named(best.option), best.solution.versions
+        behind = {each.name for each in named if each.goal and versions.get(each.name, each.goal) < each.goal}
+        deciding = find_deciding([each for each in best.failures if behind.isdisjoint(each[1].packages)])
+        deciding = deciding or find_deciding(best.failures)
+        if deciding is None:
+            return None
+        held: dict[str, Bound] = {}
+        for package in named:
+            if package.name not in behind or package.name in deciding[1].packages:
+                held |= _hold(package, best.solution)
+        with contextlib.suppress(Outage):
+            if held and isinstance(again := self.search.run([deciding[0]], held), NotFound):
+                return find_deciding(again.failures) or deciding
+        return deciding
 
     def _list_choices(self, option: Option) -> list[Option]:
         """Return the builds that a newer release of a package is reason enough to take in place of this one."""
@@ -102,10 +120,15 @@ class NamedFirstSearch:
             version = best.solution.versions.get(package.name)
             if version is None:
                 continue
-            if not (package.is_kept and version == package.goal):
+            if version != package.kept:
                 newer = [each for each in (package.newest, package.newest_for_any_python) if each and each > version]
                 if newer:
-                    yield from self._explain_older(package, newer[0], best, held)
+                    try:
+                        yield from self._explain_older(package, newer[0], best, held)
+                    except Outage as outage:
+                        # The lock needs nothing of that release, so this must not stop it.
+                        message = f"{package.name} {version} is locked, not {newer[0]}, and why cannot be told"
+                        yield note("older-package", f"{message}: {outage.findings[0].message}")
                 elif package.newest_late and package.newest_late > version:
                     late.append(f"{package.name} {version} ({package.newest_late} is later)")
             held |= _hold(package, best.solution)

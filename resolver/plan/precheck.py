@@ -124,7 +124,9 @@ class Precheck:
         if violation.fault not in (Fault.GPU, Fault.EXTENSION_TOOLKIT):
             hint = violation.hint
         finding = error("conflict", f"no release of {package.name} can be locked:\n{asks}; {message}", hint)
-        return Conflict(finding).blame(package.name)
+        return (NeedsOtherTorch if violation.fault is Fault.EXTENSION_TOOLKIT else Conflict)(finding).blame(
+            package.name
+        )
 
     def _check_family(self, option: Option) -> None:
         """Raise Conflict unless the build has a torch, and each companion that is asked for, within the spec's limits.

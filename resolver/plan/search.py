@@ -15,7 +15,8 @@ from resolver.target import Target
 if TYPE_CHECKING:
     from resolver.solvers.named import Bounds
 
-Failures = Sequence[tuple[Option, Conflict]]
+FailedBuild = tuple[Option, Conflict]
+Failures = Sequence[FailedBuild]
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class BuildSearch:
 
     def run(self, order: Sequence[Option], bounds: Bounds) -> Found | NotFound:
         """Return the first solution within the bounds. If that compiles extensions, the first that compiles fewest."""
-        failures: list[tuple[Option, Conflict]] = []
+        failures: list[FailedBuild] = []
         # For each target that met a conflict: that of the packages among themselves, if they have one.
         alone: dict[Target, Conflict | None] = {}
         for number, option in enumerate(order):
@@ -93,15 +94,14 @@ class BuildSearch:
         return replace(best, solution=replace(best.solution, findings=findings))
 
 
-def find_deciding(failures: Failures) -> tuple[Option, Conflict] | None:
+def find_deciding(failures: Failures) -> FailedBuild | None:
     """Return the last build that the spec's packages ruled out. Those packages decided torch."""
     return next((each for each in reversed(failures) if each[1].packages), None)
 
 
-def explain_passed_over(failures: Failures, chosen: Option) -> Iterator[Finding]:
+def explain_passed_over(failures: Failures, chosen: Option, deciding: FailedBuild | None) -> Iterator[Finding]:
     """Say why better builds were not taken. That a package needs this torch calls for no action, so it is a note."""
     if failures:
-        deciding = find_deciding(failures)
         option, failure = deciding or failures[0]
         more = ""
         if len(failures) > 1:
@@ -115,7 +115,7 @@ def explain_passed_over(failures: Failures, chosen: Option) -> Iterator[Finding]
         yield note("held-back", message) if deciding else warning("held-back", message)
 
 
-def find_most_telling(failures: Failures) -> tuple[Option, Conflict]:
+def find_most_telling(failures: Failures) -> FailedBuild:
     """Return the first failure that got furthest: past the index's wheels, and past the release of torch."""
     return min(failures, key=lambda each: (isinstance(each[1], MissingWheel), each[1].needs_other_torch))
 

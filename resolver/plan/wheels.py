@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -27,7 +27,7 @@ from resolver.project.request import Request
 from resolver.solvers.named import Bounds, NamedPackage, Obstacles, sort_named, to_public
 from resolver.solvers.pip import older, solving
 from resolver.solvers.pip.graph import Dependency, Graph, make_graph_without_torch
-from resolver.solvers.pip.named import list_named
+from resolver.solvers.pip.named import add_newest, list_goals
 from resolver.solvers.pip.problem import Problem
 from resolver.solvers.pip.provided import ProvidedByConda
 from resolver.solvers.pip.reading import MetadataReader
@@ -57,15 +57,18 @@ class PipBuildSolver:
         self._last_graph: Graph | None = None
         self._graphs_without_torch: dict[Target, Graph] = {}
         self._named: dict[tuple[Target, tuple[Dependency, ...]], list[NamedPackage]] = {}
-        self._connected = self._prefetched = self._has_stood_in = False
+        self._connected = self._prefetched = False
+        self._has_stood_in = bool(previous and _has_stand_in(previous))
 
     def list_named(self, option: Option, packages: Sequence[Requirement] | None = None) -> list[NamedPackage]:
-        roots = solving.list_roots(self._get_graph(option.build, option), self._select(packages))
+        graph, any_build = self._get_graph(option.build, option), self._get_graph_without_torch(option)
+        roots = solving.list_roots(graph, self._select(packages))
         key = option.target, tuple(roots)
         if key not in self._named:
-            named = list_named(self._get_graph_without_torch(option), roots)
-            self._named[key] = sort_named(named, self._settings.upgrade_packages)
-        return self._named[key]
+            self._named[key] = sort_named(list_goals(any_build, roots), self._settings.upgrade_packages)
+        # A known issue that limits a package has a finding of its own.
+        limits = [*roots, *(constraint.dependency for constraint in graph.constraints)]
+        return [add_newest(package, limits, any_build) for package in self._named[key]]
 
     def solve(
         self,
@@ -162,11 +165,17 @@ class PipBuildSolver:
 
     def _make_graph(self, build: Build, option: Option, provided: ProvidedByConda) -> Graph:
         if option.target not in self._indexes:
-            indexes = TargetIndexes(self._client, option.target, self._spec, self._kept)
+            indexes = TargetIndexes(self._client, option.target, self._spec, self._kept, self._list_new_extras())
             self._indexes[option.target] = indexes, self._find_linked(indexes)
         indexes, linked = self._indexes[option.target]
         sources = PackageSources(indexes, self._reader, linked, build, self._matrix, provided)
         return solving.make_graph(sources, self.list_constraining(option))
+
+    def _list_new_extras(self) -> set[tuple[str, str]]:
+        """Return each package with each extra of it that the spec asks for, and the earlier lock's did not."""
+        earlier = self._previous.spec if self._previous else {}
+        before = map(Requirement, [*earlier.get("packages", ()), *earlier.get("pip", ())])
+        return _list_extras(self._build_request.packages) - _list_extras(before)
 
     def _find_linked(self, indexes: TargetIndexes) -> Mapping[str, IndexRelease]:
         if not self._spec.linked:
@@ -177,10 +186,9 @@ class PipBuildSolver:
 
     def _list_copies(self, option: Option) -> list[Build]:
         """Return the build as each source has it, in the order to try them. An earlier lock's source comes first."""
-        previous = self._previous
         if option.stand_in is None:
             return [option.build]
-        if previous and previous.spec.get("wheels") == "auto" and previous.build["source"] == Source.PYPI:
+        if self._previous and _has_stand_in(self._previous):
             return [option.stand_in, option.build]
         return [option.build, option.stand_in]
 
@@ -197,7 +205,7 @@ class PipBuildSolver:
                 if build.source is Source.PYPI:
                     raise
                 if bounds and self._has_stood_in and option.stand_in is None:
-                    # PyPI stands in for that index already, with a warning, so its other builds are no choice.
+                    # PyPI stands in for that index already, so its other builds are no choice.
                     raise MissingWheel(*failure.findings) from failure
                 findings.append(self._allow_stand_in(failure, option))
                 self._has_stood_in = True
@@ -251,3 +259,12 @@ class PipBuildSolver:
                 raise Outage(
                     error("wrong-hash", message, f"If you trust the new file, run with `--upgrade-package {pin.name}`.")
                 )
+
+
+def _has_stand_in(lock: Lock) -> bool:
+    return lock.spec.get("wheels") == "auto" and lock.build["source"] == Source.PYPI
+
+
+def _list_extras(requirements: Iterable[Requirement]) -> set[tuple[str, str]]:
+    dependencies = map(Dependency.from_requirement, requirements)
+    return {(dependency.name, extra) for dependency in dependencies for extra in dependency.extras}

@@ -42,7 +42,8 @@ class NamedPackage:
     name: str
     #: The earlier lock's release, else the newest that the target can install. None where that depends on the build.
     goal: Version | None = None
-    is_kept: bool = False
+    #: The earlier lock's release, where the spec still allows it.
+    kept: Version | None = None
     #: The names that the goal needs, and how many of those needs have an upper bound.
     needs: frozenset[str] = frozenset()
     upper_bounds: int = 0
@@ -89,7 +90,7 @@ def sort_named(packages: Iterable[NamedPackage], upgraded: Collection[str]) -> l
         by_name.values(),
         key=lambda package: (
             package.name not in upgraded,
-            not package.is_kept,
+            package.kept is None,
             count_dependents(package.name),
             -package.upper_bounds,
             -len(package.needs),

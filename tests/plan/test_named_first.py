@@ -66,6 +66,14 @@ def test_torch_is_explained_by_the_release_that_is_locked(index, opened):
     assert "torch" not in result.finding("older-package")
 
 
+def test_a_package_that_only_follows_torch_down_did_not_decide_it(index, opened):
+    index.add("xformers", "0.0.32.post2", "torch==2.8.0")
+    index.add("xformers", "0.0.33.post2", "torch==2.9.1")
+    index.add("app", "1")
+    index.add("app", "2", "torch<2.9")
+    assert opened(packages=["xformers", "app"]).json["why"].startswith("app 2 decided torch")
+
+
 def test_a_companion_follows_torch_and_holds_no_package_back(index, opened):
     for vision, torch in (("0.24.1", "2.9.1"), ("0.23.0", "2.8.0")):
         index.add_torch(vision, f"torch=={torch}", name="torchvision")
@@ -145,6 +153,7 @@ def test_a_stand_in_for_an_unreachable_index_serves_the_search_too(index, opened
     result = opened(wheels="auto", packages=["app"])
     assert (result.pins["torch"], result.pins["app"]) == ("2.8.0", "2")
     assert list_warnings(result) == ["stand-in"]
+    assert opened("--upgrade", wheels="auto", packages=["app"]).pins == result.pins
 
 
 def test_a_newer_release_is_no_reason_to_change_the_python(index, lock):
@@ -199,6 +208,23 @@ def test_a_conda_package_comes_before_what_it_needs(forge, conda):
     result = conda(packages=["array", "zoo"])
     assert (result.pins["zoo"], result.pins["array"]) == ("5", "1")
     assert list_warnings(result) == []
+
+
+def test_a_pip_package_that_limits_a_conda_one_gets_a_note(index, forge, conda):
+    forge.add_for_python("array", "1")
+    forge.add_for_python("array", "2")
+    index.add("zoo", "5", "array<2")
+    result = conda(packages=["array"], pip=["zoo"])
+    assert "array 1 is locked, not 2, as another package needs array<2 (zoo 5)" in result.finding("older-package")
+    assert list_warnings(result) == []
+
+
+def test_conda_keeps_a_pin_that_reads_as_a_pre_release(forge, conda):
+    forge.add("tz", "2025a")
+    forge.add("added", "1")
+    conda(packages=["tz"])
+    forge.add("tz", "2026.1")
+    assert conda(packages=["tz", "added"]).pins["tz"] == "2025a"
 
 
 def test_conda_names_the_key_that_holds_a_package(forge, conda):

@@ -19,10 +19,11 @@ def describe_named(
     name: str, requirement: CondaRequirement, kept: CondaPin | None, python: Python, repository: Repository
 ) -> NamedPackage:
     """Describe a package that comes from the channels. `name` is the spec's for it."""
-    matching = [record for record in repository.list_matching(requirement.spec) if not _is_prerelease(record)]
+    matching = repository.list_matching(requirement.spec)
+    final = [record for record in matching if not _is_prerelease(record)]
     own_python = repository.list_matching(next(require_python(python)).spec)[:1]
-    newest = next((record for record in matching if _runs_on(record, own_python)), None)
-    elsewhere = next((record for record in matching if _runs_on(record, repository.list_records("python"))), None)
+    newest = next((record for record in final if _runs_on(record, own_python)), None)
+    elsewhere = next((record for record in final if _runs_on(record, repository.list_records("python"))), None)
     same = (record for record in matching if kept and str(record.version) == kept.version)
     locked = next((record for record in same if _runs_on(record, own_python)), None)
     goal = locked or newest
@@ -31,7 +32,7 @@ def describe_named(
     return NamedPackage(
         name,
         _get_release([goal]),
-        is_kept=locked is not None,
+        kept=_get_release([locked]),
         needs=frozenset(to_spec_name(parse_needed_name(spec)) for spec in needs),
         upper_bounds=sum(bool(re.search(r"<|==| \d", spec)) for spec in needs),
         newest=_get_release([newest]),
@@ -45,8 +46,12 @@ def require_bound(name: str, package: str, bound: Bound, repository: Repository)
     records = repository.list_records(package)
     versions = sorted({str(record.version) for record in records if bound.accepts(parse_release(str(record.version)))})
     spec = f"{package} {'|'.join(f'=={version}' for version in versions)}" if versions else make_exact_spec(package, [])
-    wanted = str(bound.version) if bound.operator == "==" else f"{bound.operator}{bound.version}"
-    return CondaRequirement(spec, f"{name} is to be {wanted}", installs=False)
+    why = (
+        f"{name} is held to {bound.version}"
+        if bound.operator == "=="
+        else f"{name}{bound.operator}{bound.version} is sought"
+    )
+    return CondaRequirement(spec, why, installs=False)
 
 
 def find_cap(package: str, version: Version, dependents: Iterable[CondaPin], repository: Repository) -> str | None:

@@ -17,7 +17,7 @@ from resolver.solvers.pip.wheels import Unusable
 def explain_conflict(clash: Clash, problem: Problem) -> Finding:
     name = clash.name
     chains = [step for step in clash.steps if step.parent]
-    asked = [Step(need) for need in problem.asked.get(name, ()) if need.specifier or not chains]
+    asked = [Step(need) for need in problem.asked.get(name, ()) if need.specifier or need.extras or not chains]
     lines = [write_chain(step, problem, count_all=len(chains) == 1) for step in [*chains, *asked]]
     reason = explain_unavailable(name, [step.need for step in [*chains, *asked]], problem)
     reasons = [*filter(None, [reason]), *list_skipped(clash, problem)]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from packaging.utils import canonicalize_name
+from packaging.version import Version
 
 from resolver.index.metadata import Metadata
 from resolver.index.pages import IndexFile
@@ -25,13 +26,15 @@ def find_lost_extra(
     """Return why a candidate will not do, if it lacks an extra that a newer release within the need's range has.
 
     `asked` is what the spec asks of the package. An extra that no newer release has is misspelt or retired, and is
-    left to a warning.
+    left to a warning. So is one that the earlier lock's pin lacked already.
     """
     metadata = graph.get_metadata(candidate)
     lacking = [extra for extra in sorted(dependency.extras) if not has_extra(metadata, extra)]
+    main, reader, name = graph.sources.main, graph.sources.reader, candidate.name
+    if name in main.kept and Version(main.kept[name].version) == candidate.version:
+        lacking = [extra for extra in lacking if (name, extra) in main.new_extras]
     if not lacking:
         return None
-    reader, name = graph.sources.reader, candidate.name
     for release in graph.list_matching(name, [dependency, *asked]):
         if release.version <= candidate.version:
             break

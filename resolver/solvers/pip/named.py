@@ -15,17 +15,18 @@ from resolver.solvers.pip.prefetch import Prefetcher
 from resolver.solvers.pip.wheels import Unusable
 
 
-def list_named(graph: Graph, roots: Sequence[Dependency]) -> list[NamedPackage]:
+def list_goals(graph: Graph, roots: Sequence[Dependency]) -> list[NamedPackage]:
     """Describe each root but torch's family, which comes with the build."""
     asked = group_by_name(root for root in roots if root.name not in graph.sources.whole_family)
     Prefetcher(graph).fetch_best(need for needs in asked.values() for need in needs if need.name not in graph.ignored)
-    return [_add_newest(_find_goal(name, needs, graph), needs, graph) for name, needs in asked.items()]
+    return [_find_goal(name, needs, graph) for name, needs in asked.items()]
 
 
 def _find_goal(name: str, asked: Sequence[Dependency], graph: Graph) -> NamedPackage:
+    pin = graph.sources.main.kept.get(name)
+    kept = to_public(Version(pin.version)) if pin else None
     if name in graph.ignored:
-        return NamedPackage(name)
-    kept = graph.sources.main.kept.get(name)
+        return NamedPackage(name, kept=kept)
     extras = frozenset(extra for need in asked for extra in need.extras)
     for candidate in Prefetcher(graph).look_ahead(graph.list_candidates(name, asked, extras)):
         needs = graph.get_dependencies(candidate) if graph.is_cheap(candidate) else []
@@ -36,15 +37,16 @@ def _find_goal(name: str, asked: Sequence[Dependency], graph: Graph) -> NamedPac
         return NamedPackage(
             name,
             goal,
-            is_kept=kept is not None and to_public(Version(kept.version)) == goal,
+            kept=kept if kept == goal else None,
             needs=frozenset(need.name for need in others),
             upper_bounds=sum(need.has_upper_bound for need in others),
         )
     return NamedPackage(name)
 
 
-def _add_newest(package: NamedPackage, asked: Sequence[Dependency], graph: Graph) -> NamedPackage:
-    for release in graph.list_matching(package.name, asked):
+def add_newest(package: NamedPackage, limits: Sequence[Dependency], graph: Graph) -> NamedPackage:
+    """Return the package with its newest releases within these limits, which may be on other packages too."""
+    for release in graph.list_matching(package.name, [limit for limit in limits if limit.name == package.name]):
         if release.version.is_prerelease:
             continue
         picked, version = release.wheel(), to_public(release.version)
@@ -57,7 +59,7 @@ def _add_newest(package: NamedPackage, asked: Sequence[Dependency], graph: Graph
             package = replace(package, newest_late=package.newest_late or version)
         elif picked.key == "python" and picked.nearest and picked.nearest.yanked is None:
             # The lock will say why this release is not taken, and needs its metadata for that.
-            if picked.nearest.is_served_wheel and not (package.is_kept or package.newest_for_any_python):
+            if picked.nearest.is_served_wheel and not (package.kept or package.newest_for_any_python):
                 graph.client.workers.submit(partial(graph.client.fetch_metadata_if_cheap, picked.nearest))
             package = replace(package, newest_for_any_python=package.newest_for_any_python or version)
     return package

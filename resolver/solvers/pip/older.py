@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
@@ -42,10 +43,11 @@ def list_obstacles(failure: Unsolvable, name: str, locked: Build) -> Obstacles:
     causes = [_describe(failure, name, locked)]
     is_own = failure.clash.name == name
     doubts = []
-    while problem := _lift(failure, name, causes[-1]):
+    while True:
         try:
-            # An answer near the lock takes about a step a package. One far from it is not worth the wait.
-            resolve(replace(problem, most_steps=3 * len(problem.locked) + _SPARE_STEPS))
+            if problem := _lift(failure, name, causes[-1]):
+                # An answer near the lock takes about a step a package. One far from it is not worth the wait.
+                resolve(replace(problem, most_steps=3 * len(problem.locked) + _SPARE_STEPS))
             break
         except Unsolvable as further:
             failure = further
@@ -73,7 +75,7 @@ def _describe(failure: Unsolvable, name: str, locked: Build) -> _Cause:
     chains = [step for step in clash.steps if step.parent]
     own = [step for step in [*clash.limits[::-1], *chains] if step.list_chain()[0].need.name == name]
     others = [step for step in [*chains, *clash.limits] if step not in own]
-    asked = [need for need in problem.asked.get(clash.name, ()) if need.specifier or not chains]
+    asked = [need for need in problem.asked.get(clash.name, ()) if need.specifier or need.extras or not chains]
     reason = explain_unavailable(clash.name, [*(step.need for step in chains), *asked], problem)
     is_cap = clash.name == name and bool(others) and not own and not (reason and reason.unusable)
 
@@ -136,19 +138,26 @@ def note_unnamed(problem: Problem, answer: Answer) -> Iterator[Finding]:
         is_kept = kept and to_public(Version(kept.version)) == to_public(pin.version)
         if is_kept or name in problem.asked or name in graph.sources.family:
             continue
-        newer = _find_newer(pin, answer.needs[name], graph)
-        if newer is None or _is_held_by_others(newer, answer.pins, graph):
-            continue
-        extras = frozenset(extra for need in answer.needs[name] for extra in need.extras)
-        roots = graph.sources.provided.leave_to_pip([Dependency("torch", is_trusted=True)])
-        bounds = {name: Bound("==", to_public(newer.version))}
-        try:
-            resolve(Problem(graph, [*roots, Dependency(name, extras=extras)], [name], bounds, locked=locked))
-        except Unsolvable as failure:
-            cause = _describe(failure, name, graph.sources.build)
-            if not any(reason.unusable and reason.unusable.expected for reason in cause.reasons[:1]):
-                message = f"{pin} is locked, because {cause.text.removeprefix(f'{name} ')}"
-                yield note("older-package", message, suggest_keys(cause.reasons))
+        # A note is no reason to fail the lock.
+        with contextlib.suppress(Refusal, Outage):
+            yield from _note_if_held(pin, answer, locked, graph)
+
+
+def _note_if_held(pin: Candidate, answer: Answer, locked: Mapping[str, Version], graph: Graph) -> Iterator[Finding]:
+    name = pin.name
+    newer = _find_newer(pin, answer.needs[name], graph)
+    if newer is None or _is_held_by_others(newer, answer.pins, graph):
+        return
+    extras = frozenset(extra for need in answer.needs[name] for extra in need.extras)
+    roots = graph.sources.provided.leave_to_pip([Dependency("torch", is_trusted=True)])
+    bounds = {name: Bound("==", to_public(newer.version))}
+    try:
+        resolve(Problem(graph, [*roots, Dependency(name, extras=extras)], [name], bounds, locked=locked))
+    except Unsolvable as failure:
+        cause = _describe(failure, name, graph.sources.build)
+        if not any(reason.unusable and reason.unusable.expected for reason in cause.reasons[:1]):
+            message = f"{pin} is locked, because {cause.text.removeprefix(f'{name} ')}"
+            yield note("older-package", message, suggest_keys(cause.reasons))
 
 
 def _find_newer(pin: Candidate, needs: list[Dependency], graph: Graph) -> IndexRelease | None:

@@ -51,8 +51,17 @@ class IndexRelease:
 class TargetIndexes:
     """The indexes as one target sees them, shared by all the builds that are tried."""
 
-    def __init__(self, client: IndexClient, target: Target, spec: Spec, kept: Mapping[str, PipPin]) -> None:
-        self.client, self.target, self.spec, self.kept = client, target, spec, kept
+    def __init__(
+        self,
+        client: IndexClient,
+        target: Target,
+        spec: Spec,
+        kept: Mapping[str, PipPin],
+        new_extras: Collection[tuple[str, str]],
+    ) -> None:
+        """`kept` holds the earlier lock's pins, and `new_extras` each package and extra that its spec lacked."""
+        self.client, self.target, self.spec = client, target, spec
+        self.kept, self.new_extras = kept, new_extras
         self.cutoff = spec.cutoff
         self._picker = WheelPicker(target)
         self._once = Once()

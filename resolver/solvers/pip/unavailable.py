@@ -39,7 +39,7 @@ def explain_unavailable(name: str, needs: Sequence[Dependency], problem: Problem
     matching = list(problem.list_matching(name, needs))
     if matching:
         return _explain_files([each for each in matching if not each.version.is_prerelease] or matching, graph)
-    if next(graph.list_matching(name, needs), None):
+    if any(problem.list_matching(name)) and any(graph.list_matching(name, needs)):
         return Reason(f"the lock has {name} {problem.bounds[name].version}")
     return _explain_no_match(name, needs, graph)
 

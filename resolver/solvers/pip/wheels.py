@@ -98,7 +98,8 @@ class WheelPicker:
         python = self.target.interpreter.full
         admitted = [file for file in timely if python_floor_admits(file.requires_python or "", python)]
         if not admitted:
-            return explain_python_floor(timely[0].requires_python, self.target, _find_nearest(timely))
+            floor = explain_python_floor(timely[0].requires_python, self.target, _find_nearest(timely))
+            return replace(floor, why=floor.why + self._mention_glibc(timely))
         ranked = []
         for file in [] if as_source else admitted:
             if rank := self._rank(name, file.filename):
@@ -153,7 +154,15 @@ class WheelPicker:
         pythons = [f"3.{minor}" for minor in minors if minor != target.interpreter.minor]
         listed = f"{pythons[0]} to {pythons[-1]}" if len(pythons) > 2 else join_words(pythons)
         others = f"`python` {listed}" if pythons else "another `python`"
-        return replace(lacking, why=f"{why} (only for {others})", key="python", nearest=here[0][0])
+        return replace(
+            lacking, why=f"{why} (only for {others}){self._mention_glibc(files)}", key="python", nearest=here[0][0]
+        )
+
+    def _mention_glibc(self, files: Sequence[IndexFile]) -> str:
+        """Return a clause to add where another Python would not be enough, as its wheels need a newer glibc too."""
+        platforms = {tag.platform for file in files for tag in _parse_tags(file.filename)}
+        minors = [minor for minor in map(self.target.platform.glibc_minor, platforms) if minor]
+        return f"; it also needs `glibc: 2.{min(minors)}`" if minors and platforms.isdisjoint(self._platforms) else ""
 
     def _rank(self, name: str, filename: str) -> tuple[int, tuple[()] | tuple[int, str]] | None:
         if self._platforms.isdisjoint(filename[: -len(".whl")].rpartition("-")[2].lower().split(".")):

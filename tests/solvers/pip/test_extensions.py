@@ -65,6 +65,21 @@ def test_a_locked_wheel_stays_and_is_not_downloaded_again(hosts, lock):
     assert pin(lock("--offline", "--upgrade", packages=["flash-attn"]), "flash-attn") == before
 
 
+def test_a_kept_extension_asks_its_host_about_no_newer_release(hosts, lock):
+    lock(packages=["flash-attn"])
+    hosts.add_source("flash-attn", "2.8.4", "torch", "einops", says="egg-info")
+    assert "older-package" not in lock(packages=["flash-attn", "psutil"]).codes
+    assert not any("2.8.4" in path for _, path, _ in hosts.log)
+
+
+def test_a_host_is_not_asked_for_a_release_that_needs_another_torch(hosts, lock):
+    hosts.add("vllm", "0.11.0", "torch==2.8.0")
+    hosts.add("vllm", "99.0", "torch==9.0.0")
+    result = lock(packages=["vllm"])
+    assert "vllm 0.11.0 is locked, because 99.0 needs torch==9.0.0" in result.finding("older-package")
+    assert not any(path.startswith("/github") for _, path, _ in hosts.log)
+
+
 def test_a_range_prefers_the_torch_with_a_wheel(hosts, lock):
     result = lock(torch=">=2.6,<2.10", packages=["flash-attn"])
     assert result.pins["torch"] == "2.8.0+cu128"

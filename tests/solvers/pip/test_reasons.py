@@ -116,6 +116,43 @@ def test_a_lost_extra_is_named_as_the_cause(basic, lock):
     assert "jax 2 needs Python >=3.12" in told
 
 
+def test_a_conflict_over_a_lost_extra_shows_who_asks_for_it(basic, lock):
+    basic.add("jax", "1")
+    basic.add("jax", "2", "torch; extra == 'cuda'")
+    basic.add("old", "1", "jax<2")
+    assert lock(packages=["jax[cuda]", "old"]).finding("conflict").splitlines()[1:4] == [
+        "the spec asks for old; old 1 needs jax<2",
+        "the spec asks for jax[cuda]",
+        "jax 1 has no extra `cuda`, which 2 has",
+    ]
+
+
+def test_a_locked_pin_moves_only_for_an_extra_that_is_newly_asked_for(basic, lock):
+    basic.add("jax", "1")
+    basic.add("added", "1")
+    lock(packages=["jax[cuda]"])
+    basic.add("jax", "2", "torch; extra == 'cuda'", "torch; extra == 'tpu'")
+    assert lock(packages=["jax[cuda]", "added"]).pins["jax"] == "1"
+    assert lock(packages=["jax[cuda,tpu]", "added"]).pins["jax"] == "2"
+
+
+def test_a_known_issues_limit_is_told_once(index, lock):
+    index.add_torch("2.2.2+cu121")
+    index.add("numpy", "1.26.4")
+    index.add("numpy", "2.3.0")
+    result = lock(torch="2.2.2", packages=["numpy"])
+    assert (result.pins["numpy"], "older-package" in result.codes) == ("1.26.4", False)
+
+
+def test_a_release_that_cannot_be_read_to_explain_it_does_not_stop_the_lock(basic, lock):
+    basic.add("app", "1")
+    basic.add("app", "2", requires_python=">=3.13", tag="cp313-cp313-manylinux_2_39_x86_64")
+    basic.fault = lambda handler: "app-2" in handler.path and handler.answer(403)
+    result = lock(packages=["app"])
+    assert result.pins["app"] == "1"
+    assert "`python: 3.11`; it also needs `glibc: 2.39`\nbesides, there may be more" in result.finding("older-package")
+
+
 def test_a_library_that_clashes_with_torchs_is_traced_to_the_spec(index, lock):
     index.add_torch("2.8.0", "nvidia-nccl-cu12")
     index.add("nvidia-nccl-cu12", "1")
