@@ -100,6 +100,8 @@ class Conflict(Refusal):
     packages: tuple[str, ...] = ()
     #: Whether it is the release of torch that they cannot work with.
     needs_other_torch = False
+    #: Whether it is known that no other build for this target would mend it.
+    holds_for_any_build = False
 
     def blame(self, *packages: str) -> Conflict:
         self.packages = packages

@@ -181,7 +181,7 @@ class CondaBuildSolver:
         limits = [
             (requirement, f"`pip` asks for {requirement}") for requirement in _select_applicable(self._spec.pip, option)
         ]
-        for issue in self._wheels.list_constraining(option):
+        for issue in self._wheels.graphs.list_constraining(option):
             why = f"{known_issues.describe(issue)}"
             limits += [(Requirement(text), f"{text} is needed: {why}") for text in issue.get("constraints", ())]
         for requirement, why in limits:

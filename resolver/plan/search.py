@@ -57,8 +57,10 @@ class BuildSearch:
             except Conflict as failure:
                 failures.append((option, failure))
                 is_builds = isinstance(failure, MissingWheel) or failure.needs_other_torch
+                if failure.holds_for_any_build:
+                    alone[option.target] = failure
                 # With bounds, a lone build's own failure says all.
-                if option.target not in alone and not is_builds and not (bounds and len(order) == 1):
+                elif option.target not in alone and not is_builds and not (bounds and len(order) == 1):
                     alone[option.target] = self.solver.find_conflict_without_torch(option, bounds)
                 continue
             except Refusal as refusal:

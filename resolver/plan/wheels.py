@@ -2,43 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from packaging.requirements import Requirement
 from packaging.version import Version
 
-from resolver.build import Build, Source
-from resolver.compat import known_issues
 from resolver.compat.choice import Option
-from resolver.findings import Conflict, Finding, Outage, Refusal, error, note, warning
+from resolver.findings import Conflict, Finding, Outage, Refusal, error
 from resolver.index.client import IndexClient
-from resolver.index.pages import IndexFile
 from resolver.lock import Lock
 from resolver.lock.pip import PipPin
 from resolver.matrix.builds import Matrix
-from resolver.net.http import Unreachable
-from resolver.plan.attempt import MissingWheel, Solution
+from resolver.plan.attempt import Solution
+from resolver.plan.graphs import Graphs
 from resolver.plan.precheck import Precheck
 from resolver.plan.settings import LockSettings
+from resolver.plan.torch_copies import TorchCopies
 from resolver.project.request import Request
 from resolver.solvers.named import Bounds, NamedPackage, Obstacles, sort_named, to_public
 from resolver.solvers.pip import older, solving
-from resolver.solvers.pip.graph import Dependency, Graph, make_graph_without_torch
+from resolver.solvers.pip.graph import Dependency, Graph
 from resolver.solvers.pip.named import add_newest, list_goals
 from resolver.solvers.pip.problem import Problem
 from resolver.solvers.pip.provided import ProvidedByConda
-from resolver.solvers.pip.reading import MetadataReader
-from resolver.solvers.pip.releases import IndexRelease, TargetIndexes
 from resolver.solvers.pip.resolving import Unsolvable, resolve
-from resolver.solvers.pip.sources import PackageSources
-from resolver.solvers.pip.wheels import Unusable
 from resolver.target import Target
-
-if TYPE_CHECKING:
-    from resolver.matrix.schema.compat_matrix import IssueRow
 
 
 class PipBuildSolver:
@@ -47,21 +37,15 @@ class PipBuildSolver:
     def __init__(
         self, request: Request, previous: Lock | None, matrix: Matrix, settings: LockSettings, client: IndexClient
     ) -> None:
-        self._build_request, self._previous, self._matrix = request.build_request, previous, matrix
-        self._settings, self._client, self._spec = settings, client, request.spec
-        pins = previous.packages if previous and not settings.upgrade else ()
-        self._kept = {pin.name: pin for pin in pins if pin.name not in settings.upgrade_packages}
-        self._reader = MetadataReader(client, request.spec, self._kept, settings.allow_build)
-        self._indexes: dict[Target, tuple[TargetIndexes, Mapping[str, IndexRelease]]] = {}
+        self._build_request, self._settings = request.build_request, settings
+        self.graphs = Graphs(request, previous, matrix, settings, client)
+        self._copies = TorchCopies(self.graphs, previous, request.build_request.wheels)
         self._precheck = Precheck(request.spec, request.build_request, matrix)
-        self._last_graph: Graph | None = None
-        self._graphs_without_torch: dict[Target, Graph] = {}
         self._named: dict[tuple[Target, tuple[Dependency, ...]], list[NamedPackage]] = {}
-        self._connected = self._prefetched = False
-        self._has_stood_in = bool(previous and _has_stand_in(previous))
+        self._prefetched = False
 
     def list_named(self, option: Option, packages: Sequence[Requirement] | None = None) -> list[NamedPackage]:
-        graph, any_build = self._get_graph(option.build, option), self._get_graph_without_torch(option)
+        graph, any_build = self.graphs.get(option.build, option), self.graphs.get_without_torch(option)
         roots = solving.list_roots(graph, self._select(packages))
         key = option.target, tuple(roots)
         if key not in self._named:
@@ -78,17 +62,19 @@ class PipBuildSolver:
         provided: ProvidedByConda | None = None,
     ) -> Solution:
         packages = self._select(packages)
-        likeliest = self._get_graph(self._list_copies(option)[0], option, provided)
+        likeliest = self.graphs.get(self._copies.list_copies(option)[0], option, provided)
         # A bounded search is apt to pass over this build, so its downloads wait until the quick checks are through.
         if not bounds:
             self._prefetch(likeliest, packages)
         self._precheck.run(option, packages, partial(self._list_releases, option))
         if bounds:
             bounded = self._make_problem(likeliest, option, packages, bounds)
-            solving.refuse_on_sight(bounded, self._get_graph_without_torch(option))
+            solving.refuse_on_sight(bounded, self.graphs.get_without_torch(option))
             self._prefetch(likeliest, packages)
-        build, findings = (option.build, []) if option.build.source.is_conda else self._find_served_copy(option, bounds)
-        problem = self._make_problem(self._get_graph(build, option, provided), option, packages, bounds)
+        build, findings = option.build, list[Finding]()
+        if not build.source.is_conda:
+            build, findings = self._copies.find_served(option, is_optional=bool(bounds))
+        problem = self._make_problem(self.graphs.get(build, option, provided), option, packages, bounds)
         solution = solving.solve(problem)
         self._refuse_changed_files(solution.pins)
         return Solution(
@@ -106,7 +92,7 @@ class PipBuildSolver:
         self, option: Option, bounds: Bounds, packages: Sequence[Requirement] | None = None
     ) -> Conflict | None:
         try:
-            resolve(self._make_problem(self._get_graph_without_torch(option), option, self._select(packages), bounds))
+            resolve(self._make_problem(self.graphs.get_without_torch(option), option, self._select(packages), bounds))
         except Conflict as found:
             return found
         except Refusal:
@@ -133,124 +119,17 @@ class PipBuildSolver:
     def _select(self, packages: Sequence[Requirement] | None) -> Sequence[Requirement]:
         return self._build_request.packages if packages is None else packages
 
-    def list_constraining(self, option: Option) -> list[IssueRow]:
-        """Return the known issues that limit a solve for this build."""
-        names = {requirement.name for requirement in self._build_request.packages}
-        return known_issues.list_constraining(
-            option.build, option.target, self._matrix, names, self._build_request.allow
-        )
-
     def _list_releases(self, option: Option, name: str) -> list[tuple[Version, Callable[[], bool]]]:
-        offers = self._get_graph(option.build, option).sources.main.list_releases(name) or ()
+        offers = self.graphs.get(option.build, option).sources.main.list_releases(name) or ()
         return [(release.version, release.has_wheel) for release in offers]
 
     def _has_wheels(self, solution: solving.PipSolution, option: Option) -> bool:
-        graph = self._get_graph(option.build, option)
+        graph = self.graphs.get(option.build, option)
         return any(solving.has_wheel(graph, dependencies) for dependencies in solution.compiled.values())
-
-    def _get_graph(self, build: Build, option: Option, provided: ProvidedByConda | None = None) -> Graph:
-        """Return the graph for one copy of a build. Only the last is kept, as each holds every release that it saw."""
-        if provided:
-            return self._make_graph(build, option, provided)
-        graph = self._last_graph
-        if graph is None or (graph.sources.build, graph.target) != (build, option.target):
-            graph = self._last_graph = self._make_graph(build, option, ProvidedByConda())
-        return graph
-
-    def _get_graph_without_torch(self, option: Option) -> Graph:
-        if option.target not in self._graphs_without_torch:
-            sources = self._get_graph(option.build, option).sources
-            self._graphs_without_torch[option.target] = make_graph_without_torch(sources)
-        return self._graphs_without_torch[option.target]
-
-    def _make_graph(self, build: Build, option: Option, provided: ProvidedByConda) -> Graph:
-        if option.target not in self._indexes:
-            indexes = TargetIndexes(self._client, option.target, self._spec, self._kept, self._list_new_extras())
-            self._indexes[option.target] = indexes, self._find_linked(indexes)
-        indexes, linked = self._indexes[option.target]
-        sources = PackageSources(indexes, self._reader, linked, build, self._matrix, provided)
-        return solving.make_graph(sources, self.list_constraining(option))
-
-    def _list_new_extras(self) -> set[tuple[str, str]]:
-        """Return each package with each extra of it that the spec asks for, and the earlier lock's did not."""
-        earlier = self._previous.spec if self._previous else {}
-        before = map(Requirement, [*earlier.get("packages", ()), *earlier.get("pip", ())])
-        return _list_extras(self._build_request.packages) - _list_extras(before)
-
-    def _find_linked(self, indexes: TargetIndexes) -> Mapping[str, IndexRelease]:
-        if not self._spec.linked:
-            return {}
-        from resolver.solvers.pip.linked import resolve_links
-
-        return resolve_links(indexes, self._reader)
-
-    def _list_copies(self, option: Option) -> list[Build]:
-        """Return the build as each source has it, in the order to try them. An earlier lock's source comes first."""
-        if option.stand_in is None:
-            return [option.build]
-        if self._previous and _has_stand_in(self._previous):
-            return [option.stand_in, option.build]
-        return [option.build, option.stand_in]
-
-    def _find_served_copy(self, option: Option, bounds: Bounds) -> tuple[Build, list[Finding]]:
-        """Return the first copy of the build that has a wheel for the target."""
-        copies = self._list_copies(option)
-        findings: list[Finding] = []
-        lacks: list[str] = []
-        for build in copies:
-            sources = self._get_graph(build, option).sources
-            try:
-                wheels = [release.wheel() for release in sources.list_releases("torch") or ()]
-            except Unreachable as failure:
-                if build.source is Source.PYPI:
-                    raise
-                if bounds and self._has_stood_in and option.stand_in is None:
-                    # PyPI stands in for that index already, so its other builds are no choice.
-                    raise MissingWheel(*failure.findings) from failure
-                findings.append(self._allow_stand_in(failure, option))
-                self._has_stood_in = True
-                continue
-            self._connected |= build.source is Source.PYTORCH
-            if any(isinstance(wheel, IndexFile) for wheel in wheels):
-                if build.source is Source.PYPI and lacks:
-                    findings.append(note("stand-in", f"PyPI's copy of the same build is taken: {lacks[0]}"))
-                return build, findings
-            where = "the main index" if build.source is Source.PYPI else sources.locate_torch_page("torch")
-            why = next((wheel.why for wheel in wheels if isinstance(wheel, Unusable)), None)
-            lacks.append(f"on {where}, torch {build} {why}" if why else f"{where} has no torch {build}")
-            if not wheels and self._was_locked(build):
-                hint = "Check the index's address and your access to it. To choose afresh, delete the lock."
-                raise Outage(error("index-failed", f"{lacks[-1]}, though the lock took it from there", hint))
-        if findings:
-            raise Outage(*(error("index-failed", finding.message, lacks[0]) for finding in findings))
-        raise MissingWheel(
-            error("no-wheel", "; ".join(lacks), "Check the index's address, `python` and `exclude-newer`.")
-        )
-
-    def _was_locked(self, build: Build) -> bool:
-        previous = self._previous
-        return previous is not None and (previous.torch, previous.build["source"]) == (str(build), build.source)
-
-    def _allow_stand_in(self, failure: Unreachable, option: Option) -> Finding:
-        """Raise, unless PyPI's copy may stand in for an index that cannot be connected to."""
-        cause = failure.findings[0]
-        if option.stand_in and self._previous is None and not self._connected:
-            message = f"{cause.message}; PyPI's copy of torch {option.build} is taken instead"
-            return warning("stand-in", message, "Later locks keep this source. `wheels: pypi` makes it your choice.")
-        if self._build_request.wheels == "pytorch":
-            hint = "`wheels: pytorch` never falls back to PyPI."
-        elif option.stand_in:
-            hint = "A later lock never changes its source unasked. `wheels: pypi` takes PyPI's copy of the same build."
-        else:
-            hint = (
-                f"Only that index has torch {option.build}. Set ENVRESOLVE_TORCH_INDEX_URL to a mirror, "
-                "or choose among PyPI's builds with `wheels: pypi`."
-            )
-        raise Outage(cause._replace(hint=hint)) from failure
 
     def _refuse_changed_files(self, pins: Sequence[PipPin]) -> None:
         for pin in pins:
-            kept = self._kept.get(pin.name)
+            kept = self.graphs.kept.get(pin.name)
             if kept is None or kept.sha256 == pin.sha256 or not pin.url.startswith("http"):
                 continue
             # Hosts move, so a file is known by its name. PyPI's repacked copy can share it with the index's.
@@ -259,12 +138,3 @@ class PipBuildSolver:
                 raise Outage(
                     error("wrong-hash", message, f"If you trust the new file, run with `--upgrade-package {pin.name}`.")
                 )
-
-
-def _has_stand_in(lock: Lock) -> bool:
-    return lock.spec.get("wheels") == "auto" and lock.build["source"] == Source.PYPI
-
-
-def _list_extras(requirements: Iterable[Requirement]) -> set[tuple[str, str]]:
-    dependencies = map(Dependency.from_requirement, requirements)
-    return {(dependency.name, extra) for dependency in dependencies for extra in dependency.extras}

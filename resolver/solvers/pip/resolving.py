@@ -10,6 +10,7 @@ from functools import partial
 from packaging.version import Version
 
 from resolver.findings import LazyConflict
+from resolver.matrix.extensions import load_extensions
 from resolver.solvers.pip import first_pass
 from resolver.solvers.pip.answer import Answer, WrongAnswer, check_answer
 from resolver.solvers.pip.clash import Clash, Proof, find_clash
@@ -26,6 +27,7 @@ class Unsolvable(LazyConflict):
         super().__init__(partial(explain_conflict, clash, problem))
         self.problem, self.clash, self._proof = problem, clash, proof
         self.needs_other_torch = clash.name == "torch" or _is_for_other_build(clash, problem)
+        self.holds_for_any_build = proof is not None and not _may_depend_on_build(proof, problem)
         origins = {step.list_chain()[0].need.name for step in clash.steps if step.parent}
         self.packages = tuple(sorted((origins or {clash.name}) - {"torch"}))
 
@@ -33,6 +35,18 @@ class Unsolvable(LazyConflict):
         """Return the failure in terms of these releases. They work together, so what departs from them is to blame."""
         problem = replace(self.problem, locked=locked)
         return Unsolvable(problem, find_clash(self._proof, problem) if self._proof else self.clash)
+
+
+def _may_depend_on_build(proof: Proof, problem: Problem) -> bool:
+    """Return whether another build could change one of the proof's facts. Any release may be unavailable by a rule."""
+    sources = problem.graph.sources
+    if proof.unavailable or sources.provided.versions:
+        return True
+    names = {need.name for need in proof.roots} | {need.name for _, needs in proof.needs.values() for need in needs}
+    limited = (constraint.dependency.name for constraint in problem.graph.constraints)
+    if any(name in sources.matrix.index_only for name in names):
+        return True
+    return not names.isdisjoint([*sources.whole_family, *load_extensions().by_name, *limited])
 
 
 def _is_for_other_build(clash: Clash, problem: Problem) -> bool:
