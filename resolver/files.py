@@ -57,12 +57,15 @@ def read_if_text(path: Path) -> str | None:
 
 
 def write_all(contents: Mapping[Path, bytes], *, durable: bool = True) -> None:
-    """Replace each file atomically. All are staged before the first is replaced, so a full disk changes none."""
+    """Replace each file atomically. All are staged before the first is replaced, so a full disk changes none.
+
+    A file that is not `durable` is a cache's. It is not synced, and neither a link in its place nor its mode is kept.
+    """
     staged: dict[Path, Path] = {}
     path = None
     try:
         for path, data in contents.items():
-            real = Path(os.path.realpath(path))
+            real = Path(os.path.realpath(path)) if durable else path
             real.parent.mkdir(parents=True, exist_ok=True)
             staged[real] = real.with_name(f".{real.name[:100]}.{os.getpid()}-{os.urandom(4).hex()}.tmp")
             with staged[real].open("xb") as stream:
@@ -70,7 +73,7 @@ def write_all(contents: Mapping[Path, bytes], *, durable: bool = True) -> None:
                 if durable:
                     stream.flush()
                     os.fsync(stream.fileno())
-            with contextlib.suppress(FileNotFoundError):
+            if durable and real.exists():
                 staged[real].chmod(stat.S_IMODE(real.stat().st_mode))
         for path in list(staged):
             staged[path].replace(path)
