@@ -22,18 +22,24 @@ from resolver.plan.wheels import PipBuildSolver
 from resolver.project.request import Request
 from resolver.solvers.conda.channels import locate_channels
 from resolver.solvers.conda.flavours import ChannelBuilds
-from resolver.solvers.conda.named import describe_named, find_cap, require_bound
+from resolver.solvers.conda.named import describe_named, explain_other_python, find_cap, require_bound
 from resolver.solvers.conda.repository import Repository
 from resolver.solvers.conda.requirements import CondaRequirement, make_match_spec
 from resolver.solvers.conda.routing import Fits, Router, Routes
 from resolver.solvers.conda.solving import CondaSolution, CondaSolver
-from resolver.solvers.named import Bounds, NamedPackage, Obstacles, sort_named
+from resolver.solvers.named import KEY_HINTS, Bounds, NamedPackage, Obstacles, sort_named
 from resolver.solvers.pip.graph import Dependency
 from resolver.solvers.pip.provided import ProvidedByConda
 from resolver.solvers.pip.resolving import Unsolvable
 
 # How many of pip's needs conda is solved again for.
 _MOST_MISSES = 20
+
+
+class _OtherPython(Conflict):
+    """The releases that are sought of a named package are all for another Python."""
+
+    holds_for_any_build = True
 
 
 class CondaBuildSolver:
@@ -65,8 +71,7 @@ class CondaBuildSolver:
         self._routes: dict[tuple[str, bool], Routes] = {}
 
     def list_named(self, option: Option) -> list[NamedPackage]:
-        is_conda = option.build.source.is_conda
-        routes = self._routes.get((str(option.build), is_conda)) or self._route_packages(option, not is_conda, None)
+        routes = self._get_routes(option) or self._route_packages(option, not option.build.source.is_conda, None)
         named = [
             describe_named(name, needed, self._kept.get(needed.name), option.target.interpreter, self._repository)
             for name, needed in routes.named.items()
@@ -77,6 +82,7 @@ class CondaBuildSolver:
 
     def solve(self, option: Option, bounds: Bounds) -> Solution:
         self._settings.progress(f"Solving conda's packages for torch {option.build}")
+        self._refuse_other_python(option, bounds)
         solver = self._make_solver(option)
         routes, requirements, conda_solution = self._solve_conda_alone(option, solver, bounds)
         packages = [*routes.pip, *self._spec.pip]
@@ -113,6 +119,8 @@ class CondaBuildSolver:
         return replace(solution, option=option, findings=findings, conda=conda_solution.pins, versions=versions)
 
     def list_obstacles(self, failure: Conflict, name: str, version: Version, chosen: Solution) -> Obstacles:
+        if isinstance(failure, _OtherPython):
+            return Obstacles((failure.findings[0].message,), failure.findings[0].hint)
         named = self._routes[str(chosen.option.build), chosen.option.build.source.is_conda].named
         if name in named:
             packages = {needed.name for needed in named.values()}
@@ -141,6 +149,15 @@ class CondaBuildSolver:
             raise MissingWheel(*broken.findings)
         raise failure.blame(*_list_blamed(routes, requirements, solver))
 
+    def _refuse_other_python(self, option: Option, bounds: Bounds) -> None:
+        """Tell this common failure from the records, since explaining a failed solve takes many more."""
+        python = option.target.interpreter
+        # Until the build has solved, a package without a build for this Python may yet come from PyPI.
+        routes = self._get_routes(option)
+        for name, needed in routes.named.items() if routes else ():
+            if name in bounds and (why := explain_other_python(needed.name, bounds[name], python, self._repository)):
+                raise _OtherPython(error("conflict", f"{name} {why}", KEY_HINTS["python"])).blame(name)
+
     def _require_bounds(self, routes: Routes, bounds: Bounds) -> list[CondaRequirement]:
         return [
             require_bound(name, needed.name, bounds[name], self._repository)
@@ -160,6 +177,9 @@ class CondaBuildSolver:
         if own is None or (isinstance(own, Unsolvable) and own.clash.name in routes.named):
             return None
         return self._add_channel_reasons(own, routes)
+
+    def _get_routes(self, option: Option) -> Routes | None:
+        return self._routes.get((str(option.build), option.build.source.is_conda))
 
     def _make_solver(self, option: Option) -> CondaSolver:
         return CondaSolver(self._repository, self.flavours, self._matrix, option.build, option.target, self._kept)

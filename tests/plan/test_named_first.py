@@ -240,3 +240,25 @@ def test_conda_names_the_key_that_holds_a_package(forge, conda):
     assert "`exclude-newer` allows nothing after bydate 1" in told
     refused = conda("--out", "other", packages=["bydate>=2"], exclude_newer="2026-01-01")
     assert "A later `exclude-newer`" in refused.finding("conflict")
+
+
+@pytest.mark.parametrize("torch", ["2.9.1", ">=2.8,<2.10"])
+def test_a_conda_build_may_name_its_python_by_the_abi_alone(forge, conda, torch):
+    forge.add_python("3.12.1")
+    forge.add("array", "1", "py311h0_0", "python", "python_abi 3.11.* *_cp311")
+    forge.add("array", "2", "py312h0_0", "python", "python_abi 3.12.* *_cp312")
+    result = conda(torch=torch, packages=["array"])
+    assert (result.pins["pytorch"], result.pins["array"]) == ("2.9.1", "1")
+    told = result.finding("older-package")
+    assert "array 1 is locked, because 2 needs python_abi 3.12.* *_cp312, and the lock is for Python 3.11" in told
+    assert "Another `python` lifts this" in told
+    assert list_warnings(result) == []
+
+
+def test_a_package_that_conda_has_only_for_another_python_still_decides_torch(index, forge, conda):
+    forge.add_python("3.12.1")
+    forge.add("serve", "2", "py312h0_0", "python", "python_abi 3.12.* *_cp312")
+    index.add("serve", "1", "torch")
+    index.add("serve", "2", "torch<2.9")
+    result = conda(packages=["serve"])
+    assert (result.pins["pytorch"], result.pins["serve"]) == ("2.8.0", "2")

@@ -10,6 +10,9 @@ from resolver.solvers.conda.repository import Repository, accepts, parse_needed_
 from resolver.solvers.conda.requirements import CondaRequirement
 from resolver.solvers.named import KEY_HINTS
 
+# In rattler's tree: a list of build strings, and a label such as (A) that a later branch refers to.
+_NOISE = re.compile(r'\[build="[^"]*"\]|\([A-Z]+\) ')
+
 
 def explain_conflict(
     requirements: Sequence[CondaRequirement],
@@ -53,7 +56,7 @@ def _extract_first_chain(account: str, repository: Repository, virtual: Mapping[
     for line in account.splitlines():
         if steps and line.find("─") <= depth:
             break
-        text, depth = re.sub(r'\[build="[^"]*"\]', "", line).lstrip(" │├└─"), line.find("─")
+        text, depth = _NOISE.sub("", line).lstrip(" │├└─"), line.find("─")
         if match := re.match(r"(.+) would (require|constrain)$", text):
             steps.append(f"{match[1].split(' | ')[0]} {'needs' if match[2] == 'require' else 'allows only'}")
         elif steps and (match := re.match(r"(.+?)(?: or \d+ other .*)?, (?:for which|which) (.*)", text)):

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 from packaging.version import Version
 
+from resolver.findings import join_words
 from resolver.lock.conda import CondaPin, parse_release
 from resolver.matrix.conda_names import to_spec_name
 from resolver.solvers.conda.repository import Record, Repository, accepts, parse_needed_name
@@ -21,14 +22,15 @@ def describe_named(
     """Describe a package that comes from the channels. `name` is the spec's for it."""
     matching = repository.list_matching(requirement.spec)
     final = [record for record in matching if not _is_prerelease(record)]
-    own_python = repository.list_matching(next(require_python(python)).spec)[:1]
+    own_python = _find_python(python, repository)
+    any_python = {package: repository.list_records(package) for package in own_python}
     newest = next((record for record in final if _runs_on(record, own_python)), None)
-    elsewhere = next((record for record in final if _runs_on(record, repository.list_records("python"))), None)
+    elsewhere = next((record for record in final if _runs_on(record, any_python)), None)
     same = (record for record in matching if kept and str(record.version) == kept.version)
     locked = next((record for record in same if _runs_on(record, own_python)), None)
     goal = locked or newest
     late = [record for record in repository.list_late(requirement.name) if accepts(requirement.spec, record)]
-    needs = [spec for spec in goal.depends if parse_needed_name(spec) != "python"] if goal else []
+    needs = [spec for spec in goal.depends if parse_needed_name(spec) not in own_python] if goal else []
     return NamedPackage(
         name,
         _get_release([goal]),
@@ -64,9 +66,29 @@ def find_cap(package: str, version: Version, dependents: Iterable[CondaPin], rep
     return None
 
 
-def _runs_on(record: Record, pythons: Iterable[Record]) -> bool:
-    specs = [spec for spec in record.depends if parse_needed_name(spec) == "python"]
-    return not specs or any(all(accepts(spec, python) for spec in specs) for python in pythons)
+def explain_other_python(package: str, bound: Bound, python: Python, repository: Repository) -> str | None:
+    """Return what the newest release within the bound asks of Python, if none within it is for the target's."""
+    own_python = _find_python(python, repository)
+    records = [each for each in repository.list_records(package) if bound.accepts(parse_release(str(each.version)))]
+    if not records or any(_runs_on(record, own_python) for record in records):
+        return None
+    needs = join_words(_list_unmet(records[0], own_python))
+    return f"{records[0].version} needs {needs}, and the lock is for Python {python}"
+
+
+def _find_python(python: Python, repository: Repository) -> Mapping[str, Sequence[Record]]:
+    """Return the records of `python` and `python_abi` for the target. A build may name its Python by either."""
+    return {each.name: repository.list_matching(each.spec) for each in require_python(python)}
+
+
+def _runs_on(record: Record, pythons: Mapping[str, Sequence[Record]]) -> bool:
+    return not _list_unmet(record, pythons)
+
+
+def _list_unmet(record: Record, pythons: Mapping[str, Sequence[Record]]) -> list[str]:
+    """Return the record's needs of Python that none of these records meets."""
+    needs = (spec for spec in record.depends if parse_needed_name(spec) in pythons)
+    return [spec for spec in needs if not any(accepts(spec, each) for each in pythons[parse_needed_name(spec)])]
 
 
 def _get_release(records: Iterable[Record | None]) -> Version | None:
