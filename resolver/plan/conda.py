@@ -151,10 +151,11 @@ class CondaBuildSolver:
 
     def _refuse_other_python(self, option: Option, bounds: Bounds) -> None:
         """Tell this common failure from the records, since explaining a failed solve takes many more."""
-        python = option.target.interpreter
-        # Until the build has solved, a package without a build for this Python may yet come from PyPI.
-        routes = self._get_routes(option)
-        for name, needed in routes.named.items() if routes else ():
+        routes, python = self._get_routes(option), option.target.interpreter
+        if routes is None:
+            # Until the build has solved, a package without a build for this Python may yet come from PyPI.
+            return
+        for name, needed in routes.named.items():
             if name in bounds and (why := explain_other_python(needed.name, bounds[name], python, self._repository)):
                 raise _OtherPython(error("conflict", f"{name} {why}", KEY_HINTS["python"])).blame(name)
 
