@@ -1,4 +1,4 @@
-"""The kinds of value and row that both data files use."""
+"""The kinds of value and row that several data files use."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
+from packaging.version import Version
 from pydantic import AfterValidator, ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
@@ -55,6 +56,15 @@ Day = Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\d$")]
 Variant = Annotated[str, Field(pattern=f"^({WHEEL_VARIANT}|mps)$")]
 Range = Annotated[
     str, validate_with(SpecifierSet), _require_pattern(r"(?s)(?!.*===).*[0-9].*", "a range, such as >=2.8")
+]
+#: Ranges joined by `|`, any of which will do.
+Ranges = Annotated[str, validate_with(lambda text: list(map(SpecifierSet, text.split("|"))))]
+VersionText = Annotated[str, validate_with(Version), Field(json_schema_extra={"type": ["string", "number"]})]
+#: A name and a range, with no extra or marker.
+Need = Annotated[
+    str,
+    validate_with(Requirement),
+    _require_pattern(r"[a-z0-9-]+([<>=!~][<>=!~\w.,*+]+)?", "a name in lower case and a range, such as numpy<2"),
 ]
 Pins = Annotated[str, validate_with(lambda text: list(map(Requirement, text.split())))]
 PackageName = Annotated[str, AfterValidator(lambda name: canonicalize_name(name, validate=True))]
