@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import NotRequired, TypedDict
+from typing import NotRequired
+
+from typing_extensions import TypedDict
 
 from resolver.matrix.schema.rows import Day, Format, Need, PackageName, Range, Row, VersionText
 
