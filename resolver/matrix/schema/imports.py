@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from typing import NotRequired
 
-from typing_extensions import TypedDict
-
-from resolver.matrix.schema.rows import Day, Format, Need, PackageName, Range, Row, VersionText
+from resolver.matrix.schema.rows import Day, Format, Need, PackageName, Range, Ranges, Row, VersionText
 
 
 class FoundNeedRow(Row):
@@ -15,25 +13,30 @@ class FoundNeedRow(Row):
     requires: Need
     #: Whether the needed package must be installed although no metadata asks for it.
     adds: NotRequired[bool]
+    #: The releases of torch beside which it has this need. Without the key, all.
+    torch: NotRequired[Ranges]
     #: The error that the package gave without it.
     failure: str
 
 
-# `with` is a keyword, so this part of the row cannot be a class.
-_RunSettings = TypedDict("_RunSettings", {"with": NotRequired[list[str]]})
-
-
-class RunRow(Row, _RunSettings):
+class RunRow(Row):
     version: VersionText
     torch: VersionText
+    #: What it ran with beyond its metadata, each with the error that this mended.
+    remedies: NotRequired[dict[Need, str]]
+    #: Those of the remedies that nothing had installed.
+    added: NotRequired[list[PackageName]]
+    #: The error that nothing mended.
     failure: NotRequired[str]
-    #: Whether its dependencies were those of the day of its release.
-    dated: NotRequired[bool]
+    #: The package fixed by the torch build, such as torchaudio==2.9.1, that the error points at.
+    culprit: NotRequired[Need]
 
 
 class ImportedRow(Row):
+    oldest: VersionText
     newest: VersionText
     needs: list[FoundNeedRow]
+    #: What was run. The needs of every other release from `oldest` to `newest` are inferred.
     runs: list[RunRow]
 
 
