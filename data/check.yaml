@@ -4,6 +4,7 @@
 format: 1
 
 sources:
+  python: "What's New In Python 3.12, on venv"
   test-infra: pytorch/test-infra at 61a77570, s3_management/manage_v2.py and update_dependencies.py
   pypi: The projects' file lists and metadata on PyPI, 2026-12-25
   builder: pytorch/builder, conda/
@@ -58,6 +59,9 @@ constrained:
   - {package: flash-attn, pinned: warning, open: warning, evidence: reported, source: [exports]}
 
 # The releases of a package that a known issue about it does not touch, beside these releases of torch.
+# What a new virtual environment holds, and the first Python on which it does not.
+seeded: {packages: {setuptools: "3.12"}, evidence: documented, source: [python]}
+
 spared:
   - {issue: flash-attn-glibc, package: flash-attn, versions: "<2.8", torch: "<2.7", evidence: reported, source: [flash-attn]}
 

@@ -25,6 +25,7 @@ sources:
   pypi: Deduced from PyPI's wheels, which are the index's own builds repacked
   users: Index listings and architecture lists that users have printed
   cuda-notes: NVIDIA, CUDA Toolkit 13.2 Update 2 Release Notes
+  cuda-129: "CUDA 12.9's release notes, as quoted in cupy/cupy#9124"
   cuda-compat: NVIDIA, CUDA Compatibility
   drivers: NVIDIA, CUDA Toolkit, Driver, and Architecture Matrix
   cudnn: NVIDIA, cuDNN Support Matrix for 7.6.0, 8.0.3, 8.2.2, 8.4.0, 8.5.0, 8.9.6, 9.0.0, 9.5.1 and 9.10.2
@@ -44,7 +45,7 @@ sources:
 # NVIDIA gives no Windows number from CUDA 13 on, so the Linux driver's branch stands in.
 toolkits:
   - {cuda: 9.2,  linux: 396.26,    windows: 397.44, evidence: documented, source: [cuda-notes]}
-  - {cuda: 10.0, linux: 410.48,    windows: 410,    evidence: reported,   source: [drivers]}
+  - {cuda: 10.0, linux: 410.48,    windows: 411.31, evidence: documented, source: [cuda-notes]}
   - {cuda: 10.1, linux: 418.39,    windows: 418.96, evidence: documented, source: [cuda-notes]}
   - {cuda: 10.2, linux: 440.33,    windows: 441.22, evidence: documented, source: [cuda-notes]}
   - {cuda: 11.0, linux: 450.51.05, windows: 451.48, evidence: documented, source: [cuda-notes]}
@@ -97,9 +98,9 @@ generations:
   - {name: Ada,       capabilities: [8.9], first_cuda: 11.8, first_driver: 520, evidence: documented, source: [drivers]}
   - {name: Hopper,    capabilities: [9.0], first_cuda: 11.8, first_driver: 520, evidence: documented, source: [drivers]}
   - {name: Blackwell, capabilities: [10.0, 12.0], first_cuda: 12.8, first_driver: 570, evidence: documented, source: [drivers]}
-  # The later Blackwells probably need CUDA 12.9 and driver 580. No source confirms it, so the generation's limits stand.
-  - {name: Blackwell, capabilities: [10.3], first_cuda: 12.8, first_driver: 570, evidence: reported, source: [drivers]}
-  - {name: Blackwell, capabilities: [12.1], first_cuda: 12.8, first_driver: 570, platform: linux-aarch64, evidence: reported, source: [drivers]}
+  # CUDA 12.9 added the later Blackwells. That their first driver is its own is deduced.
+  - {name: Blackwell, capabilities: [10.3], first_cuda: 12.9, first_driver: 575, evidence: reported, source: [cuda-129]}
+  - {name: Blackwell, capabilities: [12.1], first_cuda: 12.9, first_driver: 575, platform: linux-aarch64, evidence: reported, source: [cuda-129]}
   - {name: Rubin,     capabilities: [10.7], first_cuda: 13.4, first_driver: 615, evidence: reported, source: [users]}
   - {name: Maxwell,   capabilities: [5.3], first_cuda: 6.5, last_cuda: 12, jetson: true, exact_until: 13.2, platform: linux-aarch64, evidence: documented, source: [drivers, torch-cuda]}
   - {name: Pascal,    capabilities: [6.2], first_cuda: 8.0, last_cuda: 12, jetson: true, exact_until: 13.2, platform: linux-aarch64, evidence: documented, source: [drivers, torch-cuda]}
@@ -340,7 +341,7 @@ index_cudnn:
   - {variants: [cu126], torch: ">=2.8,<2.15", version: 9.10.2.21, evidence: documented, source: [release-md]}
   - {variants: [cu128], torch: "==2.7.*", version: 9.7.1.26, evidence: documented, source: [release-md]}
   - {variants: [cu128], torch: ">=2.8,<2.11", version: 9.10.2.21, evidence: documented, source: [release-md]}
-  - {variants: [cu128], torch: "==2.11.*", version: 9.17.1.4, evidence: documented, source: [release-md]}
+  - {variants: [cu128], torch: "==2.11.*", version: 9.19.0.56, evidence: reported, source: [users]}
   - {variants: [cu129], torch: "==2.8.*", version: 9.10.2.21, evidence: documented, source: [release-md]}
   - {variants: [cu130], torch: "==2.9.*", version: 9.13.0.50, evidence: documented, source: [release-md]}
   - {variants: [cu130], torch: "==2.10.*", version: 9.15.1.9, evidence: documented, source: [release-md]}
@@ -402,17 +403,24 @@ index_only: [pytorch-triton, pytorch-triton-rocm, pytorch-triton-xpu, triton-roc
 
 # A release that requires a torch in its own metadata is paired by that (pypi_companions, below).
 # `pairs` covers the rest. `cpu_wheel_fits` names the releases whose CPU wheel is right beside any variant.
+# At import, the releases in `checks_major` compare only the major of their CUDA with torch's, and those in
+# `checks_minor` the minor too. Both were read from `_check_cuda_version` in the wheels; torchcodec 1.0 was run.
 companions:
   torchvision:
+    checks_major: ">=0.16"
+    checks_minor: ">=0.13,<0.16"
     pairs:
       - {version: "==0.9.2", torch: "==1.8.2", evidence: documented, source: [previous]}
   torchaudio:
     cpu_wheel_fits: "<0.10"
+    checks_major: ">=2.11.1"
+    checks_minor: ">=0.13,<2.11.1"
     pairs:
       - {version: "==0.8.2", torch: "==1.8.2", evidence: documented, source: [previous]}
       - {version: "==2.11.0", torch: ">=2.11", evidence: documented, source: [test-infra, audio]}
   torchcodec:
     cpu_wheel_fits: ">=0"
+    checks_major: ">=1"
     pairs:
       - {version: "==0.0.3", torch: "==2.4.*", evidence: documented, source: [torchcodec]}
       - {version: "==0.1.*", torch: "==2.5.*", evidence: documented, source: [torchcodec]}
@@ -423,8 +431,8 @@ companions:
       - {version: "==0.10.*", torch: "==2.10.*", evidence: documented, source: [torchcodec]}
       - {version: "==0.11.*", torch: "==2.11.*", evidence: documented, source: [torchcodec]}
       - {version: ">=0.12,<0.18", torch: ">=2.11", evidence: documented, source: [torchcodec]}
-      # The table stops short of 1.0, whose wheel is built for the CUDA 13.2 of torch 2.15 and later.
-      - {version: "==1.0.*", torch: ">=2.15", evidence: reported, source: [pypi]}
+      # The table stops short of 1.0. It loads beside 2.14.0, and its true floor may be lower.
+      - {version: "==1.0.*", torch: ">=2.14", evidence: reported, source: [pypi]}
 
 # ------------------------------------------------------------------------------------------------
 # Known issues
@@ -550,7 +558,7 @@ issues:
     evidence: documented
   - id: setuptools-distutils
     effect: constrain
-    when: {torch: "<1.11"}
+    when: {torch: ">=1.9,<1.11"}
     constraints: ["setuptools<=59.5.0"]
     symptom: beside setuptools 59.6 or later, torch.utils.tensorboard fails because distutils has no `version`
     way_out: Use torch 1.11 or later for a newer setuptools.
@@ -558,7 +566,7 @@ issues:
     evidence: reported
   - id: setuptools-packaging
     effect: constrain
-    when: {torch: ">=1.13,<2.2"}
+    when: {torch: ">=1.8,<2.2"}
     constraints: ["setuptools<70"]
     symptom: beside setuptools 70 or later, torch.utils.cpp_extension cannot import `packaging`
     way_out: Use torch 2.2 or later for a newer setuptools.
@@ -585,6 +593,14 @@ issues:
     way_out: Use a later rebuild, or an older base image.
     references: ["conda-forge/pytorch-cpu-feedstock#350", "conda-forge/pytorch-cpu-feedstock#355"]
     evidence: documented
+  # Read from PyPI's wheels. The index's builds of these releases are taken to be the same.
+  - id: executable-stack-wheels
+    effect: warn
+    when: {torch: ">=1.10,<1.13", sources: [pypi, pytorch], platforms: [linux-64], glibc: ">=2.41"}
+    symptom: import fails with "cannot enable executable stack", which libtorch_cpu.so asks for
+    way_out: Use torch 1.13 or later or an older base image, or set GLIBC_TUNABLES=glibc.rtld.execstack=2.
+    references: ["conda-forge/pytorch-cpu-feedstock#350"]
+    evidence: wheel
   - id: two-nccl
     effect: constrain
     when: {cuda: ">=11", sources: [pypi, pytorch], platforms: [linux-64, linux-aarch64]}
@@ -641,14 +657,45 @@ issues:
     evidence: documented
   - id: cublas-concurrent-streams
     effect: warn
-    when: {torch: "<2.13", cuda: ">=12.8,<=13.0", capabilities: [10.0, 10.3, 10.7, 11.0]}
+    when: {torch: "<2.12", cuda: ">=12.8,<=13.0", capabilities: [10.0, 10.3, 10.7, 11.0]}
     symptom: with concurrent streams, one matmul algorithm of cuBLAS 12.8 to 13.0.2 silently gives wrong results
+    way_out: Use torch 2.12+cu130 or later, which can have cuBLAS 13.1.1.3.
+    references: ["#178333", "#179758"]
+    evidence: documented
+  - id: cublas-concurrent-streams-212
+    effect: constrain
+    when: {torch: "==2.12.*", variants: [cu130], sources: [pypi, pytorch], capabilities: [10.0, 10.3, 10.7, 11.0]}
+    constraints: ["nvidia-cublas>=13.1.1.3"]
+    symptom: with concurrent streams, one matmul algorithm of cuBLAS before 13.1.1.3 silently gives wrong results
+    way_out: Keep cuBLAS at 13.1.1.3, the newest that this torch allows.
+    references: ["#178333", "#179758"]
+    evidence: documented
+  - id: cublas-concurrent-streams-conda
+    effect: warn
+    when: {torch: "==2.12.*", variants: [cu130], sources: [conda-forge], capabilities: [10.0, 10.3, 10.7, 11.0]}
+    symptom: with concurrent streams, one matmul algorithm of cuBLAS before 13.1.1.3 silently gives wrong results
     way_out: Use torch 2.13+cu130 or later, which has cuBLAS 13.1.1.3.
     references: ["#178333", "#179758"]
     evidence: documented
+  # That these two builds have CUDA 13.2.1 is deduced.
+  - id: cublas-nvfp4-scale
+    effect: warn
+    when: {torch: ">=2.13,<2.14.1", variants: [cu132], capabilities: [10.0, 10.3, 10.7, 11.0, 12.0, 12.1]}
+    only_if: you multiply matrices in NVFP4
+    symptom: the cuBLAS of CUDA 13.2.1 can ignore the scale, and silently give wrong results
+    way_out: Use torch 2.14.1 or later, which has CUDA 13.2.2.
+    references: ["#196351"]
+    evidence: documented
+  - id: cu128-later-blackwell
+    effect: warn
+    when: {variants: [cu128], capabilities: [10.3, 12.1]}
+    symptom: its own kernels run, but CUDA 12.8's run-time compiler does not know this GPU, so what is compiled at run time fails
+    way_out: Use a build for CUDA 12.9 or later.
+    references: ["cupy/cupy#9124"]
+    evidence: reported
   - id: cublas-concurrent-streams-cu129
     effect: warn
-    when: {torch: ">=2.13", variants: [cu129], capabilities: [10.0, 10.3, 10.7, 11.0]}
+    when: {torch: ">=2.12", variants: [cu129], capabilities: [10.0, 10.3, 10.7, 11.0]}
     symptom: with concurrent streams, one matmul algorithm of CUDA 12.9's cuBLAS silently gives wrong results
     way_out: Use the cu130 build, which has cuBLAS 13.1.1.3.
     references: ["#178333", "#179758"]

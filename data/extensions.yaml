@@ -160,7 +160,8 @@ extensions:
       - {version: ">=0.2,<0.2.2", cuda: [11], accelerators: [cuda], evidence: wheel, source: [pypi]}
       - {version: "<0.2", torch: "<2.1", cuda: [11], accelerators: [cuda], evidence: reported, source: [pypi]}
     floors:
-      - {version: ">=0", capability: 7.0, evidence: documented, source: [vllm]}
+      - {version: ">=0.20", capability: 7.5, evidence: documented, source: [vllm, pypi]}
+      - {version: "<0.20", capability: 7.0, evidence: documented, source: [vllm]}
     wheels:
       - version: ">=0.20"
         cuda: "==12.*"
@@ -184,12 +185,13 @@ extensions:
         evidence: reported
         source: [in-use]
 
-  # One wheel holds a library for each CUDA version, and takes the nearest of torch's major.
+  # One wheel holds a library for each CUDA version, which binaries.yaml lists. ROCm's come with 0.49, and XPU's with 0.48.
   bitsandbytes:
     modules: [bitsandbytes]
     releases:
-      - {version: ">=0.48", cuda: [11, 12, 13], evidence: wheel, source: [pypi]}
-      - {version: ">=0.43,<0.48", cuda: [11, 12], evidence: wheel, source: [pypi]}
+      - {version: ">=0.49", cuda: [11, 12, 13], evidence: wheel, source: [pypi]}
+      - {version: ">=0.48,<0.49", cuda: [11, 12, 13], accelerators: [cuda, xpu, cpu, mps], evidence: wheel, source: [pypi]}
+      - {version: ">=0.36.0.post2,<0.48", cuda: [11, 12], accelerators: [cuda, cpu, mps], evidence: wheel, source: [pypi]}
     floors:
       - {version: ">=0.50", capability: 6.0, evidence: documented, source: [bitsandbytes]}
 

@@ -121,6 +121,7 @@ cards:
             GTX 750 Ti, GTX 750, GTX 960M, GTX 950M]
     evidence: documented
     source: [nvidia]
+  # NVIDIA's page gives 5.2 for the Quadro M620, and its chip says 5.0. Code for the lower runs on either.
   - {capability: 5.0, names: [M10, Quadro M1200, Quadro M620, GTX 850M, GTX 745, 940MX, 940M, 930MX, 840M, MX130, MX110], evidence: reported, source: [chips]}
   - {capability: 3.7, names: [K80], evidence: reported, source: [chips]}
   - capability: 3.5

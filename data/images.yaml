@@ -110,11 +110,11 @@ tools:
 devel:
   - image: 'nvidia/cuda:{toolkit}-devel-ubuntu22.04'
     toolkits: {cu117: 11.7.1, cu118: 11.8.0, cu121: 12.1.1, cu124: 12.4.1, cu126: 12.6.3, cu128: 12.8.1, cu129: 12.9.1,
-               cu130: 13.0.3, cu132: 13.2.1}
+               cu130: 13.0.3, cu132: 13.2.2}
     evidence: reported
     source: [cog]
   - image: 'nvidia/cuda:{toolkit}-devel-ubuntu24.04'
-    toolkits: {cu126: 12.6.3, cu128: 12.8.1, cu129: 12.9.1, cu130: 13.0.3, cu132: 13.2.1, cu134: 13.4.2}
+    toolkits: {cu126: 12.6.3, cu128: 12.8.1, cu129: 12.9.1, cu130: 13.0.3, cu132: 13.2.2, cu134: 13.4.2}
     evidence: reported
     source: [cog, in-use]
   - image: 'nvidia/cuda:{toolkit}-devel-ubuntu20.04'

@@ -3,6 +3,254 @@ format: 1
 date: 2026-12-29
 torch: [2.0.1, 2.1.2, 2.2.2, 2.3.1, 2.4.1, 2.5.1, 2.6.0, 2.7.1, 2.8.0, 2.9.1, 2.10.0, 2.11.0, 2.12.1, 2.13.0, 2.14.1, 2.15.0, 2.16.0]
 packages:
+  accelerate:
+    oldest: 1.12.0
+    newest: 1.16.0
+    needs: []
+    runs:
+    - {version: 1.12.0, torch: 2.0.1}
+    - {version: 1.12.0, torch: 2.16.0}
+    - {version: 1.14.0, torch: 2.0.1}
+    - {version: 1.14.0, torch: 2.5.1}
+    - {version: 1.15.0, torch: 2.0.1}
+    - {version: 1.15.0, torch: 2.5.1}
+    - {version: 1.16.0, torch: 2.6.0}
+    - {version: 1.16.0, torch: 2.7.1}
+    - {version: 1.16.0, torch: 2.15.0}
+    - {version: 1.16.0, torch: 2.16.0}
+  bitsandbytes:
+    oldest: 0.49.0
+    newest: 0.51.0
+    needs: []
+    runs:
+    - {version: 0.49.0, torch: 2.3.1}
+    - {version: 0.49.0, torch: 2.4.1}
+    - {version: 0.49.0, torch: 2.9.1}
+    - {version: 0.49.0, torch: 2.16.0}
+    - {version: 0.49.1, torch: 2.3.1}
+    - {version: 0.49.2, torch: 2.3.1}
+    - {version: 0.50.0, torch: 2.4.1}
+    - {version: 0.50.0, torch: 2.5.1}
+    - {version: 0.50.1, torch: 2.4.1}
+    - {version: 0.50.1, torch: 2.5.1}
+    - {version: 0.50.2, torch: 2.4.1}
+    - {version: 0.50.2, torch: 2.5.1}
+    - {version: 0.51.0, torch: 2.6.0}
+    - {version: 0.51.0, torch: 2.7.1}
+    - {version: 0.51.0, torch: 2.15.0}
+    - {version: 0.51.0, torch: 2.16.0}
+  diffusers:
+    oldest: 0.36.0
+    newest: 0.43.0
+    needs:
+    - {version: '>=0.41.0', requires: torch>=2.6, failure: 'ImportError: DDPMScheduler requires `torch>=2.6` but a compatible version was not found in your environment'}
+    - {version: '>=0.39.0,<0.41.0', requires: torch>=2.5, failure: 'ImportError: DDPMScheduler requires `torch>=2.6` but a compatible version was not found in your environment'}
+    - {version: '>=0.36.0,<0.39.0', requires: torch>=2.3, failure: 'ImportError: DDPMScheduler requires `torch>=2.6` but a compatible version was not found in your environment'}
+    - {version: '>=0.37.0,<0.39.0', requires: torch!=2.4.*, failure: 'ValueError: infer_schema(func): Parameter q has unsupported type torch.Tensor'}
+    runs:
+    - {version: 0.36.0, torch: 2.0.1, failure: "AttributeError: module 'torch' has no attribute 'xpu'"}
+    - {version: 0.36.0, torch: 2.2.2, failure: "AttributeError: module 'torch' has no attribute 'xpu'"}
+    - {version: 0.36.0, torch: 2.3.1}
+    - {version: 0.36.0, torch: 2.4.1}
+    - {version: 0.36.0, torch: 2.9.1}
+    - {version: 0.36.0, torch: 2.16.0}
+    - {version: 0.37.0, torch: 2.4.1, failure: 'ValueError: infer_schema(func): Parameter q has unsupported type torch.Tensor'}
+    - {version: 0.37.1, torch: 2.3.1}
+    - {version: 0.37.1, torch: 2.4.1, failure: 'ValueError: infer_schema(func): Parameter q has unsupported type torch.Tensor'}
+    - {version: 0.38.0, torch: 2.3.1}
+    - {version: 0.39.0, torch: 2.3.1, failure: "ModuleNotFoundError: No module named 'torch.nn.attention.flex_attention'"}
+    - {version: 0.39.0, torch: 2.4.1, failure: 'ValueError: infer_schema(func): Parameter q has unsupported type torch.Tensor'}
+    - {version: 0.39.0, torch: 2.5.1}
+    - {version: 0.40.0, torch: 2.5.1}
+    - {version: 0.41.0, torch: 2.5.1, failure: "AttributeError: module 'torch' has no attribute 'accelerator'"}
+    - {version: 0.43.0, torch: 2.0.1, failure: 'ImportError: DDPMScheduler requires `torch>=2.6` but a compatible version was not found in your environment'}
+    - {version: 0.43.0, torch: 2.3.1, failure: 'ImportError: DDPMScheduler requires `torch>=2.6` but a compatible version was not found in your environment'}
+    - {version: 0.43.0, torch: 2.5.1, failure: 'ImportError: DDPMScheduler requires `torch>=2.6` but a compatible version was not found in your environment'}
+    - {version: 0.43.0, torch: 2.6.0}
+    - {version: 0.43.0, torch: 2.7.1}
+    - {version: 0.43.0, torch: 2.15.0}
+    - {version: 0.43.0, torch: 2.16.0}
+  einops:
+    oldest: 0.8.2
+    newest: 0.8.2
+    needs: []
+    runs:
+    - {version: 0.8.2, torch: 2.0.1}
+    - {version: 0.8.2, torch: 2.16.0}
+  gpytorch:
+    oldest: 1.15.2
+    newest: 1.15.2
+    needs:
+    - {version: '>=0', requires: torch<2.16, failure: "AttributeError: module 'torch.jit' has no attribute 'script'"}
+    runs:
+    - {version: 1.15.2, torch: 2.0.1}
+    - {version: 1.15.2, torch: 2.10.0}
+    - {version: 1.15.2, torch: 2.13.0}
+    - {version: 1.15.2, torch: 2.14.1}
+    - {version: 1.15.2, torch: 2.15.0}
+    - {version: 1.15.2, torch: 2.16.0, failure: "AttributeError: module 'torch.jit' has no attribute 'script'"}
+  kornia:
+    oldest: 0.8.2
+    newest: 0.10.0
+    needs:
+    - {version: '>=0.8.3,<0.9.0', requires: torch>=2.2, failure: 'RuntimeError: Arguments for call are not valid'}
+    runs:
+    - {version: 0.8.2, torch: 2.0.1}
+    - {version: 0.8.2, torch: 2.16.0}
+    - {version: 0.8.3, torch: 2.0.1, failure: 'RuntimeError: Arguments for call are not valid'}
+    - {version: 0.8.3, torch: 2.1.2, failure: 'RuntimeError: Arguments for call are not valid'}
+    - {version: 0.8.3, torch: 2.2.2}
+    - {version: 0.8.3, torch: 2.4.1}
+    - {version: 0.10.0, torch: 2.5.1}
+    - {version: 0.10.0, torch: 2.6.0}
+    - {version: 0.10.0, torch: 2.8.0}
+    - {version: 0.10.0, torch: 2.16.0}
+  lightning:
+    oldest: 2.6.6
+    newest: 2.6.6
+    needs: []
+    runs:
+    - {version: 2.6.6, torch: 2.1.2}
+    - {version: 2.6.6, torch: 2.3.1}
+    - {version: 2.6.6, torch: 2.6.0}
+    - {version: 2.6.6, torch: 2.13.0}
+    - {version: 2.6.6, torch: 2.16.0}
+  monai:
+    oldest: 1.5.1
+    newest: 1.6.2
+    needs:
+    - {version: '>=0', requires: torch<2.16, failure: "AttributeError: module 'torch.jit' has no attribute 'interface'"}
+    runs:
+    - {version: 1.5.1, torch: 2.4.1}
+    - {version: 1.5.1, torch: 2.8.0}
+    - {version: 1.5.1, torch: 2.12.1}
+    - {version: 1.5.1, torch: 2.14.1}
+    - {version: 1.5.1, torch: 2.15.0}
+    - {version: 1.5.1, torch: 2.16.0, failure: "AttributeError: module 'torch.jit' has no attribute 'interface'"}
+    - {version: 1.5.2, torch: 2.4.1}
+    - {version: 1.5.2, torch: 2.7.1}
+    - {version: 1.6.2, torch: 2.8.0}
+    - {version: 1.6.2, torch: 2.9.1}
+    - {version: 1.6.2, torch: 2.11.0}
+    - {version: 1.6.2, torch: 2.15.0}
+    - {version: 1.6.2, torch: 2.16.0, failure: "AttributeError: module 'torch.jit' has no attribute 'interface'"}
+  open-clip-torch:
+    oldest: 3.2.0
+    newest: 4.3.0
+    needs: []
+    runs:
+    - {version: 3.2.0, torch: 2.0.1}
+    - {version: 3.2.0, torch: 2.16.0}
+    - {version: 3.3.0, torch: 2.0.1}
+    - {version: 3.3.0, torch: 2.5.1}
+    - {version: 4.3.0, torch: 2.6.0}
+    - {version: 4.3.0, torch: 2.7.1}
+    - {version: 4.3.0, torch: 2.15.0}
+    - {version: 4.3.0, torch: 2.16.0}
+  peft:
+    oldest: 0.22.0
+    newest: 0.22.0
+    needs:
+    - {version: '>=0.22.0', requires: torch>=2.2, failure: "AttributeError: module 'torch.utils._pytree' has no attribute 'register_pytree_node'"}
+    runs:
+    - {version: 0.22.0, torch: 2.0.1, failure: 'ImportError: BertModel requires the PyTorch library but it was not found in your environment'}
+    - {version: 0.22.0, torch: 2.1.2, failure: "AttributeError: module 'torch.utils._pytree' has no attribute 'register_pytree_node'"}
+    - {version: 0.22.0, torch: 2.2.2}
+    - {version: 0.22.0, torch: 2.3.1}
+    - {version: 0.22.0, torch: 2.7.1}
+    - {version: 0.22.0, torch: 2.15.0}
+    - {version: 0.22.0, torch: 2.16.0}
+  pyro-ppl:
+    oldest: 1.9.2
+    newest: 1.9.2
+    needs:
+    - {version: '>=0', requires: torch<2.16, failure: "AttributeError: module 'torch.jit' has no attribute 'script'"}
+    runs:
+    - {version: 1.9.2, torch: 2.0.1}
+    - {version: 1.9.2, torch: 2.14.1}
+    - {version: 1.9.2, torch: 2.15.0}
+    - {version: 1.9.2, torch: 2.16.0, failure: "AttributeError: module 'torch.jit' has no attribute 'script'"}
+  pytorch-lightning:
+    oldest: 2.6.6
+    newest: 2.6.6
+    needs: []
+    runs:
+    - {version: 2.6.6, torch: 2.1.2}
+    - {version: 2.6.6, torch: 2.3.1}
+    - {version: 2.6.6, torch: 2.6.0}
+    - {version: 2.6.6, torch: 2.13.0}
+    - {version: 2.6.6, torch: 2.16.0}
+  safetensors:
+    oldest: 0.8.0
+    newest: 0.8.0
+    needs: []
+    runs:
+    - {version: 0.8.0, torch: 2.0.1}
+    - {version: 0.8.0, torch: 2.16.0}
+  segmentation-models-pytorch:
+    oldest: 0.6.0
+    newest: 0.6.0
+    needs: []
+    runs:
+    - {version: 0.6.0, torch: 2.0.1}
+    - {version: 0.6.0, torch: 2.16.0}
+  sentence-transformers:
+    oldest: 6.3.0
+    newest: 6.3.0
+    needs: []
+    runs:
+    - {version: 6.3.0, torch: 2.4.1}
+    - {version: 6.3.0, torch: 2.5.1}
+    - {version: 6.3.0, torch: 2.7.1}
+    - {version: 6.3.0, torch: 2.15.0}
+    - {version: 6.3.0, torch: 2.16.0}
+  stable-baselines3:
+    oldest: 2.7.1
+    newest: 2.9.2
+    needs: []
+    runs:
+    - {version: 2.7.1, torch: 2.3.1}
+    - {version: 2.7.1, torch: 2.4.1}
+    - {version: 2.7.1, torch: 2.9.1}
+    - {version: 2.7.1, torch: 2.16.0}
+    - {version: 2.8.0, torch: 2.3.1}
+    - {version: 2.8.0, torch: 2.7.1}
+    - {version: 2.9.2, torch: 2.8.0}
+    - {version: 2.9.2, torch: 2.10.0}
+    - {version: 2.9.2, torch: 2.14.1}
+    - {version: 2.9.2, torch: 2.16.0}
+  tensordict:
+    oldest: 0.10.0
+    newest: 0.16.2
+    needs:
+    - {version: '>=0.10.0,<0.11.0', requires: torch>=2.3, failure: "AttributeError: module 'torch.utils._pytree' has no attribute '_list_flatten_with_keys'"}
+    runs:
+    - {version: 0.10.0, torch: 2.0.1, failure: "ImportError: cannot import name '_get_device_module' from 'torch._utils'"}
+    - {version: 0.10.0, torch: 2.2.2, failure: "AttributeError: module 'torch.utils._pytree' has no attribute '_list_flatten_with_keys'"}
+    - {version: 0.10.0, torch: 2.3.1}
+    - {version: 0.10.0, torch: 2.4.1}
+    - {version: 0.10.0, torch: 2.8.0}
+    - {version: 0.10.0, torch: 2.16.0}
+    - {version: 0.11.0, torch: 2.0.1}
+    - {version: 0.11.0, torch: 2.2.2}
+    - {version: 0.12.0, torch: 2.0.1}
+    - {version: 0.12.0, torch: 2.2.2}
+    - {version: 0.12.2, torch: 2.0.1}
+    - {version: 0.12.2, torch: 2.2.2}
+    - {version: 0.14.1, torch: 2.0.1}
+    - {version: 0.14.1, torch: 2.10.0}
+    - {version: 0.14.3, torch: 2.0.1}
+    - {version: 0.14.3, torch: 2.10.0}
+    - {version: 0.16.2, torch: 2.11.0}
+    - {version: 0.16.2, torch: 2.12.1}
+    - {version: 0.16.2, torch: 2.16.0}
+  timm:
+    oldest: 1.0.32
+    newest: 1.0.32
+    needs: []
+    runs:
+    - {version: 1.0.32, torch: 2.0.1}
+    - {version: 1.0.32, torch: 2.16.0}
   torch-geometric:
     oldest: 2.8.1
     newest: 2.8.1
@@ -13,3 +261,112 @@ packages:
     - {version: 2.8.1, torch: 2.14.1}
     - {version: 2.8.1, torch: 2.15.0}
     - {version: 2.8.1, torch: 2.16.0, failure: "AttributeError: module 'torch.jit' has no attribute 'script'"}
+  torchao:
+    oldest: 0.7.0
+    newest: 0.18.0
+    needs:
+    - {version: '>=0.18.0', requires: torch>=2.10, failure: "ImportError: cannot import name 'ScalingType' from 'torch.nn.functional'"}
+    - {version: '>=0.17.0,<0.18.0', requires: torch>=2.7, failure: "AttributeError: module 'torch.utils._pytree' has no attribute 'register_constant'"}
+    - {version: '>=0.13.0,<0.17.0', requires: torch>=2.6, failure: "ImportError: cannot import name 'warn_once' from 'torch._dynamo.utils'"}
+    - {version: '>=0.12.0,<0.13.0', requires: torch>=2.5, failure: 'RuntimeError: operator torchao::quantize_affine_float8 does not exist'}
+    - {version: '>=0.10.0,<0.12.0', requires: torch>=2.3, failure: "AttributeError: type object 'torch._C.Tag' has no attribute 'needs_fixed_stride_order'"}
+    - {version: '>=0.7.0,<0.10.0', requires: torch>=2.2, failure: "ImportError: cannot import name 'warn_once' from 'torch._dynamo.utils'"}
+    runs:
+    - {version: 0.7.0, torch: 2.0.1, failure: "ImportError: cannot import name 'return_and_correct_aliasing' from 'torch.utils._python_dispatch'"}
+    - {version: 0.7.0, torch: 2.1.2, failure: "ImportError: cannot import name 'return_and_correct_aliasing' from 'torch.utils._python_dispatch'"}
+    - {version: 0.7.0, torch: 2.2.2}
+    - {version: 0.7.0, torch: 2.5.1}
+    - {version: 0.7.0, torch: 2.16.0}
+    - {version: 0.9.0, torch: 2.2.2}
+    - {version: 0.10.0, torch: 2.2.2, failure: "AttributeError: type object 'torch._C.Tag' has no attribute 'needs_fixed_stride_order'"}
+    - {version: 0.11.0, torch: 2.2.2, failure: "AttributeError: type object 'torch._C.Tag' has no attribute 'needs_fixed_stride_order'"}
+    - {version: 0.11.0, torch: 2.3.1}
+    - {version: 0.11.0, torch: 2.5.1}
+    - {version: 0.12.0, torch: 2.3.1, failure: 'RuntimeError: operator torchao::quantize_affine_float8 does not exist'}
+    - {version: 0.12.0, torch: 2.4.1, failure: 'RuntimeError: operator torchao::quantize_affine_float8 does not exist'}
+    - {version: 0.12.0, torch: 2.5.1}
+    - {version: 0.13.0, torch: 2.3.1, failure: "ImportError: cannot import name 'warn_once' from 'torch._dynamo.utils'"}
+    - {version: 0.13.0, torch: 2.5.1, failure: "AttributeError: module 'torch' has no attribute 'int1'"}
+    - {version: 0.15.0, torch: 2.0.1, failure: "ImportError: cannot import name 'warn_once' from 'torch._dynamo.utils'"}
+    - {version: 0.15.0, torch: 2.4.1, failure: "AttributeError: module 'torch' has no attribute 'int1'"}
+    - {version: 0.15.0, torch: 2.5.1, failure: "AttributeError: module 'torch' has no attribute 'int1'"}
+    - {version: 0.15.0, torch: 2.6.0}
+    - {version: 0.15.0, torch: 2.9.1}
+    - {version: 0.15.0, torch: 2.16.0}
+    - {version: 0.16.0, torch: 2.6.0}
+    - {version: 0.16.0, torch: 2.9.1}
+    - {version: 0.17.0, torch: 2.6.0, failure: "AttributeError: module 'torch.utils._pytree' has no attribute 'register_constant'"}
+    - {version: 0.17.0, torch: 2.7.1}
+    - {version: 0.17.0, torch: 2.9.1}
+    - {version: 0.18.0, torch: 2.0.1, failure: "ImportError: cannot import name 'warn_once' from 'torch._dynamo.utils'"}
+    - {version: 0.18.0, torch: 2.6.0, failure: "AttributeError: module 'torch.utils._pytree' has no attribute 'register_constant'"}
+    - {version: 0.18.0, torch: 2.9.1, failure: "ImportError: cannot import name 'ScalingType' from 'torch.nn.functional'"}
+    - {version: 0.18.0, torch: 2.10.0}
+    - {version: 0.18.0, torch: 2.11.0}
+    - {version: 0.18.0, torch: 2.13.0}
+    - {version: 0.18.0, torch: 2.16.0}
+  torchdata:
+    oldest: 0.11.0
+    newest: 0.11.0
+    needs: []
+    runs:
+    - {version: 0.11.0, torch: 2.0.1}
+    - {version: 0.11.0, torch: 2.16.0}
+  torchmetrics:
+    oldest: 1.9.0
+    newest: 1.9.0
+    needs: []
+    runs:
+    - {version: 1.9.0, torch: 2.0.1}
+    - {version: 1.9.0, torch: 2.16.0}
+  transformers:
+    oldest: 4.57.3
+    newest: 5.27.1
+    needs:
+    - {version: '>=5.19.0', requires: torch>=2.6, failure: 'ImportError: BertModel requires PyTorch >= 2.6, but PyTorch was not found or an older version is installed'}
+    - {version: '>=5.14.0,<5.19.0', requires: torch>=2.5, failure: 'ImportError: BertModel requires the PyTorch library but it was not found in your environment'}
+    - {version: '>=5.0.0,<5.14.0', requires: torch>=2.4, failure: 'ImportError: BertModel requires PyTorch >= 2.6, but PyTorch was not found or an older version is installed'}
+    - {version: '>=4.57.3,<5.0.0', requires: torch>=2.2, failure: 'ImportError: BertModel requires PyTorch >= 2.6, but PyTorch was not found or an older version is installed'}
+    runs:
+    - {version: 4.57.3, torch: 2.0.1, failure: 'ImportError: BertModel requires the PyTorch library but it was not found in your environment'}
+    - {version: 4.57.3, torch: 2.1.2, failure: "AttributeError: module 'torch.utils._pytree' has no attribute 'register_pytree_node'"}
+    - {version: 4.57.3, torch: 2.2.2}
+    - {version: 4.57.3, torch: 2.4.1}
+    - {version: 4.57.3, torch: 2.9.1}
+    - {version: 4.57.3, torch: 2.16.0}
+    - {version: 4.57.6, torch: 2.2.2}
+    - {version: 4.57.6, torch: 2.3.1}
+    - {version: 5.0.0, torch: 2.2.2, failure: 'TypeError: torch.is_autocast_enabled() takes no arguments (1 given)'}
+    - {version: 5.0.0, torch: 2.3.1, failure: 'TypeError: torch.is_autocast_enabled() takes no arguments (1 given)'}
+    - {version: 5.2.0, torch: 2.2.2, failure: 'ImportError: BertModel requires the PyTorch library but it was not found in your environment'}
+    - {version: 5.2.0, torch: 2.3.1, failure: 'ImportError: BertModel requires the PyTorch library but it was not found in your environment'}
+    - {version: 5.5.4, torch: 2.2.2, failure: 'ImportError: BertModel requires the PyTorch library but it was not found in your environment'}
+    - {version: 5.5.4, torch: 2.3.1, failure: 'ImportError: BertModel requires the PyTorch library but it was not found in your environment'}
+    - {version: 5.12.1, torch: 2.2.2, failure: 'ImportError: BertModel requires the PyTorch library but it was not found in your environment'}
+    - {version: 5.12.1, torch: 2.3.1, failure: 'ImportError: BertModel requires the PyTorch library but it was not found in your environment'}
+    - {version: 5.12.1, torch: 2.4.1}
+    - {version: 5.12.1, torch: 2.5.1}
+    - {version: 5.13.0, torch: 2.4.1}
+    - {version: 5.13.1, torch: 2.4.1}
+    - {version: 5.14.0, torch: 2.4.1, failure: "ImportError: cannot import name 'DTensor' from 'torch.distributed.tensor'"}
+    - {version: 5.15.1, torch: 2.4.1, failure: 'ImportError: BertModel requires the PyTorch library but it was not found in your environment'}
+    - {version: 5.15.1, torch: 2.5.1}
+    - {version: 5.17.0, torch: 2.5.1}
+    - {version: 5.18.0, torch: 2.5.1}
+    - {version: 5.19.0, torch: 2.5.1, failure: "AttributeError: module 'torch' has no attribute 'accelerator'"}
+    - {version: 5.20.1, torch: 2.4.1, failure: 'ImportError: BertModel requires the PyTorch library but it was not found in your environment'}
+    - {version: 5.20.1, torch: 2.5.1, failure: 'ImportError: BertModel requires the PyTorch library but it was not found in your environment'}
+    - {version: 5.27.1, torch: 2.0.1, failure: 'ImportError: BertModel requires PyTorch >= 2.6, but PyTorch was not found or an older version is installed'}
+    - {version: 5.27.1, torch: 2.3.1, failure: 'ImportError: BertModel requires PyTorch >= 2.6, but PyTorch was not found or an older version is installed'}
+    - {version: 5.27.1, torch: 2.5.1, failure: 'ImportError: BertModel requires PyTorch >= 2.6, but PyTorch was not found or an older version is installed'}
+    - {version: 5.27.1, torch: 2.6.0}
+    - {version: 5.27.1, torch: 2.7.1}
+    - {version: 5.27.1, torch: 2.15.0}
+    - {version: 5.27.1, torch: 2.16.0}
+  ultralytics:
+    oldest: 8.4.190
+    newest: 8.4.190
+    needs: []
+    runs:
+    - {version: 8.4.190, torch: 2.0.1}
+    - {version: 8.4.190, torch: 2.16.0}

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from packaging.version import Version
 
 from resolver.build import Build
 from resolver.findings import Place
-from resolver.target import Target
+from resolver.target import Accelerator, Target
+
+if TYPE_CHECKING:
+    from resolver.matrix.schema.binaries import BinaryRow
 
 
 class Provenance(Enum):
@@ -43,6 +46,10 @@ class Package(NamedTuple):
     needed_by: tuple[str, ...] = ()
     #: The line that asked for it.
     place: Place | None = None
+    #: The extras that it is asked for with.
+    extras: frozenset[str] = frozenset()
+    #: What its installed libraries hold, where they were read.
+    binary: BinaryRow | None = None
 
     @classmethod
     def from_wheel(cls, name: str, url: str, found_on: str | None, torch_page: str | None) -> Package:
@@ -67,6 +74,8 @@ class Environment(NamedTuple):
     is_solved: bool = False
     #: The packages that the spec's `overrides` names.
     overridden: frozenset[str] = frozenset()
+    #: The keys of the system's libraries and programs that it is known to lack.
+    system_lacks: frozenset[str] = frozenset()
 
     @classmethod
     def from_build(
@@ -88,6 +97,11 @@ class Environment(NamedTuple):
     @property
     def certain_build(self) -> Build | None:
         return self.builds[0] if len(self.builds) == 1 else None
+
+    @property
+    def may_use_cuda(self) -> bool:
+        """Whether the target has an NVIDIA GPU, or does not say what it has."""
+        return not self.target.gpus or self.target.accelerator is Accelerator.CUDA
 
     @property
     def names(self) -> set[str]:

@@ -46,6 +46,11 @@ def sample_allowed(ranges: Iterable[str], *other_bounds: str) -> list[Version]:
     return [version for version in sample_versions(*ranges, *other_bounds) if is_allowed_by_all(ranges, version)]
 
 
+def is_above(version: Version, allowed: str) -> bool:
+    """Return whether a version is newer than all that a range allows."""
+    return all(version > each for each in sample_allowed([allowed], f"=={version.public}"))
+
+
 def split_requirement(requirement: str) -> tuple[str, str]:
     """Split one of the matrix's requirements, such as `numpy<2`, into its name and its range."""
     name = re.split(r"[<>=!~]", requirement)[0]

@@ -42,7 +42,9 @@ def main() -> int:
 
     def survey_package(name: str, folder: Path) -> bool:
         def report(run: RunRow) -> None:
-            print(name, run["version"], "beside", run["torch"], run.get("failure") or run.get("remedies", ""), flush=True)
+            print(
+                name, run["version"], "beside", run["torch"], run.get("failure") or run.get("remedies", ""), flush=True
+            )
 
         for earlier in settings["packages"][name].get("after", []):
             if earlier in surveys:

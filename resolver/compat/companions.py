@@ -25,15 +25,17 @@ def judge_variant(package: Package, version: Version, environment: Environment, 
     release = find_release(matrix, package.name, version)
     if release is None or not release.fits(build.torch):
         return None
-    if any(possible.wheel_variant == variant for possible in environment.builds):
-        return None
-    if variant == "cpu" and matrix.companions.cpu_wheel_fits(package.name, release.version):
+    companions = matrix.companions
+    if any(
+        companions.serves(package.name, release.version, variant, each.wheel_variant) for each in environment.builds
+    ):
         return None
 
     cuda = Cuda.of_variant(variant)
     if cuda and build.cuda and cuda.major == build.cuda.major:
-        # The releases on torch's stable interface check only CUDA's major, and conda's solver knows its own pairs.
-        is_sure = release.torch.startswith("==") and not (build.source.is_conda and environment.is_solved)
+        # What the other releases on torch's stable interface check is unknown, and conda's solver knows its own pairs.
+        is_strict = companions.checks_cuda_minor(package.name, release.version) or release.torch.startswith("==")
+        is_sure = is_strict and not (build.source.is_conda and environment.is_solved)
     else:
         # A channel's own CPU build stands beside any torch.
         is_sure = not (variant == "cpu" and package.provenance is Provenance.CONDA)

@@ -10,8 +10,9 @@ from resolver.environment import Environment, Package, Provenance
 from resolver.findings import Severity, join_words
 from resolver.matrix.builds import Matrix
 from resolver.matrix.dependents import find_release, find_release_for, list_known_releases
-from resolver.matrix.extensions import BinaryNeeds, load_extensions, parse_label
+from resolver.matrix.extensions import BinaryNeeds, find_gpu_floor, load_extensions, parse_label
 from resolver.matrix.labels import parse_cuda_major
+from resolver.matrix.neighbours import get_neighbour
 from resolver.ranges import is_within
 from resolver.target import Platform
 
@@ -19,18 +20,17 @@ from resolver.target import Platform
 def judge_gpu(package: Package, version: Version, environment: Environment, matrix: Matrix) -> Violation | None:
     """An extension must have code for each of the target's GPUs."""
     extension, target = load_extensions().get(package.name), environment.target
-    if extension is None:
-        return None
+    floors = [*(extension.row.get("floors", ()) if extension else ()), *get_neighbour(package.name).get("floors", ())]
     hint = "Remove it, or use a release that serves this GPU."
-    served = extension.row.get("accelerators")
+    served = extension.row.get("accelerators") if extension else None
     if served and target.gpus and target.accelerator not in served:
         reason = f"runs only on {join_words(served, 'or')}, and the target is {join_words(target.gpus)}"
         return Violation(Fault.GPU, package, version, reason, hint)
-    floor = extension.get_gpu_floor(version, wheel=package.provenance is not Provenance.CONDA)
+    floor = find_gpu_floor(floors, version, wheel=package.provenance is not Provenance.CONDA)
     too_old = [gpu for gpu in target.gpus if floor and gpu.capability and gpu.capability < floor]
     if too_old:
         reason = f"needs a GPU of compute capability {floor} or later, and the target has {join_words(too_old)}"
-        return Violation(Fault.GPU, package, version, reason, hint)
+        return Violation(Fault.GPU, package, version, reason, hint, lacks="" if extension else "gpu")
     return None
 
 
@@ -67,7 +67,7 @@ def judge_toolkit(package: Package, version: Version, environment: Environment, 
     needs = read_label(package, version) or _look_up_toolkit(package, version, build)
     if needs is None or judge_torch_release(package, version, environment, matrix):
         return None
-    reason = _compare_toolkits(needs, load_extensions().with_abi(build))
+    reason = compare_toolkits(needs, load_extensions().with_abi(build))
     return Violation(Fault.EXTENSION_TOOLKIT, package, version, reason, _suggest_locking(package)) if reason else None
 
 
@@ -105,15 +105,25 @@ def _look_up_toolkit(package: Package, version: Version, build: Build) -> Binary
     major = parse_cuda_major(version.local or "")
     if major is not None:
         return BinaryNeeds(cuda=(major,))
-    is_from_pypi = package.provenance is Provenance.PYPI
-    if package.provenance is Provenance.BEST_WHEEL:
-        # The tables describe PyPI's wheels for linux-64. Elsewhere there may be none, and the source is built.
-        may_be_compiled = extension.compile is not None and build.platform is not Platform.LINUX
-        is_from_pypi = not may_be_compiled and not extension.list_wheel_hosts(build, version)
-    return extension.get_pypi_needs(version) if is_from_pypi else None
+    return extension.get_pypi_needs(version) if is_from_pypi(package, version, build) else None
 
 
-def _compare_toolkits(needs: BinaryNeeds, build: Build) -> str | None:
+def is_from_pypi(package: Package, version: Version, build: Build | None) -> bool:
+    """Return whether the file is PyPI's wheel, or is sure to be once a solver has chosen."""
+    extension = load_extensions().get(package.name)
+    if build is None and extension and "wheels" in extension.row:
+        # Some build may get another wheel, from the makers' own host.
+        return False
+    if package.provenance is not Provenance.BEST_WHEEL:
+        return package.provenance is Provenance.PYPI
+    if extension is None or build is None:
+        return True
+    # The tables describe PyPI's wheels for linux-64. Elsewhere there may be none, and the source is built.
+    may_be_compiled = extension.compile is not None and build.platform is not Platform.LINUX
+    return not may_be_compiled and not extension.list_wheel_hosts(build, version)
+
+
+def compare_toolkits(needs: BinaryNeeds, build: Build) -> str | None:
     """Return how the build falls short, as the end of a sentence that starts with the release."""
     if needs.accelerators and build.accelerator not in needs.accelerators:
         return f"is built for {_name_toolkit(needs)}, and torch is {build}"

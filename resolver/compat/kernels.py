@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from enum import Enum
 from functools import cache
 
 from resolver.build import Build
-from resolver.matrix.hardware import Generation
+from resolver.matrix.hardware import Generation, Hardware
 from resolver.versions import Capability
 
 
@@ -27,11 +28,31 @@ def find_cuda_support(
         return KernelSupport.UNKNOWN
     cuda = build.cuda
     exact_only = generation.exact_until is not None and cuda is not None and cuda < generation.exact_until
+    return _find_support(build.archs, gpu, generation.formerly, exact_only, generations)
+
+
+def find_arch_support(archs: Iterable[str], gpu: Capability, hardware: Hardware) -> KernelSupport:
+    """Return how a library with this code gets onto the GPU, if at all."""
+    generation = hardware.generations.get(gpu)
+    return _find_support(archs, gpu, generation.formerly if generation else None, False, hardware.generations)
+
+
+def has_only_later_code(archs: Iterable[str], gpu: Capability) -> bool:
+    return all(_parse_arch(arch)[1] > gpu for arch in archs)
+
+
+def _find_support(
+    archs: Iterable[str],
+    gpu: Capability,
+    formerly: Capability | None,
+    exact_only: bool,
+    generations: dict[Capability, Generation],
+) -> KernelSupport:
     found = KernelSupport.NONE
-    for arch in build.archs:
+    for arch in archs:
         is_ptx, code, suffix = _parse_arch(arch)
         for_a_jetson = code in generations and generations[code].exact_until is not None
-        if code in (gpu, generation.formerly):
+        if code in (gpu, formerly):
             runs = True
         elif exact_only or for_a_jetson or suffix == "a":
             runs = False

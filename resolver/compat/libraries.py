@@ -17,6 +17,7 @@ from resolver.findings import Severity, join_words
 from resolver.matrix import extensions
 from resolver.matrix.builds import Matrix
 from resolver.matrix.check_data import load_check_data
+from resolver.matrix.neighbours import find_own_triton, load_neighbours
 from resolver.ranges import allows, split_requirement
 
 if TYPE_CHECKING:
@@ -63,34 +64,34 @@ def judge_platform(package: Package, version: Version, environment: Environment,
 
 def judge_rivals(environment: Environment, matrix: Matrix) -> Iterator[Violation]:
     """A known issue may allow only one of several packages, because they write the same files."""
-    packages = _add_torch_pins(environment)
+    packages = add_torch_pins(environment)
     for issue in _list_constraining(environment, matrix):
         rivals = [packages[name] for name in issue.get("one_of", ()) if name in packages]
         if len(rivals) > 1:
-            reason = _say_who_needs(f"{known_issues.describe(issue)}:", rivals)
+            reason = say_who_needs(f"{known_issues.describe(issue)}:", rivals)
             names, hint = tuple(package.name for package in rivals), issue["way_out"]
-            yield Violation(Fault.RIVALS, _find_stray(rivals), None, reason, hint, Severity.WARNING, rivals=names)
+            yield Violation(Fault.RIVALS, find_stray(rivals), None, reason, hint, Severity.WARNING, rivals=names)
 
 
 def judge_cuda_majors(environment: Environment, matrix: Matrix) -> Iterator[Violation]:
-    """One of NVIDIA's libraries for two majors of CUDA shows that some package is built for another than torch."""
+    """Some of NVIDIA's libraries are written to the same files for every major of CUDA. The others can stand together."""
     accepted: set[str] = set()
     for issue in matrix.issues:
         if issue["id"] in environment.allow:
             accepted.update(issue.get("one_of", ()))
     copies: dict[str, dict[int, Package]] = {}
-    for name, package in sorted(_add_torch_pins(environment).items()):
+    for name, package in sorted(add_torch_pins(environment).items()):
         found = extensions.load_extensions().parse_nvidia_library(name)
-        if found and name not in accepted:
+        if found and found[0] in load_neighbours()["nvidia"]["clashing"] and name not in accepted:
             library, major = found
             copies.setdefault(library, {})[major] = package
     for library, by_major in copies.items():
         if len(by_major) > 1:
             packages = list(by_major.values())
-            reason = _say_who_needs(f"{library} would be there for CUDA {join_words(sorted(by_major))}:", packages)
+            reason = say_who_needs(f"{library} would be there for CUDA {join_words(sorted(by_major))}:", packages)
             hint = "Choose releases of these packages, or a `cuda`, that agree on one CUDA major."
             names = tuple(package.name for package in packages)
-            yield Violation(Fault.TWO_CUDAS, _find_stray(packages), None, reason, hint, Severity.NOTE, rivals=names)
+            yield Violation(Fault.TWO_CUDAS, find_stray(packages), None, reason, hint, Severity.NOTE, rivals=names)
 
 
 def get_pins(build: Build) -> dict[str, str]:
@@ -126,21 +127,22 @@ def _list_constraining(environment: Environment, matrix: Matrix, *more_names: st
     return known_issues.list_constraining(build, environment.target, matrix, names, environment.allow)
 
 
-def _add_torch_pins(environment: Environment) -> dict[str, Package]:
+def add_torch_pins(environment: Environment) -> dict[str, Package]:
     """Return the packages by name. Before a solve, the libraries that torch will bring are added."""
     packages = {package.name: package for package in environment.packages}
     build = environment.likeliest_build
     if build and not environment.is_solved:
-        packages |= {name: Package(name, needed_by=(f"torch {build}",)) for name in get_pins(build)}
+        brought = [*get_pins(build), *filter(None, [find_own_triton(build)])]
+        packages |= {name: Package(name, needed_by=(f"torch {build}",)) for name in brought}
     return packages
 
 
-def _find_stray(packages: Sequence[Package]) -> Package:
+def find_stray(packages: Sequence[Package]) -> Package:
     """Return the package to blame: one that the user asked for, if there is one."""
     return min(packages, key=lambda package: bool(package.needed_by))
 
 
-def _say_who_needs(headline: str, packages: Sequence[Package]) -> str:
+def say_who_needs(headline: str, packages: Sequence[Package]) -> str:
     lines = [headline]
     for package in packages:
         needs = f"{join_words(package.needed_by)} needs {package.name}"

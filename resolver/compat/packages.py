@@ -9,13 +9,14 @@ from collections.abc import Callable, Iterable, Iterator
 
 from packaging.version import Version
 
-from resolver.compat import companions, extensions, libraries
+from resolver.compat import binaries, companions, extensions, frameworks, libraries, needs, surroundings
+from resolver.compat.possible import list_possible_releases
 from resolver.compat.violations import OTHER_TORCH, UNLISTED, Violation
-from resolver.environment import Environment, Package
+from resolver.environment import Environment, Package, Provenance
 from resolver.matrix.builds import Matrix
 from resolver.matrix.dependents import find_release, list_known_releases
-from resolver.matrix.extensions import load_extensions
-from resolver.ranges import is_allowed_by_all, sample_allowed
+from resolver.matrix.neighbours import load_imports
+from resolver.ranges import sample_allowed
 
 #: Each judges one release of one package, and returns None if it has nothing against it.
 RELEASE_RULES: tuple[Callable[[Package, Version, Environment, Matrix], Violation | None], ...] = (
@@ -27,12 +28,20 @@ RELEASE_RULES: tuple[Callable[[Package, Version, Environment, Matrix], Violation
     libraries.judge_torch_pin,
     libraries.judge_issue_limit,
     libraries.judge_platform,
+    surroundings.judge_placeholder,
+    binaries.judge_binary,
+    needs.judge_torch_needs,
+    frameworks.judge_framework,
 )
 
 #: Each judges the packages together.
 ENVIRONMENT_RULES: tuple[Callable[[Environment, Matrix], Iterable[Violation]], ...] = (
     libraries.judge_rivals,
     libraries.judge_cuda_majors,
+    needs.judge_neighbours,
+    surroundings.judge_folders,
+    surroundings.judge_system,
+    frameworks.judge_cpu_only,
 )
 
 
@@ -45,14 +54,13 @@ def judge_environment(environment: Environment, matrix: Matrix) -> Iterator[Viol
 
 def judge_together(environment: Environment, matrix: Matrix) -> Iterator[Violation]:
     for rule in ENVIRONMENT_RULES:
-        yield from rule(environment, matrix)
+        yield from (_apply_choices(violation, environment, matrix) for violation in rule(environment, matrix))
 
 
 def judge_release(package: Package, version: Version, environment: Environment, matrix: Matrix) -> list[Violation]:
     """Return what is wrong with one release. A solver asks this about each candidate."""
     answers = (rule(package, version, environment, matrix) for rule in RELEASE_RULES)
-    violations = [violation for violation in answers if violation]
-    return [each._replace(is_overridden=_is_overridden(each, environment, matrix)) for each in violations]
+    return [_apply_choices(violation, environment, matrix) for violation in answers if violation]
 
 
 def judge_package(package: Package, environment: Environment, matrix: Matrix) -> list[Violation]:
@@ -74,7 +82,9 @@ def judge_package(package: Package, environment: Environment, matrix: Matrix) ->
     may_be_mended = likeliest is None and _may_have_later_release(package, environment, matrix)
     faults = []
     for violations in verdicts:
-        faults.append({violation.fault for violation in violations})
+        faults.append(
+            {violation.fault for violation in violations if not (violation.is_advice or violation.is_accepted)}
+        )
     is_avoidable = any(found.issubset(UNLISTED) for found in faults)
     faults_of_all = set.intersection(*faults)
     return [
@@ -87,30 +97,39 @@ def judge_package(package: Package, environment: Environment, matrix: Matrix) ->
     ]
 
 
-def list_possible_releases(package: Package, environment: Environment, matrix: Matrix) -> list[Version]:
-    """Return, newest first, releases that stand for all that the package may be.
+def list_ceilings(
+    environment: Environment, list_ranges: Callable[[str], tuple[str, ...]], matrix: Matrix
+) -> Iterator[tuple[str, str]]:
+    """Yield a limit, with its reason, for each package whose newest releases need another torch.
 
-    They are the known releases in its range. Where there is no table of releases, they are made-up versions on
-    each side of every bound at which a fact changes.
+    It is for conda's solver, which cannot be asked about each candidate.
     """
-    if package.versions is not None:
-        return list(package.versions)
-    known = [release.version for release in list_known_releases(matrix, package.name)]
-    allowed = [version for version in known if is_allowed_by_all(package.ranges, version)]
-    extension = load_extensions().get(package.name)
-    bounds = libraries.list_bounds(package.name, environment, matrix)
-    if extension:
-        bounds += extension.bounds
-    sampled = sample_allowed(package.ranges, *bounds)[::-1]
-    if not allowed:
-        return sampled
-    # An extension has facts by range for the releases before its table starts.
-    return allowed + [version for version in sampled if extension and version < known[-1]]
+    for name in load_imports():
+        if not any(need["requires"].startswith("torch") for need in load_imports()[name]["needs"]):
+            continue
+        package = Package(name, None, list_ranges(name), Provenance.CONDA)
+        failing = None
+        for version in list_possible_releases(package, environment, matrix):
+            violation = needs.judge_torch_needs(package, version, environment, matrix)
+            if violation and _apply_choices(violation, environment, matrix).is_binding:
+                failing = violation
+                continue
+            if failing:
+                yield f"{name}<{failing.version}", failing.message
+            break
+
+
+def _apply_choices(violation: Violation, environment: Environment, matrix: Matrix) -> Violation:
+    """Return the violation with what the user's `overrides` and `allow` make of it."""
+    is_overridden = _is_overridden(violation, environment, matrix)
+    return violation._replace(is_overridden=is_overridden, is_accepted=violation.id in environment.allow)
 
 
 def _is_overridden(violation: Violation, environment: Environment, matrix: Matrix) -> bool:
     """Return whether `overrides` lets the release in. It does not lift the torch that its own metadata asks for."""
-    if violation.package.name not in environment.overridden or violation.version is None:
+    if violation.version is None or violation.is_advice:
+        return False
+    if environment.overridden.isdisjoint([violation.package.name, *violation.rivals]):
         return False
     if environment.is_solved or "torch" in environment.overridden or violation.fault not in OTHER_TORCH:
         return True

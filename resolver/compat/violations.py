@@ -26,10 +26,34 @@ class Fault(StrEnum):
     RIVALS = "rivals"
     TWO_CUDAS = "two-cudas"
     PLATFORM = "platform"
+    NEEDS_TORCH = "needs-torch"
+    NEEDS_PACKAGE = "needs-package"
+    MISSING = "missing-dependency"
+    MISSING_LIBRARY = "missing-library"
+    UNLOADED_LIBRARY = "unloaded-library"
+    BINARY_TOOLKIT = "binary-toolkit"
+    DRIVER = "extension-driver"
+    EXECUTABLE_STACK = "executable-stack"
+    PLACEHOLDER = "placeholder"
+    FOLDER = "same-folder"
+    SYSTEM = "system-library"
+    FRAMEWORK = "framework-cuda"
+    CPU_ONLY = "cpu-only"
 
 
 #: The release is built for another release of torch.
 OTHER_TORCH = (Fault.EXTENSION_TORCH, Fault.COMPANION_TORCH)
+#: Another build of torch may mend it.
+OTHER_BUILD = (
+    *OTHER_TORCH,
+    Fault.NEEDS_TORCH,
+    Fault.EXTENSION_TOOLKIT,
+    Fault.BINARY_TOOLKIT,
+    Fault.FRAMEWORK,
+    Fault.COMPANION_VARIANT,
+)
+#: The fault lies between NVIDIA's libraries, those that torch brings among them.
+AMONG_LIBRARIES = (Fault.RIVALS, Fault.TWO_CUDAS)
 #: The release is missing from the tables, which is no evidence against it.
 UNLISTED = (Fault.UNLISTED_COMPANION, Fault.UNLISTED_EXTENSION)
 
@@ -53,10 +77,14 @@ def get_code(fault: Fault, command: Command) -> str | None:
     return _RELEASED_CODES.get(fault, {}).get(command, fault.value)
 
 
+def make_id(name: str, lacks: str) -> str:
+    return f"{name}-needs-{lacks}"
+
+
 class Violation(NamedTuple):
     """One way in which a package does not, or may not, work in its environment.
 
-    A rule sets the fields up to `rivals`. `compat/packages.py` sets the rest, which no single rule can know.
+    A rule sets the fields up to `is_advice`. `compat/packages.py` sets the rest, which no single rule can know.
     """
 
     fault: Fault
@@ -74,21 +102,41 @@ class Violation(NamedTuple):
     required: str = ""
     #: Where the fault lies between several packages, the names of all.
     rivals: tuple[str, ...] = ()
+    #: What the package lacks, as a word. With the package's name, it makes the id by which `allow` accepts this.
+    lacks: str = ""
+    #: Only a part of the package fails, or the evidence is weak. `lock` then says so, and goes on.
+    is_advice: bool = False
     #: Another release that the package may be breaks no rule.
     is_avoidable: bool = False
     #: Every release that the package may be has this fault.
     is_universal: bool = True
     #: The spec's `overrides` lets the release in all the same.
     is_overridden: bool = False
+    #: `allow` has its id.
+    is_accepted: bool = False
+
+    @property
+    def id(self) -> str:
+        return make_id(self.package.name, self.lacks) if self.lacks else ""
 
     @property
     def is_binding(self) -> bool:
         """Whether `lock` must keep this out of a lock."""
-        return self.is_sure and not self.is_overridden
+        return self.is_sure and not self.is_let_in
+
+    @property
+    def is_let_in(self) -> bool:
+        return self.is_overridden or self.is_advice or self.is_accepted
 
     @property
     def message(self) -> str:
         return f"{self.package.name} {self.version} {self.reason}" if self.version else self.reason
+
+    @property
+    def full_hint(self) -> str:
+        if not self.id or self.severity is Severity.NOTE:
+            return self.hint
+        return f"{self.hint} `allow: [{self.id}]` accepts it.".lstrip()
 
     def to_finding(self, command: Command, message: str | None = None) -> Finding | None:
         """Return the violation as this command reports it. What is unsure, avoidable or let in is no error."""
@@ -98,7 +146,9 @@ class Violation(NamedTuple):
         severity = self.severity
         if severity is Severity.ERROR and (self.is_avoidable or not self.is_binding):
             severity = Severity.WARNING
-        finding = Finding(severity, code, message or self.message, self.hint)
-        if self.is_overridden:
+        finding = Finding(severity, code, message or self.message, self.full_hint)
+        if self.is_accepted:
+            finding = Finding(Severity.NOTE, code, f"{finding.message}; accepted by `allow`")
+        elif self.is_overridden:
             finding = finding._replace(message=f"{finding.message}; `overrides` lets it in", hint="")
         return finding.at(*self.package.place) if self.package.place else finding

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from packaging.version import Version
 
 from resolver.ranges import is_within
 from resolver.target import Platform
+from resolver.versions import Cuda
 
 if TYPE_CHECKING:
     from resolver.matrix.schema.compat_matrix import MatrixFile, PypiCompanion
@@ -44,14 +45,25 @@ class Companions:
         ]
 
     def cpu_wheel_fits(self, name: str, version: Version) -> bool:
-        allowed = self._rules[name].get("cpu_wheel_fits") if name in self._rules else None
-        return allowed is not None and is_within(version.public, allowed)
+        return self._is_in("cpu_wheel_fits", name, version)
+
+    def checks_cuda_minor(self, name: str, version: Version) -> bool:
+        return self._is_in("checks_minor", name, version)
+
+    def serves(self, name: str, version: Version, built_for: str, variant: str) -> bool:
+        """Return whether a wheel of this release that is built as one variant loads beside a torch of another."""
+        if built_for == "cpu":
+            return variant == "cpu" or self.cpu_wheel_fits(name, version)
+        own, torchs = Cuda.of_variant(built_for), Cuda.of_variant(variant)
+        if own and torchs and own.major == torchs.major and self._is_in("checks_major", name, version):
+            return True
+        return built_for == variant
 
     def pypi_serves(self, name: str, version: Version, platform: Platform, variant: str) -> bool:
         """Return whether PyPI's wheel of this release may stand beside a torch of this variant."""
         row = self._on_pypi.get((name, version))
         built_for = row["variants"].get(platform.value) if row else None
-        return built_for == variant or (built_for == "cpu" and self.cpu_wheel_fits(name, version))
+        return built_for is not None and self.serves(name, version, built_for, variant)
 
     def get_pypi_row(self, name: str, version: Version) -> PypiCompanion | None:
         return self._on_pypi.get((name, version))
@@ -59,6 +71,12 @@ class Companions:
     def get_release_day(self, name: str, version: Version) -> str | None:
         row = self._on_pypi.get((name, version))
         return row.get("released") if row else None
+
+    def _is_in(
+        self, key: Literal["cpu_wheel_fits", "checks_major", "checks_minor"], name: str, version: Version
+    ) -> bool:
+        allowed = self._rules[name].get(key) if name in self._rules else None
+        return allowed is not None and is_within(version.public, allowed)
 
     def _list_torch_ranges(self, name: str) -> list[tuple[Version, str]]:
         pairs = self._rules[name]["pairs"]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
@@ -17,7 +17,14 @@ from resolver.ranges import is_within
 from resolver.versions import Capability
 
 if TYPE_CHECKING:
-    from resolver.matrix.schema.extensions import CompileRow, ExtensionRow, ExtensionsFile, HostRow, WheelsRow
+    from resolver.matrix.schema.extensions import (
+        CompileRow,
+        ExtensionRow,
+        ExtensionsFile,
+        GpuFloorRow,
+        HostRow,
+        WheelsRow,
+    )
 
 
 @dataclass(frozen=True)
@@ -43,7 +50,16 @@ def parse_label(text: str) -> BinaryNeeds | None:
     if (found := parse_built_for(text)) is None:
         return None
     cuda = () if found.cuda_major is None else (found.cuda_major,)
-    return BinaryNeeds(f"=={found.torch}.*", cuda, None, found.cxx11_abi, ("cuda",) if found.cuda_major else ())
+    return BinaryNeeds(found.torch_range, cuda, None, found.cxx11_abi, ("cuda",) if found.cuda_major else ())
+
+
+def find_gpu_floor(floors: Iterable[GpuFloorRow], version: Version, wheel: bool = True) -> Capability | None:
+    """Return the lowest compute capability that a release serves.
+
+    Without `wheel`, floors read from its wheels are ignored.
+    """
+    rows = (row for row in floors if is_within(version.public, row["version"]))
+    return next((Capability.parse(row["capability"]) for row in rows if wheel or row["evidence"] != "wheel"), None)
 
 
 class Extension:
@@ -86,14 +102,6 @@ class Extension:
                 cuda = tuple(map(int, row.get("cuda", ())))
                 return BinaryNeeds(self.get_torch_range(version), cuda, cudnn, None, tuple(row.get("accelerators", ())))
         return BinaryNeeds(self.get_torch_range(version))
-
-    def get_gpu_floor(self, version: Version, wheel: bool = True) -> Capability | None:
-        """Return the lowest compute capability that a release serves.
-
-        Without `wheel`, floors read from its wheels are ignored.
-        """
-        rows = (row for row in self.row.get("floors", ()) if is_within(version.public, row["version"]))
-        return next((Capability.parse(row["capability"]) for row in rows if wheel or row["evidence"] != "wheel"), None)
 
     @cached_property
     def bounds(self) -> list[str]:
@@ -163,6 +171,9 @@ class Extensions:
         """Return the library that one of NVIDIA's packages holds and its CUDA major, or None for any other package."""
         match = re.fullmatch(self._nvidia["name"], name)
         return (match[1], int(match[2] or self._nvidia["plain_cuda"])) if match else None
+
+    def name_nvidia_library(self, library: str, cuda_major: int) -> str:
+        return library if cuda_major >= int(self._nvidia["plain_cuda"]) else f"{library}-cu{cuda_major}"
 
 
 @cache

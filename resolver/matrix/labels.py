@@ -17,6 +17,12 @@ class BuiltFor(NamedTuple):
     #: 0 for a CPU build.
     cuda_major: int | None
     cxx11_abi: bool | None
+    #: It is on torch's stable interface, and says so as in `torch2.9.0andhigher`.
+    or_later: bool = False
+
+    @property
+    def torch_range(self) -> str:
+        return f">={self.torch}" if self.or_later else f"=={self.torch}.*"
 
 
 def parse_built_for(text: str) -> BuiltFor | None:
@@ -25,11 +31,11 @@ def parse_built_for(text: str) -> BuiltFor | None:
     """
     text = unquote(text).lower()
     torch = _TORCH.search(text)
-    # `torch2.9.0andhigher` marks a wheel on torch's stable interface.
-    if torch is None or "higher" in text:
+    if torch is None:
         return None
     abi = re.search(r"cxx11abi(true|false)", text)
-    return BuiltFor(".".join(filter(None, torch.groups())), parse_cuda_major(text), abi[1] == "true" if abi else None)
+    series = ".".join(filter(None, torch.groups()))
+    return BuiltFor(series, parse_cuda_major(text), abi[1] == "true" if abi else None, "higher" in text)
 
 
 def parse_cuda_major(text: str) -> int | None:

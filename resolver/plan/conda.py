@@ -11,6 +11,8 @@ from packaging.version import Version
 
 from resolver.compat import known_issues
 from resolver.compat.choice import Option, judge_option
+from resolver.compat.packages import list_ceilings
+from resolver.environment import Environment
 from resolver.findings import Conflict, Finding, Refusal, error, join_words, note, select_errors, warning
 from resolver.lock import Lock
 from resolver.lock.conda import CondaPin
@@ -28,7 +30,7 @@ from resolver.solvers.conda.requirements import CondaRequirement, make_match_spe
 from resolver.solvers.conda.routing import Fits, Router, Routes
 from resolver.solvers.conda.solving import CondaSolution, CondaSolver
 from resolver.solvers.named import KEY_HINTS, Bounds, NamedPackage, Obstacles, sort_named
-from resolver.solvers.pip.graph import Dependency
+from resolver.solvers.pip.candidates import Dependency
 from resolver.solvers.pip.provided import ProvidedByConda
 from resolver.solvers.pip.resolving import Unsolvable
 
@@ -198,13 +200,16 @@ class CondaBuildSolver:
         return routes
 
     def _list_limits(self, option: Option) -> Iterator[CondaRequirement]:
-        """Yield what the known issues and `pip` ask of a package, should conda bring it."""
+        """Yield what the known issues, the rules and `pip` ask of a package, should conda bring it."""
         limits = [
             (requirement, f"`pip` asks for {requirement}") for requirement in _select_applicable(self._spec.pip, option)
         ]
         for issue in self._wheels.graphs.list_constraining(option):
             why = f"{known_issues.describe(issue)}"
             limits += [(Requirement(text), f"{text} is needed: {why}") for text in issue.get("constraints", ())]
+        spec = self._spec
+        environment = Environment.from_build(option.build, option.target, (), spec.allow, True, spec.overridden)
+        limits += [(Requirement(text), why) for text, why in list_ceilings(environment, spec.list_ranges, self._matrix)]
         for requirement, why in limits:
             package = self._router.find_package(requirement.name)
             if requirement.specifier and package and package not in self.flavours.family:

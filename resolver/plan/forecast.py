@@ -20,7 +20,7 @@ from resolver.project.request import Request
 class Forecast:
     #: None where nothing fits.
     chosen: Option | None
-    #: Why nothing fits; or which better builds the packages ruled out.
+    #: Why nothing fits; or which better builds the packages ruled out, and what a lock would warn of.
     findings: tuple[Finding, ...]
     #: The builds up to the end of the chosen one's release, judged without the packages. With no choice, all.
     ranked: tuple[Option, ...]
@@ -53,6 +53,7 @@ def forecast_choice(request: Request, matrix: Matrix) -> Forecast:
         earlier = ranked[: judged.index(chosen)]
         failures = [(option, failure) for option, failure in checker.failures if option in earlier]
         findings = list(explain_passed_over(failures, chosen, find_deciding(failures)))
+        findings += checker.precheck.list_advice(chosen, request.build_request.packages)
     elif checker.refusal:
         findings = list(checker.refusal.findings)
     elif checker.failures:
@@ -67,7 +68,7 @@ class _OptionChecker:
 
     def __init__(self, request: Request, matrix: Matrix) -> None:
         self._request, self._matrix = request, matrix
-        self._precheck = Precheck(request.spec, request.build_request, matrix)
+        self.precheck = Precheck(request.spec, request.build_request, matrix)
         self.failures: list[tuple[Option, Conflict]] = []
         #: A failure that no other build would mend.
         self.refusal: Refusal | None = None
@@ -77,7 +78,7 @@ class _OptionChecker:
         if not option.usable:
             return option
         try:
-            doubts = self._precheck.run(option, self._request.build_request.packages)
+            doubts = self.precheck.run(option, self._request.build_request.packages)
         except Refusal as failure:
             if isinstance(failure, Conflict):
                 self.failures.append((option, failure))

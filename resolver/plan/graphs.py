@@ -17,7 +17,8 @@ from resolver.matrix.builds import Matrix
 from resolver.plan.settings import LockSettings
 from resolver.project.request import Request
 from resolver.solvers.pip import solving
-from resolver.solvers.pip.graph import Dependency, Graph, make_graph_without_torch
+from resolver.solvers.pip.candidates import Dependency
+from resolver.solvers.pip.graph import Graph, make_graph_without_torch
 from resolver.solvers.pip.provided import ProvidedByConda
 from resolver.solvers.pip.reading import MetadataReader
 from resolver.solvers.pip.releases import IndexRelease, TargetIndexes

@@ -18,13 +18,13 @@ from resolver.spec.model import Spec
 
 
 def judge_solution(spec: Spec, matrix: Matrix, solution: Solution) -> list[Finding]:
-    """Return a warning for each violation that `overrides` lets in.
+    """Return a finding for each violation that is only advice, or that `overrides` or `allow` lets in.
 
     For any other, raise Conflict if another build may do, and Refusal if none can.
     """
     option = solution.option
     environment = Environment.from_build(
-        option.build, option.target, _describe(solution), spec.allow, is_solved=True, overridden=spec.overridden
+        option.build, option.target, _describe(solution, spec), spec.allow, is_solved=True, overridden=spec.overridden
     )
     warnings = []
     for violation in judge_environment(environment, matrix):
@@ -32,13 +32,15 @@ def judge_solution(spec: Spec, matrix: Matrix, solution: Solution) -> list[Findi
         if code is None or not violation.is_sure:
             continue
         message = _write_message(violation)
-        if violation.is_overridden:
+        if violation.is_advice or violation.is_accepted:
+            warnings += filter(None, [violation.to_finding("lock", message)])
+        elif violation.is_overridden:
             warnings.append(warning(code, f"{message}; `overrides` lets it in"))
         elif violation.fault is Fault.GPU:
             hint = "Remove it, ask for a release that serves this GPU, or lock those GPUs in a spec of their own."
             raise Refusal(error(code, message, hint))
         else:
-            raise _make_conflict(violation, error(code, message, violation.hint), spec, solution)
+            raise _make_conflict(violation, error(code, message, violation.full_hint), spec, solution)
     return warnings
 
 
@@ -78,7 +80,7 @@ def judge_kept_lock(spec: Spec, matrix: Matrix, lock: Lock, option: Option) -> l
         return None
 
 
-def _describe(solution: Solution) -> Iterator[Package]:
+def _describe(solution: Solution, spec: Spec) -> Iterator[Package]:
     for conda_pin in solution.conda:
         users = (
             tuple(pin.name for pin in solution.conda if conda_pin.name in pin.dependencies)
@@ -95,7 +97,8 @@ def _describe(solution: Solution) -> Iterator[Package]:
         else:
             package = Package.from_wheel(pin.name, pin.url, pin.origin, pin.page)
         users = tuple(f"{each.name} {each.version}" for each in solution.pins if pin.name in each.dependencies)
-        yield package._replace(versions=(Version(pin.version),), needed_by=users)
+        extras = frozenset(extra for line in spec.packages if line.name == pin.name for extra in line.extras)
+        yield package._replace(versions=(Version(pin.version),), needed_by=users, extras=extras)
 
 
 def _write_message(violation: Violation) -> str:

@@ -12,13 +12,16 @@ from packaging.version import Version
 from resolver.build import Source
 from resolver.compat.choice import BuildRequest, Option
 from resolver.compat.libraries import get_pins
-from resolver.compat.packages import judge_package, judge_release, judge_together, list_possible_releases
-from resolver.compat.violations import OTHER_TORCH, UNLISTED, Fault, Violation, get_code
+from resolver.compat.packages import judge_environment, judge_package, judge_release, judge_together
+from resolver.compat.possible import list_brought, list_possible_releases
+from resolver.compat.tables import find_newest_surveyed
+from resolver.compat.violations import OTHER_BUILD, OTHER_TORCH, UNLISTED, Fault, Violation, get_code
 from resolver.environment import Environment, Package, Provenance
-from resolver.findings import Conflict, Refusal, error, join_words
+from resolver.findings import Conflict, Finding, Refusal, error, join_words
 from resolver.matrix import extensions
 from resolver.matrix.builds import Matrix
 from resolver.matrix.dependents import list_known_releases
+from resolver.matrix.neighbours import list_replacements
 from resolver.plan.attempt import MissingWheel, NeedsOtherTorch
 from resolver.ranges import NEWEST, is_allowed_by_all
 from resolver.spec.model import Spec
@@ -40,26 +43,44 @@ class Precheck:
 
         Otherwise return the violations that are likely but not sure.
         """
-        spec, matrix = self._spec, self._matrix
         self._check_family(option)
-        environment = Environment.from_build(option.build, option.target, allow=spec.allow, overridden=spec.overridden)
-        packages = [
-            self._narrow(package, environment, list_releases) for package in self._describe(option, requirements)
-        ]
-        environment = environment._replace(packages=tuple(packages))
+        environment = self._make_environment(option, requirements, list_releases)
         doubts = []
-        for package in packages:
-            for violation in judge_package(package, environment, matrix):
-                if violation.is_avoidable or violation.is_overridden or violation.fault in UNLISTED:
+        for package in environment.packages:
+            for violation in judge_package(package, environment, self._matrix):
+                if violation.is_avoidable or violation.fault in UNLISTED or violation.is_let_in:
                     continue
                 if violation.is_sure:
                     raise self._make_refusal(violation, option)
                 doubts.append(violation)
-        for violation in judge_together(environment, matrix):
+        for violation in judge_together(environment, self._matrix):
             code = get_code(violation.fault, "lock")
-            if code and violation.is_sure:
-                raise Conflict(error(code, violation.message, violation.hint))
+            if code and violation.is_binding:
+                message = describe_violation(violation, option, self._matrix)
+                raise Conflict(error(code, message, violation.full_hint))
         return doubts
+
+    def list_advice(self, option: Option, requirements: Sequence[Requirement]) -> Iterator[Finding]:
+        """Yield the warnings that a lock of this build is sure to give, as they are about pinned releases."""
+        for violation in judge_environment(self._make_environment(option, requirements, None), self._matrix):
+            is_sure = violation.package.versions or violation.version is None
+            # A lock adds what is missing.
+            if violation.is_advice and is_sure and violation.fault not in (Fault.MISSING, Fault.MISSING_LIBRARY):
+                yield from filter(None, [violation.to_finding("lock")])
+
+    def _make_environment(
+        self, option: Option, requirements: Sequence[Requirement], list_releases: ListReleases | None
+    ) -> Environment:
+        spec = self._spec
+        asked = self._describe(option, requirements)
+        environment = Environment.from_build(option.build, option.target, asked, spec.allow, overridden=spec.overridden)
+        brought = [
+            package
+            for package in list_brought(environment, self._matrix, surely=True)
+            if not spec.only_from_pip(package.name) and list_replacements().get(package.name) not in environment.names
+        ]
+        packages = (self._narrow(package, environment, list_releases) for package in (*environment.packages, *brought))
+        return environment._replace(packages=tuple(packages))
 
     def _describe(self, option: Option, requirements: Sequence[Requirement]) -> Iterator[Package]:
         """Yield the packages whose files come from the usual places. torch and its companions come with the build."""
@@ -85,13 +106,18 @@ class Precheck:
                 # Such a version may be any text, so only the index can tell what it means.
                 continue
             ranges = tuple(str(limit.specifier) for limit in limits)
-            yield Package(name, _find_pinned(limits), ranges, provenance)
+            extras = frozenset(canonicalize_name(extra) for limit in limits for extra in limit.extras)
+            yield Package(name, _find_pinned(limits), ranges, provenance, extras=extras)
 
     def _narrow(self, package: Package, environment: Environment, list_releases: ListReleases | None) -> Package:
-        """Return an extension with just the releases that the solver would consider."""
+        """Return a package that the tables know with just the releases that the solver would consider."""
         extension = extensions.load_extensions().get(package.name)
-        if extension is None or package.provenance is Provenance.CONDA:
+        if package.provenance is Provenance.CONDA:
             return package
+        if extension is None:
+            # The index may have a release that is newer than the tables.
+            is_open = package.versions is None and find_newest_surveyed(package) is not None
+            return package._replace(versions=()) if list_releases and is_open else package
         if list_releases:
             has_wheel = {
                 version: ask
@@ -115,18 +141,20 @@ class Precheck:
         message = describe_violation(violation, option, self._matrix)
         if violation.fault is Fault.GPU and violation.is_universal:
             hint = f"Remove {package.name}, or lock those GPUs in a spec of their own."
+            hint = violation._replace(hint=hint).full_hint
             return Refusal(error(Fault.GPU.value, message, hint))
         asks = f"the spec asks for {package.name}{','.join(filter(None, package.ranges))}"
+        if package.needed_by:
+            asks = f"the spec asks for {package.needed_by[0]}, which brings {package.name}"
+        blamed = package.needed_by or (package.name,)
         hint = f"Change `torch`, or the release of {package.name}."
         if violation.fault in OTHER_TORCH:
             finding = error("conflict", f"the packages need another torch:\n{asks}; {message}", hint)
-            return NeedsOtherTorch(finding).blame(package.name)
-        if violation.fault not in (Fault.GPU, Fault.EXTENSION_TOOLKIT):
-            hint = violation.hint
+            return NeedsOtherTorch(finding).blame(*blamed)
+        if violation.id or violation.fault not in (Fault.GPU, Fault.EXTENSION_TOOLKIT):
+            hint = violation.full_hint
         finding = error("conflict", f"no release of {package.name} can be locked:\n{asks}; {message}", hint)
-        return (NeedsOtherTorch if violation.fault is Fault.EXTENSION_TOOLKIT else Conflict)(finding).blame(
-            package.name
-        )
+        return (NeedsOtherTorch if violation.fault in OTHER_BUILD else Conflict)(finding).blame(*blamed)
 
     def _check_family(self, option: Option) -> None:
         """Raise Conflict unless the build has a torch, and each companion that is asked for, within the spec's limits.

@@ -23,7 +23,8 @@ from resolver.plan.torch_copies import TorchCopies
 from resolver.project.request import Request
 from resolver.solvers.named import Bounds, NamedPackage, Obstacles, sort_named, to_public
 from resolver.solvers.pip import older, solving
-from resolver.solvers.pip.graph import Dependency, Graph
+from resolver.solvers.pip.candidates import Dependency
+from resolver.solvers.pip.graph import Graph
 from resolver.solvers.pip.named import add_newest, list_goals
 from resolver.solvers.pip.problem import Problem
 from resolver.solvers.pip.provided import ProvidedByConda

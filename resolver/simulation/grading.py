@@ -6,6 +6,7 @@ around it, and it comes with an edit only where one edit is sure to be right.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
@@ -95,6 +96,15 @@ def _grade_plainly(context: _Context, violation: Violation) -> Problem | None:
     return make_problem(violation, f"{_name_release(context, violation)} {violation.reason}")
 
 
+def _grade_beside_torch(context: _Context, violation: Violation) -> Problem | None:
+    """It is an error only where the file pins torch, and leaves the package no release that works beside it."""
+    candidates = context.candidates
+    if candidates.is_guess:
+        return None
+    is_sure = candidates.is_pinned and violation.is_universal and bool(context.requirement.versions)
+    return make_problem(violation, f"{_name_release(context, violation)} {violation.reason}", is_sure)
+
+
 def _grade_gpu(context: _Context, violation: Violation) -> Problem | None:
     candidates = context.candidates
     is_sure = violation.is_universal or (candidates.is_pinned and not candidates.is_guess and not context.step.conda)
@@ -108,7 +118,7 @@ def _grade_torch_release(context: _Context, violation: Violation) -> Problem | N
     torch, fitting = candidates.release, _find_fitting_torch(context, violation.package)
     takes = f"`{candidates.requirement.text}` takes {torch}"
     if _read_label(violation):
-        series = violation.required.removeprefix("==").removesuffix(".*")
+        series = re.sub(r">=(.*)", r"\1 or later", violation.required.removeprefix("==").removesuffix(".*"))
         hint = f"Pin torch to {fitting}." if fitting else f"Take its build for torch {torch.major}.{torch.minor}."
         message = f"{_name_file(context, violation)} is built for torch {series}, and {takes}"
         # A label holds for every release that the line may take.
@@ -213,6 +223,9 @@ def _grade_platform(context: _Context, violation: Violation) -> Problem | None:
 #: A fault that is not listed is reported as its rule words it.
 _GRADERS: dict[Fault, Callable[[_Context, Violation], Problem | None]] = {
     Fault.GPU: _grade_gpu,
+    Fault.NEEDS_TORCH: _grade_beside_torch,
+    Fault.BINARY_TOOLKIT: _grade_beside_torch,
+    Fault.FRAMEWORK: _grade_beside_torch,
     Fault.EXTENSION_TORCH: _grade_torch_release,
     Fault.COMPANION_TORCH: _grade_torch_release,
     Fault.EXTENSION_TOOLKIT: _grade_toolkit,

@@ -129,9 +129,10 @@ def _strip_mirror(url: str) -> str | None:
 
 
 def list_own_pages(step: InstallStep, name: str) -> list[str]:
-    """Return the step's pages of links that lie on the host of this extension's wheels."""
+    """Return the step's pages of links that lie on the host of this extension's wheels, or whose address names it."""
     links = (index.url for index in step.indexes if index.role is IndexRole.LINKS)
-    return [url for url in links if name in extensions.load_extensions().list_served_by(url)]
+    own_name = re.compile(rf"[/.-]{re.escape(name)}[/.]")
+    return [url for url in links if name in extensions.load_extensions().list_served_by(url) or own_name.search(url)]
 
 
 def comes_from_pypi(step: InstallStep, requirement: DeclaredRequirement) -> bool:

@@ -17,6 +17,7 @@ from resolver.simulation import (
     image,
     indexes,
     libraries,
+    neighbours,
     torch_dependents,
     wheel_tags,
 )
@@ -295,6 +296,7 @@ class Installation:
         self._add(candidates.step, build_fit.check_builds(scenario, candidates))
         self._add(candidates.step, libraries.check_together(scenario, candidates))
         self._add(candidates.step, libraries.check_issue_limits(scenario, candidates))
+        self._add(candidates.step, neighbours.check_neighbours(scenario, candidates))
         self._add(candidates.step, image.check_libc(scenario, candidates))
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from resolver.build import Build, Source
 from resolver.compat.libraries import get_pins
 from resolver.compat.packages import judge_package, judge_together
-from resolver.compat.violations import Fault, Violation
+from resolver.compat.violations import AMONG_LIBRARIES, Fault, Violation
 from resolver.environment import Environment, Package
 from resolver.findings import Finding, Severity, note, warning
 from resolver.matrix.check_data import load_check_data
@@ -62,17 +62,15 @@ def check_pins(scenario: Scenario, candidates: TorchCandidates) -> Iterator[Prob
 
 
 def check_together(scenario: Scenario, candidates: TorchCandidates) -> Iterator[Problem]:
-    """Report the first case of each fault that lies between the packages installed with torch."""
+    """Report the first case of each fault that lies between the CUDA libraries installed with torch."""
     if scenario.declared.is_generated:
         return
     seen = set()
     for violation in judge_together(make_environment(scenario, candidates.step, candidates), scenario.matrix):
-        if violation.fault not in seen and violation.package.place:
+        if violation.fault in AMONG_LIBRARIES and violation.fault not in seen and violation.package.place:
             seen.add(violation.fault)
-            hint = violation.hint
-            if violation.fault in (Fault.RIVALS, Fault.TWO_CUDAS):
-                # Their own hints speak of a spec's keys.
-                hint = f"Remove {violation.package.name}, or what needs it."
+            # Their own hints speak of a spec's keys.
+            hint = f"Remove {violation.package.name}, or what needs it."
             if problem := make_problem(violation._replace(hint=hint)):
                 yield problem
 

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import contextlib
+import re
 from collections.abc import Sequence
 
+from packaging.utils import canonicalize_name
 from packaging.version import InvalidVersion, Version
 
 from resolver.environment import Environment, Package, Provenance
+from resolver.matrix.neighbours import load_imports
 from resolver.readers.declared import DeclaredRequirement, InstallStep, all_allow
 from resolver.simulation import companion_variants
 from resolver.simulation.index_urls import comes_from_pypi
@@ -72,12 +75,20 @@ def describe_package(
     return Package(
         name=requirement.name,
         versions=_find_pinned(requirement, asked),
-        ranges=tuple(requirement.versions for requirement in asked),
+        ranges=(*(line.versions for line in asked), *_list_python_limits(scenario, requirement.name)),
         provenance=provenance,
         label=requirement.build or requirement.label or "",
         variant=variant,
         place=requirement.place,
+        extras=frozenset(map(canonicalize_name, re.findall(r"[\w.-]+", ",".join(line.extras for line in asked)))),
     )
+
+
+def _list_python_limits(scenario: Scenario, name: str) -> list[str]:
+    """Return the range of a package's releases that install on the file's Pythons, where its newest do not."""
+    imported = load_imports().get(name)
+    first = imported.get("drops", {}).get(scenario.pythons[-1]) if imported else None
+    return [f"<{first}"] if first else []
 
 
 def _find_pinned(requirement: DeclaredRequirement, asked: Sequence[DeclaredRequirement]) -> tuple[Version] | None:

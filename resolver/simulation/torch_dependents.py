@@ -12,6 +12,7 @@ from resolver.matrix import extensions
 from resolver.matrix.builds import Matrix
 from resolver.matrix.dependents import Release, list_known_releases
 from resolver.matrix.labels import BuiltFor, parse_built_for
+from resolver.ranges import allows
 from resolver.readers.declared import DeclaredRequirement, InstallStep, all_allow
 
 
@@ -27,7 +28,7 @@ class TorchDependent(NamedTuple):
 
     def fits(self, torch: Version) -> bool:
         if self.built_for:
-            return self.built_for.torch == f"{torch.major}.{torch.minor}"
+            return allows(self.built_for.torch_range, torch.base_version)
         return not self.releases or any(release.fits(torch) for release in self.releases)
 
     def misses(self, torch: Version) -> bool:

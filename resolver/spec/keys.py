@@ -77,7 +77,7 @@ KEYS = {
     "system": Key(values.parse_debian_package, "Debian packages for a Dockerfile.", many=True),
     "wheels": _make_choice_key("Where torch's wheels come from.", "auto", "pytorch", "pypi", "none"),
     "exclude-newer": Key(values.parse_moment, "Ignore files uploaded after this date or time, in UTC."),
-    "allow": Key(values.parse_issue_id, "Ids of known issues to accept.", many=True),
+    "allow": Key(values.parse_issue_id, "Ids of known issues, and of findings on packages, to accept.", many=True),
     "name": Key(values.parse_name, "The environment's name.", numeric=True),
     "output": Key(values.parse_output, "The file to write in place of requirements.txt or env.yml."),
 }

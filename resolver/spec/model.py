@@ -76,6 +76,12 @@ class Spec:
         """The names under `overrides`."""
         return frozenset(requirement.name for requirement in self.overrides)
 
+    def list_ranges(self, name: str) -> tuple[str, ...]:
+        """Return the ranges that the spec gives a package for every target."""
+        lines = (*self.packages, *self.pip, *self.constraints)
+        ranges = (str(line.specifier) for line in lines if line.name == name and line.marker is None)
+        return tuple(allowed for allowed in ranges if "===" not in allowed)
+
     def bound_page(self, name: str) -> str | None:
         """Return the only page that this package may come from, if it is bound to one. The longest pattern wins."""
         pages = [(binding.pattern, f"{binding.url.rstrip('/')}/{name}/") for binding in self.indexes] + list(

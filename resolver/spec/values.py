@@ -11,7 +11,7 @@ from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.version import Version
 
 from resolver.findings import BadValue, join_words, suggest_spelling
-from resolver.matrix import unknown_releases
+from resolver.matrix import neighbours, unknown_releases
 from resolver.matrix.loading import Knowledge
 from resolver.target import Gpu, Platform
 from resolver.versions import Cuda, Driver, Glibc, Python, Rocm
@@ -186,7 +186,7 @@ def parse_moment(text: str, known: Knowledge) -> str:
 
 def parse_issue_id(text: str, known: Knowledge) -> str:
     ids = [issue["id"] for issue in known.matrix.issues]
-    if text.lower() not in ids:
+    if text.lower() not in ids and not neighbours.is_finding_id(text.lower()):
         raise BadValue(f"`{text}` is not the id of a known issue", suggest_spelling(text, ids))
     return text.lower()
 

@@ -15,6 +15,7 @@ from surveys.needs import Outcome, Profile, summarize_needs
 from surveys.releases import (
     SINCE,
     find_current,
+    find_python_drops,
     get_torch_day,
     list_recent_releases,
     list_releases,
@@ -52,10 +53,13 @@ class ImportSurvey:
                 break
         profiles = fill_by_bisection(profiles, self._measure_between)
         by_version = {self._releases[index].version: profile for index, profile in profiles.items()}
-        runs = sorted(filter(None, self._runs.values()), key=lambda run: (Version(run["version"]), Version(run["torch"])))
+        runs = sorted(
+            filter(None, self._runs.values()), key=lambda run: (Version(run["version"]), Version(run["torch"]))
+        )
         return ImportedRow(
             oldest=str(min(by_version)),
             newest=str(max(by_version)),
+            drops=find_python_drops(list_releases(self._name)),
             needs=summarize_needs(by_version, [build.torch for build in self._builds]),
             runs=runs,
         )

@@ -10,6 +10,7 @@ from packaging.version import Version
 
 from resolver.matrix.schema.imports import FoundNeedRow, RunRow
 from resolver.ranges import split_requirement
+from surveys.releases import list_fixed_names
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,9 @@ def _find_torch_needs(profile: Profile, torches: Sequence[Version]) -> Iterator[
             yield _Need(f"torch!={name_series(torches[index])}.*", failure=run["failure"])
     if above := [index for index in failing if index > working[-1]]:
         run = failing[above[0]]
-        name, pin = split_requirement(run.get("culprit", f"torch=={torches[above[0]]}"))
+        name, pin = split_requirement(run.get("culprit", ""))
+        if name not in list_fixed_names():
+            name, pin = "torch", str(torches[above[0]])
         ceiling = name_series(Version(pin.removeprefix("==")))
         yield _Need(f"{name}<{ceiling}", failure=run["failure"], is_ceiling=True)
 

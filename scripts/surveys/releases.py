@@ -18,6 +18,7 @@ from resolver.matrix.builds import Matrix
 from resolver.matrix.loading import DATA, load_knowledge
 from resolver.net.cache import Cache
 from resolver.net.settings import Addresses
+from resolver.solvers.pip.wheels import python_floor_admits
 from resolver.target import Platform
 
 #: Every release of torch from 2.0 on has a wheel for it.
@@ -55,7 +56,7 @@ def list_releases(name: str) -> list[Release]:
         if wheels and not version.is_prerelease:
             wheel = max(wheels, key=_rank_wheel)
             day = wheel.upload_time.date() if wheel.upload_time else date.today()
-            releases.append(Release(version, day, wheel._replace(url=page.resolve_url(wheel))))
+            releases.append(Release(version, day, page.resolve_url(wheel)))
     return releases
 
 
@@ -81,6 +82,22 @@ def list_torch_builds() -> list[Build]:
         for build in matrix.list_release_builds(version, Platform.LINUX)
         if build.source is Source.PYPI
     ]
+
+
+def list_fixed_names() -> set[str]:
+    """Return the packages whose release is decided by the release of torch."""
+    return {"torch", "triton", *load_matrix().companions.names}
+
+
+def find_python_drops(releases: Sequence[Release]) -> dict[str, str]:
+    """Return, for each series of Python that the newest release has left behind, the first release that did."""
+    drops = {}
+    for series in (f"3.{minor}" for minor in range(7, 14)):
+        for release in reversed(releases):
+            if python_floor_admits(release.wheel.requires_python, f"{series}.99"):
+                break
+            drops[series] = str(release.version)
+    return drops
 
 
 def get_torch_day(build: Build) -> date:

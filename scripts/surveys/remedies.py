@@ -14,7 +14,7 @@ from packaging.version import Version
 from resolver.build import Build
 from resolver.matrix.schema.imports import RunRow
 from resolver.ranges import split_requirement
-from surveys.releases import Release, find_current, get_torch_day, list_releases, load_matrix
+from surveys.releases import Release, find_current, get_torch_day, list_fixed_names, list_releases, load_matrix
 from surveys.sandbox import Failure, Sandbox
 
 _MOST_REMEDIES = 4
@@ -56,7 +56,8 @@ class Attempt:
             mended = self._mend(failure, pins) if len(self.remedies) < _MOST_REMEDIES else None
             if mended is None:
                 row["failure"] = failure.text
-                if failure.suspects and (culprit := failure.suspects[0]) in self.build.companions:
+                culprit = next(iter(failure.suspects), self.name)
+                if culprit in pins and culprit not in (self.name, "torch"):
                     row["culprit"] = f"{culprit}=={pins[culprit]}"
                 return row
             pins, failure = mended
@@ -99,8 +100,7 @@ class Attempt:
 
     def _find_ceiling(self, failure: Failure, pins: dict[str, Version]) -> str | None:
         """Return the limit on a dependency below which this error is gone. Torch's own packages cannot move."""
-        fixed = {"torch", "triton", *self.build.companions}
-        for suspect in [suspect for suspect in failure.suspects if suspect not in fixed][:1]:
+        for suspect in [suspect for suspect in failure.suspects if suspect not in list_fixed_names()][:1]:
             if suspect == self.name or suspect not in pins:
                 return None
             releases = [release for release in list_releases(suspect) if release.version <= pins[suspect]]

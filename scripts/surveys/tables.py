@@ -31,10 +31,7 @@ def write_table(path: Path, heading: str, packages: Mapping[str, Mapping[str, An
     """Write each row on a line of its own, so that a renewal is easy to review."""
     torches = CommentedSeq(str(build.torch) for build in list_torch_builds())
     torches.fa.set_flow_style()
-    rows = {
-        name: {key: list(map(_make_flow, value)) if isinstance(value, list) else value for key, value in row.items()}
-        for name, row in sorted(packages.items())
-    }
+    rows = {name: {key: _lay_out(value) for key, value in row.items()} for name, row in sorted(packages.items())}
     yaml, text = YAML(), io.StringIO()
     yaml.width = 100_000
     yaml.representer.ignore_aliases = lambda _: True
@@ -42,7 +39,17 @@ def write_table(path: Path, heading: str, packages: Mapping[str, Mapping[str, An
     write_all({path: f"{heading}\n{text.getvalue()}".encode()})
 
 
-def _make_flow(row: Mapping[str, Any]) -> CommentedMap:
-    flow = CommentedMap(row)
+def _lay_out(value: object) -> object:
+    if isinstance(value, list):
+        return list(map(_lay_out, value))
+    if not isinstance(value, dict):
+        return value
+    flow = CommentedMap(value)
     flow.fa.set_flow_style()
     return flow
+
+
+def has_new_torch(path: Path) -> bool:
+    """Return whether the matrix has a release of torch that the table's survey lacked."""
+    surveyed = parse(path.stem, read_text(path), str(path))["torch"] if path.exists() else []
+    return str(list_torch_builds()[-1].torch) not in surveyed

@@ -8,6 +8,7 @@ from resolver.compat.packages import judge_environment, judge_package
 from resolver.compat.violations import Fault, Violation, get_code
 from resolver.environment import Environment, Package, Provenance
 from resolver.lock import Lock
+from resolver.matrix.binaries import list_rows
 from resolver.matrix.builds import Matrix
 from resolver.matrix.extensions import load_extensions, parse_label
 from resolver.probe.results import Stage, StageProblem, make_stage, skip_stage, warning
@@ -16,6 +17,8 @@ from resolver.probe.results import Stage, StageProblem, make_stage, skip_stage, 
 def judge_installed(environments: Sequence[Environment], lock: Lock | None, matrix: Matrix) -> Iterator[Stage]:
     """Yield the stages `companions` and `extensions`. The environments differ only in their targets."""
     violations = [violation for environment in environments for violation in judge_environment(environment, matrix)]
+    # Whether this system has a library shows when the package is imported.
+    violations = [violation for violation in violations if violation.fault is not Fault.SYSTEM]
     names = matrix.companions.names
     yield _make_companions_stage(
         environments[0], [violation for violation in violations if violation.package.name in names], matrix
@@ -39,7 +42,7 @@ def _make_companions_stage(environment: Environment, violations: list[Violation]
 def _make_extensions_stage(
     environment: Environment, violations: list[Violation], lock: Lock | None, matrix: Matrix
 ) -> Stage:
-    """The stage names the extensions that the tables know, and any package whose version names a torch."""
+    """The stage names the compiled packages, and any other that breaks a rule."""
     faulty = {violation.package.name for violation in violations}
     compiled = [package for package in environment.packages if _is_extension(package) or package.name in faulty]
     if not compiled:
@@ -49,7 +52,8 @@ def _make_extensions_stage(
     explained = faulty | {pin.name for pin in lock.packages} if lock else faulty
     for package in compiled:
         if package.name not in explained and package.provenance is Provenance.UPSTREAM and not package.label:
-            for violation in judge_package(package._replace(provenance=Provenance.PYPI), environment, matrix):
+            as_from_pypi = package._replace(provenance=Provenance.PYPI, binary=None)
+            for violation in judge_package(as_from_pypi, environment, matrix):
                 code = get_code(violation.fault, "verify")
                 if code:
                     problems.append(warning(code, f"if it came from PyPI, {violation.message}"))
@@ -57,7 +61,7 @@ def _make_extensions_stage(
 
 
 def _is_extension(package: Package) -> bool:
-    return bool(load_extensions().get(package.name)) or any(
+    return bool(load_extensions().get(package.name) or package.binary or list_rows(package.name)) or any(
         parse_label(version.local or "") for version in package.versions or ()
     )
 

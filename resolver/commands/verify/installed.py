@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from packaging.version import InvalidVersion, Version
 
 from resolver.build import Build, Source
+from resolver.commands.verify.libraries import InstalledLibraries
 from resolver.environment import Package, Provenance
 from resolver.findings import BadValue, Refusal
 from resolver.lock import Lock
@@ -17,6 +18,7 @@ from resolver.machine import host
 from resolver.machine.host import nvidia
 from resolver.machine.host.devices import HostGpu, NoAnswer
 from resolver.machine.prefix import Prefix
+from resolver.matrix.binaries import list_rows
 from resolver.matrix.loading import Knowledge
 from resolver.probe import judge
 from resolver.probe.local_run import LocalRun
@@ -52,6 +54,7 @@ class ObservedMachine:
         for conda_package in self._prefix.list_conda_packages():
             from_conda |= dict.fromkeys(names.list_projects(conda_package.name), conda_package.build)
         torch_label = self._local_run.versions.get("torch", "").partition("+")[2]
+        libraries = InstalledLibraries(self._prefix.list_distributions(), str(build.torch))
         packages = []
         for name, version in sorted(self.versions.items()):
             if name in from_conda and name not in self._installed_by_pip:
@@ -60,7 +63,14 @@ class ObservedMachine:
                 provenance = Provenance.SOURCE if name in compiled else Provenance.UPSTREAM
                 # What has torch's own label was made for it. A torch that belies its label is another stage's fault.
                 variant = build.wheel_variant if version.local and version.local == torch_label else None
-                packages.append(Package(name, (version,), (), provenance, addresses.get(name, ""), variant))
+                package = Package(name, (version,), (), provenance, addresses.get(name, ""), variant)
+                is_companion = name in self._known.matrix.companions.names
+                if lock and (pin := next((pin for pin in lock.packages if pin.name == name), None)):
+                    is_pypis = pin.version == str(version) and not (pin.page or pin.origin or pin.source)
+                    package = package._replace(provenance=Provenance.PYPI) if is_pypis and list_rows(name) else package
+                if not is_companion and package.provenance is not Provenance.PYPI:
+                    package = package._replace(binary=libraries.describe(name))
+                packages.append(package)
         return [package for package in packages if package.name != "torch"]
 
     @cached_property

@@ -6,16 +6,15 @@ from typing import Annotated, NotRequired
 
 from pydantic import Field
 
-from resolver.matrix.schema.rows import Day, Format, Major, Number, PackageName, Ranges, Row, VersionText
+from resolver.matrix.schema.rows import Day, Format, Number, PackageName, Ranges, Row, VersionText
 
 Arch = Annotated[str, Field(pattern=r"^(sm|compute)_[0-9]{2,3}[af]?$")]
 
 
 class KernelsRow(Row):
-    library: str
     #: The GPU code of the library's widest fatbin.
     archs: list[Arch]
-    #: The CUDA release whose driver can compile its PTX.
+    #: The version of its PTX's instruction set.
     ptx: NotRequired[Number]
     #: The package works in part without this library.
     secondary: NotRequired[bool]
@@ -28,12 +27,12 @@ class BinaryRow(Row):
     last: VersionText
     #: The releases whose wheels were read. The others from `first` to `last` are inferred.
     read: list[VersionText]
-    cuda: NotRequired[Number]
-    cudnn: NotRequired[Major]
+    #: Whether it links to torch, and so must share torch's CUDA.
+    uses_torch: NotRequired[bool]
     #: The sonames of NVIDIA's libraries that it needs and does not bundle.
     links: NotRequired[list[str]]
     executable_stack: NotRequired[bool]
-    #: The releases of torch that define every symbol that it needs.
+    #: The releases of torch that define every symbol that it needs, where its metadata pins none.
     torch: NotRequired[Ranges]
     cxx11_abi: NotRequired[bool]
     #: A symbol that the nearest other release of torch lacks.
@@ -42,7 +41,6 @@ class BinaryRow(Row):
 
 
 class CompiledRow(Row):
-    newest: VersionText
     #: Oldest first.
     rows: list[BinaryRow]
 

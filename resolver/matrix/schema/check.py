@@ -60,6 +60,10 @@ class StablePageRow(Sourced):
     torch: Range
 
 
+class SeededRow(Sourced):
+    packages: dict[str, Number]
+
+
 class CheckFile(Row):
     format: Format
     sources: dict[str, str]
@@ -70,6 +74,7 @@ class CheckFile(Row):
     conda_selectors: Selectors
     other_suppliers: NamePatternRow
     constrained: list[ConstrainedRow]
+    seeded: SeededRow
     spared: list[SparedRow]
     stable_page: StablePageRow
 

@@ -100,6 +100,8 @@ class PairRow(Sourced):
 class CompanionRules(Row):
     pairs: list[PairRow]
     cpu_wheel_fits: NotRequired[Range]
+    checks_major: NotRequired[Range]
+    checks_minor: NotRequired[Range]
 
 
 class When(Row, total=False):

@@ -28,13 +28,15 @@ class RunRow(Row):
     added: NotRequired[list[PackageName]]
     #: The error that nothing mended.
     failure: NotRequired[str]
-    #: The package fixed by the torch build, such as torchaudio==2.9.1, that the error points at.
+    #: The dependency that the error points at, such as torchaudio==2.9.1.
     culprit: NotRequired[Need]
 
 
 class ImportedRow(Row):
     oldest: VersionText
     newest: VersionText
+    #: For each series of Python, the first release that no longer installs on it.
+    drops: NotRequired[dict[str, VersionText]]
     needs: list[FoundNeedRow]
     #: What was run. The needs of every other release from `oldest` to `newest` are inferred.
     runs: list[RunRow]

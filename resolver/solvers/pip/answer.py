@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
-from resolver.solvers.pip.graph import Candidate, Dependency
+from resolver.solvers.pip.candidates import Candidate, Dependency
 from resolver.solvers.pip.problem import Problem
 from resolver.solvers.pip.wheels import Unusable
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from resolver.findings import Finding, error
 from resolver.solvers.named import KEY_HINTS
+from resolver.solvers.pip.candidates import Candidate, Dependency
 from resolver.solvers.pip.clash import Clash, Step
-from resolver.solvers.pip.graph import Candidate, Dependency
 from resolver.solvers.pip.problem import Problem
 from resolver.solvers.pip.reading import BUILD_HINT, NEEDS_BUILD
 from resolver.solvers.pip.unavailable import Reason, explain_unavailable, mention_other_failures
@@ -47,7 +47,8 @@ def write_chain(last: Step, problem: Problem, count_all: bool = False, with_spec
         assert step.parent
         who = f"torch {problem.graph.sources.build}" if step.parent.name == "torch" else step.parent
         others = mention_other_failures(step.others, step.parent.name) if count_all or step is last else ""
-        parts.append(f"{who} needs {step.need}{others}")
+        unstated = f" ({step.need.why})" if step.need.why else ""
+        parts.append(f"{who} needs {step.need}{unstated}{others}")
     return "; ".join(parts)
 
 
@@ -78,4 +79,5 @@ def _list_newer_unusable(taken: Candidate, needs: Sequence[Dependency], problem:
 
 def suggest_keys(reasons: list[Reason]) -> str:
     keys = (reason.unusable.key for reason in reasons if reason.unusable and reason.unusable.key)
-    return " ".join(KEY_HINTS[key] for key in dict.fromkeys(keys))
+    from_rules = (reason.unusable.hint for reason in reasons if reason.unusable and reason.unusable.hint)
+    return " ".join(dict.fromkeys([*(KEY_HINTS[key] for key in keys), *from_rules]))

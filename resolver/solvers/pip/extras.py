@@ -9,7 +9,8 @@ from packaging.version import Version
 
 from resolver.index.metadata import Metadata
 from resolver.index.pages import IndexFile
-from resolver.solvers.pip.graph import Candidate, Dependency, Graph
+from resolver.solvers.pip.candidates import Candidate, Dependency
+from resolver.solvers.pip.graph import Graph
 from resolver.solvers.pip.wheels import Unusable
 
 

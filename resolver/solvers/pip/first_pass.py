@@ -13,7 +13,7 @@ from resolvelib import AbstractProvider, BaseReporter, ResolutionTooDeep, Resolv
 from resolvelib.structs import RequirementInformation
 
 from resolver.findings import Failure
-from resolver.solvers.pip.graph import Candidate, Dependency
+from resolver.solvers.pip.candidates import Candidate, Dependency
 from resolver.solvers.pip.prefetch import Prefetcher
 from resolver.solvers.pip.problem import Problem
 from resolver.solvers.pip.wheels import Unusable

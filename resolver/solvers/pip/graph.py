@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from dataclasses import dataclass, replace
+from functools import cache
 
 from packaging.markers import UndefinedComparison, UndefinedEnvironmentName
 from packaging.requirements import InvalidRequirement, Requirement
@@ -16,59 +16,13 @@ from packaging.version import InvalidVersion, Version
 from resolver.index.metadata import Metadata
 from resolver.index.pages import IndexFile
 from resolver.matrix import extensions
+from resolver.solvers.pip.candidates import Candidate, Dependency
+from resolver.solvers.pip.hidden import HiddenNeeds, select_floor
 from resolver.solvers.pip.releases import IndexRelease
 from resolver.solvers.pip.sources import PackageSources
 from resolver.solvers.pip.wheels import Unusable, explain_python_floor, python_floor_admits
 
 _requirement = cache(Requirement)
-
-
-@dataclass(frozen=True)
-class Dependency:
-    name: str
-    specifier: SpecifierSet = field(default_factory=SpecifierSet)
-    extras: frozenset[str] = frozenset()
-    #: Set where only this very release will do: `==1.0` would also accept 1.0+local.
-    exactly: Version | None = None
-    #: It comes from the spec or from torch's family, so as a pin it lets in a yanked file.
-    is_trusted: bool = field(default=False, compare=False)
-    # resolvelib asks again about every pin in every round.
-    _answers: dict[Version, bool] = field(default_factory=dict, init=False, compare=False, repr=False)
-
-    @classmethod
-    def from_requirement(cls, requirement: Requirement) -> Dependency:
-        extras = frozenset(canonicalize_name(extra) for extra in requirement.extras)
-        return cls(canonicalize_name(requirement.name), requirement.specifier, extras)
-
-    @cached_property
-    def is_pin(self) -> bool:
-        return any(part.operator in ("==", "===") and not part.version.endswith("*") for part in self.specifier)
-
-    @cached_property
-    def has_upper_bound(self) -> bool:
-        return any(part.operator in ("<", "<=", "~=", "==") for part in self.specifier)
-
-    def accepts(self, version: Version) -> bool:
-        answer = self._answers.get(version)
-        if answer is None:
-            answer = self.specifier.contains(version, prereleases=True) and self.exactly in (None, version)
-            self._answers[version] = answer
-        return answer
-
-    def __str__(self) -> str:
-        return f"{self.name}{'[' + ','.join(sorted(self.extras)) + ']' if self.extras else ''}{self.specifier}"
-
-
-@dataclass(frozen=True)
-class Candidate:
-    name: str
-    version: Version
-    file: IndexFile
-    page: str | None = None
-    extras: frozenset[str] = frozenset()
-
-    def __str__(self) -> str:
-        return f"{self.name} {self.version}"
 
 
 @dataclass(frozen=True)
@@ -91,6 +45,7 @@ class Graph:
         self._markers = self.target.markers()
         self._needs: dict[Candidate, list[Dependency] | Unusable] = {}
         self._accepted: dict[Dependency, list[IndexRelease]] = {}
+        self._hidden = HiddenNeeds(sources)
         spec = sources.main.spec
         overriding = self.select_asked(spec.overrides)
         #: An override whose marker does not hold removes the need.
@@ -216,9 +171,18 @@ class Graph:
         return any(isinstance(wheel, Unusable) and not wheel.expected for wheel in wheels)
 
     def get_dependencies(self, candidate: Candidate) -> list[Dependency] | Unusable:
-        if candidate not in self._needs:
-            self._needs[candidate] = self.read_dependencies(candidate)
-        return self._needs[candidate]
+        known = self._needs
+        if candidate not in known:
+            known[candidate] = self.read_dependencies(candidate)
+        return known[candidate]
+
+    def notice(self, pins: Mapping[str, Candidate]) -> bool:
+        """Take in an answer. Return whether it makes more hidden needs count, so that the solve must be repeated."""
+        if not self._hidden.notice(pins):
+            return False
+        # A prefetch that is under way writes to the old dictionary.
+        self._needs = {}
+        return True
 
     def explain_missing_wheel(self, candidate: Candidate) -> str | None:
         """Return why a source stands in for a wheel that other targets get, or None if it does not."""
@@ -254,6 +218,7 @@ class Graph:
             ]
             by_url = self.select_applicable((requirement for requirement in requirements if requirement.url), extras)
             dependencies = self.select_applicable(requirements, extras)
+            dependencies += self._list_floors_under_extra(candidate, requirements)
         except (InvalidRequirement, UndefinedComparison, UndefinedEnvironmentName, InvalidVersion) as cause:
             text = re.sub(r"://\S*", "://...", " ".join(str(cause).split()).strip(" ~^"))
             return Unusable(f"has invalid metadata ({text})")
@@ -265,6 +230,8 @@ class Graph:
         if candidate.name in provided.versions:
             own = self.select_applicable(requirements)
             dependencies = [dependency for dependency in dependencies if dependency not in own]
+        dependencies = [self._hidden.replace_rival(dependency) for dependency in dependencies]
+        dependencies += list(self._hidden.list_added(candidate, dependencies))
         dependencies = [
             dependency for requirement in dependencies for dependency in self._apply_overrides(requirement, candidate)
         ]
@@ -279,6 +246,13 @@ class Graph:
             same = SpecifierSet(f"=={candidate.version}")
             dependencies.insert(0, Dependency(candidate.name, same, exactly=candidate.version, is_trusted=True))
         return list(dict.fromkeys(dependencies))
+
+    def _list_floors_under_extra(self, candidate: Candidate, requirements: Sequence[Requirement]) -> list[Dependency]:
+        extra = self._hidden.find_torch_extra(candidate)
+        found = (
+            self.select_applicable((each for each in requirements if each.name == "torch"), [extra]) if extra else []
+        )
+        return [Dependency("torch", select_floor(each.specifier), why=f"its extra `{extra}` says so") for each in found]
 
     def _apply_overrides(self, dependency: Dependency, of: Candidate) -> list[Dependency]:
         if dependency.name == of.name or dependency.name not in self._overrides:

@@ -10,7 +10,8 @@ from packaging.version import Version
 
 from resolver.index.pages import IndexFile
 from resolver.solvers.named import NamedPackage, to_public
-from resolver.solvers.pip.graph import Dependency, Graph, group_by_name
+from resolver.solvers.pip.candidates import Dependency
+from resolver.solvers.pip.graph import Graph, group_by_name
 from resolver.solvers.pip.prefetch import Prefetcher
 from resolver.solvers.pip.wheels import Unusable
 

@@ -13,9 +13,10 @@ from resolver.findings import Finding, Outage, Refusal, join_words, note
 from resolver.index.pages import IndexFile
 from resolver.solvers.named import Bound, Obstacles, to_public
 from resolver.solvers.pip.answer import Answer
+from resolver.solvers.pip.candidates import Candidate, Dependency
 from resolver.solvers.pip.clash import Step
 from resolver.solvers.pip.conflict import list_skipped, suggest_keys, write_chain
-from resolver.solvers.pip.graph import Candidate, Dependency, Graph, make_graph_without_torch
+from resolver.solvers.pip.graph import Graph, make_graph_without_torch
 from resolver.solvers.pip.problem import Problem
 from resolver.solvers.pip.releases import IndexRelease
 from resolver.solvers.pip.resolving import Unsolvable, resolve

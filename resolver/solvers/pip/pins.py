@@ -11,7 +11,8 @@ from packaging.version import Version
 from resolver.lock.pip import PipPin, Recipe
 from resolver.matrix import extensions
 from resolver.matrix.toolchain import make_arch_settings
-from resolver.solvers.pip.graph import Candidate, Dependency, Graph
+from resolver.solvers.pip.candidates import Candidate, Dependency
+from resolver.solvers.pip.graph import Graph
 
 
 def to_pin(candidate: Candidate, dependencies: Iterable[str], asked: Sequence[Dependency], graph: Graph) -> PipPin:

@@ -14,7 +14,7 @@ from packaging.version import Version
 
 from resolver.build import Build
 from resolver.compat.packages import judge_release
-from resolver.compat.violations import OTHER_TORCH, Fault, Violation
+from resolver.compat.violations import OTHER_BUILD, Fault, Violation
 from resolver.environment import Environment, Package, Provenance
 from resolver.findings import Outage
 from resolver.index.client import ABSENT_FROM_BUCKET
@@ -37,7 +37,7 @@ class PrebuiltWheels:
         self._build = build and self._known.with_abi(build)
         torch, builds = (build.torch, (build,)) if build else (None, ())
         spec = indexes.spec
-        self._environment = Environment(
+        self.environment = Environment(
             indexes.target, torch, builds, allow=frozenset(spec.allow), is_solved=True, overridden=spec.overridden
         )
 
@@ -76,16 +76,20 @@ class PrebuiltWheels:
             package = Package.from_wheel(release.name, picked.url, picked.origin, release.page)
         else:
             package = Package(release.name)
+        package = package._replace(ranges=self._indexes.spec.list_ranges(release.name))
         violations = self._list_violations(package, release.version)
         if violations:
             faults = {violation.fault for violation in violations}
-            is_for_other_build = not faults.isdisjoint((*OTHER_TORCH, Fault.EXTENSION_TOOLKIT, Fault.COMPANION_VARIANT))
             nearest = picked if isinstance(picked, IndexFile) else picked.nearest
             return Unusable(
-                violations[0].reason, too_new=Fault.GPU in faults, other_build=is_for_other_build, nearest=nearest
+                violations[0].reason,
+                too_new=Fault.GPU in faults,
+                other_build=not faults.isdisjoint(OTHER_BUILD),
+                nearest=nearest,
+                hint=violations[0].full_hint if violations[0].id else "",
             )
         extension = self._known.get(release.name)
-        is_asked_for = is_forced or release.name in self._environment.overridden
+        is_asked_for = is_forced or release.name in self.environment.overridden
         if isinstance(picked, Unusable) and picked.source and extension and not (extension.compile or is_asked_for):
             why = f"{picked.why}, and is built only if `compile` names it"
             return Unusable(why, key=picked.key, nearest=picked.nearest)
@@ -94,7 +98,7 @@ class PrebuiltWheels:
     def _list_violations(self, package: Package, version: Version) -> list[Violation]:
         return [
             violation
-            for violation in judge_release(package, version, self._environment, self._matrix)
+            for violation in judge_release(package, version, self.environment, self._matrix)
             if violation.is_binding
         ]
 

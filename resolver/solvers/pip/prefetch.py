@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
 
-from resolver.solvers.pip.graph import Candidate, Dependency, Graph
+from resolver.solvers.pip.candidates import Candidate, Dependency
+from resolver.solvers.pip.graph import Graph
 
 _BATCH = 12
 

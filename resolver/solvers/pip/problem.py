@@ -9,8 +9,9 @@ from functools import cached_property
 from packaging.version import Version
 
 from resolver.solvers.named import Bounds, to_public
+from resolver.solvers.pip.candidates import Candidate, Dependency
 from resolver.solvers.pip.extras import find_lost_extra
-from resolver.solvers.pip.graph import Candidate, Dependency, Graph, group_by_name
+from resolver.solvers.pip.graph import Graph, group_by_name
 from resolver.solvers.pip.releases import IndexRelease
 from resolver.solvers.pip.wheels import Unusable
 

@@ -10,7 +10,7 @@ from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 if TYPE_CHECKING:
-    from resolver.solvers.pip.graph import Dependency
+    from resolver.solvers.pip.candidates import Dependency
 
 
 @dataclass(frozen=True)

@@ -23,8 +23,8 @@ from packaging.version import Version
 from resolver.findings import Refusal, error, join_words
 from resolver.index.pages import IndexFile
 from resolver.solvers.pip.answer import Answer, NotAdmitted, check_answer
+from resolver.solvers.pip.candidates import Candidate, Dependency
 from resolver.solvers.pip.clash import Proof, name_node
-from resolver.solvers.pip.graph import Candidate, Dependency
 from resolver.solvers.pip.prefetch import Prefetcher
 from resolver.solvers.pip.problem import Problem
 from resolver.solvers.pip.wheels import Unusable

@@ -46,6 +46,8 @@ def _may_depend_on_build(proof: Proof, problem: Problem) -> bool:
     limited = (constraint.dependency.name for constraint in problem.graph.constraints)
     if any(name in sources.matrix.index_only for name in names):
         return True
+    if any(need.why for _, needs in proof.needs.values() for need in needs):
+        return True
     return not names.isdisjoint([*sources.whole_family, *load_extensions().by_name, *limited])
 
 
@@ -57,6 +59,13 @@ def _is_for_other_build(clash: Clash, problem: Problem) -> bool:
 
 def resolve(problem: Problem) -> Answer:
     """Return a checked answer, or raise Unsolvable."""
+    answer = _resolve_once(problem)
+    while problem.graph.notice(answer.pins):
+        answer = _resolve_once(problem)
+    return answer
+
+
+def _resolve_once(problem: Problem) -> Answer:
     if problem.locked:
         # Most often the rest of the lock can stay as it is.
         with contextlib.suppress(WrongAnswer):

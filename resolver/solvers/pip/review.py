@@ -8,10 +8,12 @@ from fnmatch import fnmatchcase
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.utils import canonicalize_name
 
+from resolver.compat.violations import Fault
 from resolver.findings import Finding, join_words, note, warning
 from resolver.solvers.pip.answer import Answer
+from resolver.solvers.pip.candidates import Candidate
 from resolver.solvers.pip.extras import has_extra
-from resolver.solvers.pip.graph import Candidate, Graph
+from resolver.solvers.pip.graph import Graph
 from resolver.spec.model import Spec
 
 
@@ -42,6 +44,7 @@ def review(answer: Answer, graph: Graph) -> Iterator[Finding]:
                 "stand-in", f"{pin} comes from PyPI, as PyTorch's index has no {build.wheel_variant} wheel of it"
             )
         yield from _warn_of_source_build(pin, graph)
+        yield from _note_hidden_needs(pin, answer, graph)
     yield from _warn_of_unused_names(pins, main.spec)
     undated = sorted(name for name, pin in pins.items() if not (pin.page or pin.file.link or pin.file.upload_time))
     if main.cutoff and undated:
@@ -49,6 +52,23 @@ def review(answer: Answer, graph: Graph) -> Iterator[Finding]:
             "exclude-newer",
             f"the index gives no upload time for {join_words(undated)}, so `exclude-newer` could not be applied there",
         )
+
+
+def _note_hidden_needs(pin: Candidate, answer: Answer, graph: Graph) -> Iterator[Finding]:
+    """Say what the lock holds, or leaves out, although the package's metadata would have it otherwise."""
+    found = graph.get_dependencies(pin)
+    for need in found if isinstance(found, list) else ():
+        if need.name not in answer.pins or need.name == "torch":
+            continue
+        if need.replaces:
+            message = f"{need.name} serves {pin} in place of {need.replaces}, which would write the same folder"
+            yield note(Fault.FOLDER.value, message, "Install with `--no-deps`, as `sync` and the Dockerfile do.")
+        elif need.why:
+            is_added = all(each.why for each in answer.needs[need.name])
+            newest = next(graph.list_matching(need.name, [each for each in answer.needs[need.name] if not each.why]))
+            if is_added or not need.accepts(newest.version):
+                done = f"{answer.pins[need.name]} is {'added' if is_added else 'locked'}"
+                yield note("hidden-need", f"{done}, as {pin} needs {need}; {need.why}")
 
 
 def _warn_of_unused_names(names: Collection[str], spec: Spec) -> Iterator[Finding]:

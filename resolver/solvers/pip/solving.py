@@ -16,8 +16,9 @@ from resolver.lock.pip import PipPin
 from resolver.matrix import extensions
 from resolver.solvers.named import Bounds
 from resolver.solvers.pip.answer import Answer
+from resolver.solvers.pip.candidates import Candidate, Dependency
 from resolver.solvers.pip.clash import Clash, Step
-from resolver.solvers.pip.graph import Candidate, Constraint, Dependency, Graph
+from resolver.solvers.pip.graph import Constraint, Graph
 from resolver.solvers.pip.older import note_unnamed
 from resolver.solvers.pip.pins import to_pin
 from resolver.solvers.pip.prefetch import Prefetcher

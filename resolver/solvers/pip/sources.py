@@ -44,6 +44,8 @@ class PackageSources:
         self.whole_family = {"torch", *matrix.companions.names}
         self.is_for_any_build = any_build
         self._prebuilt = PrebuiltWheels(main, None if any_build else build, matrix)
+        #: What the rules are told of the surroundings of each release.
+        self.environment = self._prebuilt.environment
         self._once = Once()
 
     def for_any_build(self) -> PackageSources:

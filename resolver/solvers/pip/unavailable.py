@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from resolver.build import Source
 from resolver.findings import format_count, join_words
 from resolver.matrix import extensions
-from resolver.solvers.pip.graph import Dependency, Graph, is_accepted_by_all
+from resolver.solvers.pip.candidates import Dependency
+from resolver.solvers.pip.graph import Graph, is_accepted_by_all
 from resolver.solvers.pip.problem import Problem
 from resolver.solvers.pip.releases import IndexRelease
 from resolver.solvers.pip.wheels import Unusable

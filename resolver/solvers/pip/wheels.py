@@ -18,7 +18,7 @@ from resolver.index.pages import IndexFile
 from resolver.target import Target
 
 if TYPE_CHECKING:
-    from resolver.solvers.pip.graph import Dependency
+    from resolver.solvers.pip.candidates import Dependency
 
 # After the name, the version and an optional build tag: three tags, and then the label.
 _VARIANT_WHEEL = re.compile(r"[^-]+-[^-]+(-\d[^-]*)?-\D[^-]*-[^-]+-[^-]+-[0-9a-z_.]+\.whl")
@@ -44,6 +44,8 @@ class Unusable:
     key: Literal["python", "glibc", "platform", "exclude-newer"] | None = None
     #: A file of the release that tells its metadata, though it cannot be installed.
     nearest: IndexFile | None = None
+    #: What the user can do about it, where a rule says.
+    hint: str = ""
 
 
 def explain_python_floor(requires_python: str | None, target: Target, nearest: IndexFile) -> Unusable:

@@ -42,7 +42,9 @@ def build_environment(lock: Lock, image: Image, system: Sequence[str], compiling
         first.append(packages.install(lock, [pin for pin in lock.packages if pin.name in first_wheels], "torch"))
     yield "\n".join(first)
 
-    if names := list(dict.fromkeys([*system, *steps.list_git_packages(image, lock)])):
+    if names := list(
+        dict.fromkeys([*system, *steps.list_git_packages(image, lock), *steps.list_system_libraries(image, lock)])
+    ):
         yield steps.install_system_packages(image, names)
     if rest := {pin.name for pin in lock.conda} - first_conda:
         yield packages.install_conda(lock, rest, "conda", "install")

@@ -9,6 +9,7 @@ import tarfile
 import textwrap
 from collections.abc import Sequence
 
+from resolver.compat.surroundings import list_system_needs
 from resolver.lock import Lock
 from resolver.matrix.hardware import Hardware
 from resolver.matrix.images import Image, load_image_data
@@ -43,6 +44,14 @@ def list_git_packages(image: Image, lock: Lock) -> list[str]:
     if "git+ssh" in schemes:
         tools.append(_SSH[image.packages or "apt"])
     return tools
+
+
+def list_system_libraries(image: Image, lock: Lock) -> list[str]:
+    """Return what the lock's wheels need of the system, beyond the compilers that every image gets."""
+    manager = image.packages or "apt"
+    needs = list_system_needs({pin.name for pin in lock.packages}, lock.target).values()
+    names = (name for row in needs for name in (row.get("rpm", ()) if manager == "rpm" else row["apt"]))
+    return [name for name in names if name not in _COMPILERS[manager]]
 
 
 def install_compilers(image: Image) -> str:

@@ -1,0 +1,50 @@
+# What scripts/survey_binaries.py reads. docs/reference/packages.md has the method.
+#
+# main:     a pattern for the wheel's main library, without which the package is of no use. The libraries of the wheel
+#           that it needs are read with it.
+# secondary: a pattern for a library that part of it needs. Only its PTX is judged.
+# opens:    a pattern for the libraries that it opens by name while it runs. Constants name more than a library ever
+#           opens, so each is accepted here.
+# kernels:  `optional` where the package works without its GPU code, or compiles its own.
+# for_cuda: where the wheel holds a library for each CUDA release, a pattern for the major and minor in its name.
+
+# The libraries that NVIDIA's wheels hold. The driver's own, libcuda and libnvidia-ml, are not among them.
+nvidia: lib(cudart|cublas|cublasLt|cudnn|cufft|curand|cusolver|cusparse|nvrtc|nvJitLink|nccl)\.so\.
+
+packages:
+  onnxruntime-gpu: {main: onnxruntime/capi/libonnxruntime_providers_cuda\.so}
+  ctranslate2: {main: 'ctranslate2\.libs/libctranslate2-.*', opens: 'libcublas\.so\.[0-9]+'}
+  bitsandbytes: {main: 'bitsandbytes/libbitsandbytes_cuda[0-9]+(_nocublaslt)?\.so', for_cuda: 'cuda([0-9]{2})([0-9])'}
+  faiss-gpu-cu12: &faiss {main: 'faiss/_swigfaiss(\..*)?\.so'}
+  faiss-gpu-cu11: *faiss
+  xformers: {main: 'xformers/_C(\..*)?\.so'}
+  autoawq-kernels: {main: 'awq_ext\..*so'}
+  auto-gptq: {main: 'autogptq_cuda_64\..*so'}
+  k2: {main: '(.*/)?_k2\..*so'}
+  pytorch3d: {main: 'pytorch3d/_C\..*so'}
+  torchtext: {main: 'torchtext/(lib/libtorchtext|_torchtext)\.so'}
+  # Import loads sm90/common_ops on 9.0, and sm100/common_ops elsewhere. Both hold the same GPU code.
+  sgl-kernel: &sgl {main: 'sgl_kernel/(sm100/|ops/)?(common_ops|_kernels)\..*so'}
+  sglang-kernel: *sgl
+  vllm: {main: 'vllm/(_C|_C_stable_libtorch|attention_ops)\..*so', secondary: 'vllm/vllm_flash_attn/_vllm_fa2_C\..*so'}
+  cupy-cuda12x: &cupy
+    main: 'cupy_backends/cuda/libs/(cublas|curand|cusolver|cusparse|nvrtc)\..*so|cupy/cuda/cufft\..*so'
+    kernels: optional
+  cupy-cuda13x: *cupy
+  cupy-cuda11x: *cupy
+  fbgemm-gpu: {main: fbgemm_gpu/fbgemm_gpu_py\.so}
+  spconv-cu120: &spconv {main: 'spconv/core_cc\..*so'}
+  spconv-cu118: *spconv
+  spconv-cu121: *spconv
+  spconv-cu124: *spconv
+  spconv-cu126: *spconv
+  torch-tensorrt: {main: torch_tensorrt/lib/libtorchtrt\.so}
+  warp-lang: {main: warp/bin/warp\.so}
+  libcudf-cu12: &cudf {main: libcudf/lib64/libcudf\.so}
+  libcudf-cu13: *cudf
+  libcuml-cu12: {main: 'libcuml/lib64/libcuml(\+\+)?\.so'}
+  libcuvs-cu12: {main: libcuvs/lib64/libcuvs\.so}
+  fbgemm-gpu-genai: {main: fbgemm_gpu/experimental/gen_ai/fbgemm_gpu_experimental_gen_ai\.so}
+  vllm-flash-attn: {main: 'vllm_flash_attn_2_cuda\..*so'}
+  cvcuda-cu12: {main: 'cvcuda_cu12\.libs/libcvcuda-.*'}
+  fairseq2n: {main: fairseq2n/lib/libfairseq2n\.so}
