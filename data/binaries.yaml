@@ -58,6 +58,15 @@ packages:
   cupy-cuda13x:
     rows:
     - {first: 13.6.0, last: 14.2.0, read: [13.6.0, 14.1.1, 14.2.0], links: [libcublas.so.13, libcufft.so.12, libcurand.so.10, libcusolver.so.12, libcusparse.so.12]}
+  cvcuda-cu12:
+    rows:
+    - {first: 0.14.0, last: 0.15.0, read: [0.14.0, 0.15.0], kernels: [{archs: [sm_50, sm_60, sm_61, sm_70, sm_75, sm_80, sm_86, sm_89, sm_90, compute_90], ptx: '8.2'}]}
+    - {first: 0.16.0, last: 0.19.0, read: [0.16.0, 0.19.0], kernels: [{archs: [sm_50, sm_60, sm_61, sm_70, sm_75, sm_80, sm_86, sm_89, sm_90, compute_90], ptx: '8.5'}]}
+  fairseq2n:
+    rows:
+    - {first: 0.1.0, last: 0.1.1, read: [0.1.0, 0.1.1], uses_torch: true, links: [libcudart.so.11.0], kernels: [archs: [sm_70, sm_80]], cxx11_abi: false}
+    - {first: 0.2.0, last: 0.4.6, read: [0.2.0, 0.2.1, 0.3.0, 0.4.6], uses_torch: true, links: [libcudart.so.12], kernels: [archs: [sm_70, sm_80]], cxx11_abi: false}
+    - {first: 0.5.0, last: 0.8.1, read: [0.5.0, 0.5.1, 0.7.0, 0.8.1], uses_torch: true, links: [libcudart.so.12], kernels: [archs: [sm_70, sm_80]], cxx11_abi: true}
   faiss-gpu-cu11:
     rows:
     - {first: 1.8.0.2, last: 1.9.0.0, read: [1.8.0.2, 1.9.0.0], links: [libcublas.so.11, libcudart.so.11.0], kernels: [archs: [sm_60, sm_70, sm_80, sm_90]]}
@@ -84,9 +93,42 @@ packages:
     - {first: 1.7.0, last: 1.7.0, read: [1.7.0], uses_torch: true, links: [libcudart.so.13], kernels: [archs: [sm_80, sm_90a, sm_100a]], torch: '>=2.12,<2.13', missing: _ZN5torch8autograd10deleteNodeEPNS0_4NodeE, cxx11_abi: true}
     - {first: 1.8.0, last: 1.8.0, read: [1.8.0], uses_torch: true, links: [libcudart.so.13], kernels: [archs: [sm_80, sm_90a, sm_100a]], torch: '>=2.13,<2.14', missing: _ZN3c104cuda29c10_cuda_check_implementationEiPKcS2_jb, cxx11_abi: true}
     - {first: 1.9.0, last: 1.9.0, read: [1.9.0], uses_torch: true, links: [libcudart.so.13], kernels: [archs: [sm_80, sm_90a, sm_100f]], torch: '>=2.14,<2.15', missing: _ZN3c1015report_overflowEPKc, cxx11_abi: true}
+  fbgemm-gpu-genai:
+    rows:
+    - {first: 0.0.1, last: 0.0.1, read: [0.0.1], uses_torch: true, links: [libcudart.so.12, libnccl.so.2, libnvrtc.so.12], kernels: [archs: [sm_80, sm_90a]], torch: '>=2.9,<2.10', missing: _ZNK3c106SymInt22maybe_as_int_slow_pathEv, cxx11_abi: true}
+    - {first: 0.7.2, last: 1.0.0, read: [0.7.2, 1.0.0]}
+    - {first: 1.1.0, last: 1.1.2, read: [1.1.0, 1.1.2], uses_torch: true, links: [libcudart.so.12, libnccl.so.2], kernels: [archs: [sm_70, sm_80, sm_90, sm_90a]], torch: '>=2.6,<2.7', missing: _ZNK3c1011StorageImpl27throw_data_ptr_access_errorEv, cxx11_abi: false}
+    - {first: 1.2.0, last: 1.2.0, read: [1.2.0], uses_torch: true, links: [libcudart.so.12, libnccl.so.2], kernels: [archs: [sm_70, sm_80, sm_90, sm_90a]], torch: '>=2.7,<2.8', missing: _ZN3c104cuda9SetDeviceEa, cxx11_abi: true}
+    - {first: 1.3.0, last: 1.3.0, read: [1.3.0], uses_torch: true, links: [libcudart.so.12, libnccl.so.2], kernels: [archs: [sm_70, sm_80, sm_90a]], torch: '>=2.8,<2.10', missing: _ZN3c1013MessageLoggerC1EPKcii, cxx11_abi: true}
+    - {first: 1.4.0, last: 1.4.1, read: [1.4.0, 1.4.1], uses_torch: true, links: [libcudart.so.12, libnccl.so.2], kernels: [archs: [sm_75, sm_80, sm_90a, sm_100a, sm_120a]], torch: '>=2.8,<2.10', missing: _ZN3c1013MessageLoggerC1EPKcii, cxx11_abi: true}
+    - {first: 1.4.2, last: 1.4.2, read: [1.4.2], uses_torch: true, links: [libcudart.so.12, libnccl.so.2], kernels: [archs: [sm_80, sm_90a]], torch: '>=2.8,<2.10', missing: _ZN3c1013MessageLoggerC1EPKcii, cxx11_abi: true}
+    - {first: 1.5.0, last: 1.5.0, read: [1.5.0], uses_torch: true, links: [libcudart.so.12, libnccl.so.2], kernels: [archs: [sm_80, sm_90a, sm_100a]], torch: '>=2.10,<2.11', missing: _ZN3c1013MessageLoggerC1EPKciib, cxx11_abi: true}
+    - {first: 1.6.0, last: 1.6.0, read: [1.6.0], uses_torch: true, links: [libcudart.so.13, libnccl.so.2], kernels: [archs: [sm_80, sm_90a, sm_100a]], torch: '>=2.11,<2.12', missing: _ZNK2at10TensorBase14const_data_ptrIfLi0EEEPKT_v, cxx11_abi: true}
+    - {first: 1.7.0, last: 1.7.0, read: [1.7.0], uses_torch: true, links: [libcudart.so.13, libnccl.so.2], kernels: [archs: [sm_80, sm_90a, sm_100a]], torch: '>=2.12,<2.13', missing: _ZN3c104impl3cow23materialize_cow_storageERNS_11StorageImplE, cxx11_abi: true}
+    - {first: 1.8.0, last: 1.8.0, read: [1.8.0], uses_torch: true, links: [libcudart.so.13, libnccl.so.2], kernels: [archs: [sm_80, sm_90a, sm_100a]], torch: '>=2.13,<2.14', missing: _ZN3c104cuda29c10_cuda_check_implementationEiPKcS2_jb, cxx11_abi: true}
+    - {first: 1.9.0, last: 1.9.0, read: [1.9.0], uses_torch: true, links: [libcudart.so.13, libnccl.so.2], kernels: [archs: [sm_80, sm_90a, sm_100f]], torch: '>=2.14', missing: _ZN3c104cuda19CUDAErrorLogCaptureC1Ev, cxx11_abi: true}
   k2:
     rows:
     - {first: 1.23.2, last: 1.23.2, read: [1.23.2], uses_torch: true, links: [libcudart.so.10.2], kernels: [archs: [sm_35, sm_50, sm_52, sm_60, sm_61, sm_70, sm_75]], cxx11_abi: false}
+  libcudf-cu12:
+    rows:
+    - {first: 24.12.0, last: 24.12.0, read: [24.12.0], kernels: [{archs: [sm_70, sm_75, sm_80, sm_86, sm_90, compute_90], ptx: '8.5'}]}
+    - {first: 25.2.0, last: 25.6.0, read: [25.2.0, 25.2.1, 25.6.0], kernels: [{archs: [sm_70, sm_75, sm_80, sm_86, sm_90, sm_100, sm_120, compute_120], ptx: '8.7'}]}
+    - {first: 25.8.0, last: 25.8.0, read: [25.8.0], kernels: [{archs: [sm_70, sm_75, sm_80, sm_86, sm_90, sm_100, sm_120, compute_120], ptx: '8.8'}]}
+    - {first: 25.10.0, last: 26.8.1, read: [25.10.0, 25.12.0, 26.6.0, 26.8.1], kernels: [{archs: [sm_70, sm_75, sm_80, sm_86, sm_90a, sm_100f, sm_120, sm_120a, compute_120], ptx: '8.8'}]}
+    - {first: 26.10.0, last: 26.10.2, read: [26.10.0, 26.10.2], links: [libnvJitLink.so.12, libnvrtc.so.12], kernels: [{archs: [sm_70, sm_75, sm_80, sm_86, sm_90a, sm_100f, sm_120, sm_120a, compute_120], ptx: '8.8'}]}
+  libcudf-cu13:
+    rows:
+    - {first: 25.10.0, last: 26.6.0, read: [25.10.0, 25.12.0, 26.6.0], kernels: [{archs: [sm_75, sm_80, sm_86, sm_90a, sm_100f, sm_120, sm_120a, compute_120], ptx: '9.0'}]}
+    - {first: 26.8.0, last: 26.8.1, read: [26.8.0, 26.8.1], kernels: [{archs: [sm_75, sm_80, sm_86, sm_90a, sm_100f, sm_120, sm_120a, compute_120], ptx: '9.3'}]}
+    - {first: 26.10.0, last: 26.10.2, read: [26.10.0, 26.10.2], links: [libnvJitLink.so.13, libnvrtc.so.13], kernels: [{archs: [sm_75, sm_80, sm_86, sm_90a, sm_100f, sm_120, sm_120a, compute_120], ptx: '9.3'}]}
+  libcuml-cu12:
+    rows:
+    - {first: 25.10.0, last: 26.6.0, read: [25.10.0, 25.12.0, 26.6.0], links: [libcublas.so.12, libcublasLt.so.12, libcufft.so.11, libcurand.so.10, libcusolver.so.11, libcusparse.so.12, libnccl.so.2, libnvJitLink.so.12], kernels: [{archs: [sm_70, sm_75, sm_80, sm_86, sm_90a, sm_100f, sm_120, sm_120a, compute_120], ptx: '8.8'}]}
+    - {first: 26.8.0, last: 26.10.0, read: [26.8.0, 26.10.0], links: [libcublas.so.12, libcublasLt.so.12, libcufft.so.11, libcurand.so.10, libcusolver.so.11, libcusparse.so.12, libnvJitLink.so.12], kernels: [{archs: [sm_70, sm_75, sm_80, sm_86, sm_90a, sm_100f, sm_120, sm_120a, compute_120], ptx: '8.8'}]}
+  libcuvs-cu12:
+    rows:
+    - {first: 26.6.0, last: 26.10.0, read: [26.6.0, 26.10.0], links: [libcublas.so.12, libcublasLt.so.12, libcurand.so.10, libcusolver.so.11, libcusparse.so.12, libnccl.so.2, libnvJitLink.so.12, libnvrtc.so.12], kernels: [{archs: [sm_70, sm_75, sm_80, sm_86, sm_90a, sm_100f, sm_120, sm_120a, compute_120], ptx: '8.8'}]}
   onnxruntime-gpu:
     rows:
     - {first: 1.13.1, last: 1.14.1, read: [1.13.1, 1.14.1], kernels: [{archs: [sm_37, sm_50, sm_52, sm_60, sm_61, sm_70, sm_75, sm_80, compute_37, compute_50, compute_52, compute_60, compute_61, compute_70, compute_75, compute_80], ptx: '7.6'}]}
@@ -128,6 +170,33 @@ packages:
   spconv-cu120:
     rows:
     - {first: 2.3.1, last: 2.3.6, read: [2.3.1, 2.3.6], kernels: [{archs: [sm_50, sm_52, sm_60, sm_61, sm_70, sm_75, sm_80, sm_86, sm_89, sm_90, compute_90], ptx: '8.0'}]}
+  spconv-cu121:
+    rows:
+    - {first: 2.3.7, last: 2.3.8, read: [2.3.7, 2.3.8], kernels: [{archs: [sm_50, sm_52, sm_60, sm_61, sm_70, sm_75, sm_80, sm_86, sm_89, sm_90, compute_90], ptx: '8.1'}]}
+  spconv-cu124:
+    rows:
+    - {first: 2.3.7, last: 2.3.8, read: [2.3.7, 2.3.8], kernels: [{archs: [sm_50, sm_52, sm_60, sm_61, sm_70, sm_75, sm_80, sm_86, sm_89, sm_90, compute_90], ptx: '8.4'}]}
+  spconv-cu126:
+    rows:
+    - {first: 2.3.7, last: 2.3.8, read: [2.3.7, 2.3.8], kernels: [{archs: [sm_50, sm_52, sm_60, sm_61, sm_70, sm_75, sm_80, sm_86, sm_89, sm_90, compute_90], ptx: '8.5'}]}
+  torch-tensorrt:
+    rows:
+    - {first: 1.3.0, last: 1.3.0, read: [1.3.0], uses_torch: true, links: [libcublas.so.11, libcudnn.so.8], torch: <2, missing: _ZNK3c106SymInt16toSymIntNodeImplEv, cxx11_abi: false}
+    - {first: 1.4.0, last: 1.4.0, read: [1.4.0], uses_torch: true, links: [libcudnn.so.8], torch: <2.1, missing: _ZNK3c106SymInt13toSymNodeImplEv, cxx11_abi: false}
+    - {first: 2.2.0, last: 2.2.0, read: [2.2.0], uses_torch: true, links: [libcudnn.so.8], torch: '>=2.2,<2.3', missing: _ZN3c104cuda9SetDeviceEi, cxx11_abi: false}
+    - {first: 2.3.0, last: 2.3.0, read: [2.3.0], uses_torch: true, links: [libcudart.so.12], torch: <2.5, missing: _ZN5torch3jit11parseSchemaERKSs, cxx11_abi: false}
+    - {first: 2.4.0, last: 2.4.0, read: [2.4.0], uses_torch: true, links: [libcudart.so.12], torch: '>=2.4,<2.7', missing: _ZNK3c105Error4whatEv, cxx11_abi: false}
+    - {first: 2.5.0, last: 2.5.0, read: [2.5.0], uses_torch: true, links: [libcudart.so.12], torch: '>=2.5,<2.7', missing: _ZN3c10lsERSoRKNS_14FunctionSchemaE, cxx11_abi: false}
+    - {first: 2.6.0, last: 2.6.1, read: [2.6.0, 2.6.1], uses_torch: true, links: [libcudart.so.12], cxx11_abi: false}
+    - {first: 2.7.0, last: 2.7.0, read: [2.7.0], uses_torch: true, links: [libcudart.so.12], torch: '>=2.7,<2.8', missing: _ZN3c104cuda9SetDeviceEa, cxx11_abi: true}
+    - {first: 2.8.0, last: 2.8.0, read: [2.8.0], uses_torch: true, links: [libcudart.so.12], torch: '>=2.8,<2.10', missing: _ZN3c104cuda9SetDeviceEab, cxx11_abi: true}
+    - {first: 2.9.0, last: 2.9.0, read: [2.9.0], uses_torch: true, links: [libcudart.so.13], torch: '>=2.9,<2.10', missing: _ZNK3c106SymInt22maybe_as_int_slow_pathEv, cxx11_abi: true}
+    - {first: 2.10.0, last: 2.10.0, read: [2.10.0], uses_torch: true, links: [libcudart.so.13], torch: '>=2.10,<2.12', missing: _ZNR5torch7Library4_defEON3c1014FunctionSchemaEPNS1_12OperatorNameERKSt6vectorIN2at3TagESaIS8_EENS_17_RegisterOrVerifyE, cxx11_abi: true}
+    - {first: 2.11.0, last: 2.11.0, read: [2.11.0], uses_torch: true, links: [libcudart.so.13], torch: '>=2.11,<2.12', missing: _ZNK3c104cuda10CUDAStream5queryEv, cxx11_abi: true}
+    - {first: 2.12.0, last: 2.12.1, read: [2.12.0, 2.12.1], uses_torch: true, links: [libcudart.so.13], torch: '>=2.12,<2.13', missing: _ZN3c104impl3cow23materialize_cow_storageERNS_11StorageImplE, cxx11_abi: true}
+    - {first: 2.13.0, last: 2.13.0, read: [2.13.0], uses_torch: true, links: [libcudart.so.13], torch: '>=2.13,<2.14', missing: _ZN3c1010ValueErrorC1ENS_14SourceLocationENSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE, cxx11_abi: true}
+    - {first: 2.14.0, last: 2.14.0, read: [2.14.0], uses_torch: true, links: [libcudart.so.13], torch: '>=2.14,<2.15', missing: _ZN3c1015report_overflowEPKc, cxx11_abi: true}
+    - {first: 2.15.0, last: 2.15.0, read: [2.15.0], uses_torch: true, links: [libcudart.so.13], torch: '>=2.14', missing: _ZN3c104cuda19CUDAErrorLogCaptureC1Ev, cxx11_abi: true}
   torchtext:
     rows:
     - {first: 0.14.1, last: 0.17.2, read: [0.14.1, 0.15.2, 0.16.2, 0.17.1, 0.17.2], uses_torch: true, cxx11_abi: false}
@@ -152,6 +221,20 @@ packages:
     - {first: 0.20.0, last: 0.23.0, read: [0.20.0, 0.20.2, 0.22.0, 0.22.1, 0.23.0], uses_torch: true, links: [libcudart.so.13], kernels: [archs: [sm_75, sm_80, sm_86, sm_89, sm_90, sm_100, sm_120], {archs: [sm_80, compute_80], ptx: '9.0', secondary: true}], cxx11_abi: true}
     - {first: 0.24.0, last: 0.34.0, read: [0.24.0, 0.29.0, 0.32.0, 0.34.0], uses_torch: true, links: [libcudart.so.13], kernels: [archs: [sm_75, sm_80, sm_86, sm_89, sm_90, sm_100, sm_120], {archs: [sm_80, compute_80], ptx: '9.0', secondary: true}]}
     - {first: 0.35.0, last: 0.36.0, read: [0.35.0, 0.36.0], uses_torch: true, links: [libcudart.so.13], kernels: [archs: [sm_75, sm_80, sm_86, sm_89, sm_90, sm_100, sm_103a, sm_120], {archs: [sm_80, compute_80], ptx: '9.2', secondary: true}]}
+  vllm-flash-attn:
+    rows:
+    - {first: 2.5.6, last: 2.6.2, read: [2.5.6, 2.5.9.post1, 2.6.2], uses_torch: true, links: [libcudart.so.12], kernels: [archs: [sm_80, sm_90]], cxx11_abi: false}
+  warp-lang:
+    rows:
+    - {first: 0.6.1, last: 1.1.0, read: [0.6.1, 0.9.0, 0.10.1, 1.0.0, 1.0.2, 1.1.0], kernels: [{archs: [sm_52, sm_60, sm_61, sm_70, sm_75, sm_80, sm_86, compute_86], ptx: '7.5'}]}
+    - {first: 1.2.0, last: 1.2.2, read: [1.2.0, 1.2.1, 1.2.2], kernels: [{archs: [sm_52, sm_60, sm_61, sm_70, sm_75, sm_80, sm_86, sm_89, sm_90, compute_90], ptx: '7.8'}]}
+    - {first: 1.3.0, last: 1.5.1, read: [1.3.0, 1.3.2, 1.5.0, 1.5.1], kernels: [{archs: [sm_52, sm_60, sm_61, sm_70, sm_75, sm_80, sm_86, sm_89, sm_90, compute_90], ptx: '8.5'}]}
+    - {first: 1.6.0, last: 1.8.0, read: [1.6.0, 1.6.2, 1.8.0], kernels: [{archs: [sm_52, sm_60, sm_61, sm_70, sm_75, sm_80, sm_86, sm_89, sm_90, sm_100, sm_120, compute_120], ptx: '8.7'}]}
+    - {first: 1.8.1, last: 1.8.1, read: [1.8.1], kernels: [{archs: [sm_52, sm_60, sm_61, sm_70, sm_75, sm_80, sm_86, sm_89, sm_90, sm_100, sm_120, compute_75, compute_120], ptx: '8.7'}]}
+    - {first: 1.9.0, last: 1.9.0, read: [1.9.0], kernels: [{archs: [sm_75, sm_80, sm_86, sm_89, sm_90, sm_100, sm_120, compute_75, compute_120], ptx: '8.7'}]}
+    - {first: 1.9.1, last: 1.10.1, read: [1.9.1, 1.10.1], kernels: [{archs: [sm_52, sm_60, sm_61, sm_70, sm_75, sm_80, sm_86, sm_89, sm_90, sm_100, sm_120, compute_75, compute_120], ptx: '8.7'}]}
+    - {first: 1.11.0, last: 1.17.0, read: [1.11.0, 1.12.0, 1.14.0, 1.17.0], kernels: [{archs: [sm_52, sm_60, sm_61, sm_70, sm_75, sm_80, sm_86, sm_89, sm_90, sm_100, sm_120, compute_75, compute_121], ptx: '8.8'}]}
+    - {first: 1.18.0, last: 1.20.1, read: [1.18.0, 1.19.0, 1.20.1], kernels: [{archs: [sm_75, sm_80, sm_86, sm_89, sm_90, sm_100, sm_120, compute_75, compute_121], ptx: '9.4'}]}
   xformers:
     rows:
     - {first: 0.0.13, last: 0.0.13, read: [0.0.13], uses_torch: true, links: [libcudart.so.11.0], kernels: [archs: [sm_75, sm_80, sm_86]], torch: <2, missing: _ZN3c107Warning14get_warnAlwaysEv, cxx11_abi: false}

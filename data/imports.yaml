@@ -204,6 +204,32 @@ packages:
     - {version: 6.3.0, torch: 2.7.1}
     - {version: 6.3.0, torch: 2.15.0}
     - {version: 6.3.0, torch: 2.16.0}
+  speechbrain:
+    oldest: 1.0.3
+    newest: 1.1.2
+    needs:
+    - {version: '>=1.1.0,<1.1.2', requires: torch>=2.4, failure: "AttributeError: module 'torch.amp' has no attribute 'custom_fwd'"}
+    - {version: <1.1.0, requires: torchaudio<2.9, failure: "AttributeError: module 'torchaudio' has no attribute 'list_audio_backends'"}
+    runs:
+    - {version: 1.0.3, torch: 2.0.1}
+    - {version: 1.0.3, torch: 2.6.0}
+    - {version: 1.0.3, torch: 2.8.0}
+    - {version: 1.0.3, torch: 2.9.1, failure: "AttributeError: module 'torchaudio' has no attribute 'list_audio_backends'", culprit: torchaudio==2.9.1}
+    - {version: 1.0.3, torch: 2.11.0, failure: "AttributeError: module 'torchaudio' has no attribute 'list_audio_backends'", culprit: torchaudio==2.11.0}
+    - {version: 1.0.3, torch: 2.16.0, failure: "AttributeError: module 'torchaudio' has no attribute 'list_audio_backends'", culprit: torchaudio==2.11.1}
+    - {version: 1.1.0, torch: 2.1.2, failure: "AttributeError: module 'torch.amp' has no attribute 'custom_fwd'"}
+    - {version: 1.1.0, torch: 2.3.1, failure: "AttributeError: module 'torch.amp' has no attribute 'custom_fwd'"}
+    - {version: 1.1.0, torch: 2.4.1}
+    - {version: 1.1.0, torch: 2.5.1}
+    - {version: 1.1.0, torch: 2.9.1}
+    - {version: 1.1.0, torch: 2.16.0}
+    - {version: 1.1.1, torch: 2.1.2, failure: "AttributeError: module 'torch.amp' has no attribute 'custom_fwd'"}
+    - {version: 1.1.1, torch: 2.3.1, failure: "AttributeError: module 'torch.amp' has no attribute 'custom_fwd'"}
+    - {version: 1.1.1, torch: 2.4.1}
+    - {version: 1.1.1, torch: 2.6.0}
+    - {version: 1.1.2, torch: 2.7.1}
+    - {version: 1.1.2, torch: 2.14.1}
+    - {version: 1.1.2, torch: 2.16.0}
   stable-baselines3:
     oldest: 2.7.1
     newest: 2.9.2

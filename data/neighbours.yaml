@@ -14,6 +14,7 @@ sources:
   cuda-13: CUDA 13.0's release notes, which drop every GPU below compute capability 7.5
   jax: jax-ml/jax, docs/installation.md at its tags to 0.11.0
   triton-windows: The README of triton-windows for 3.2 and 3.3; otherwise the first torch that pins that Triton on Linux
+  mslk: The README of MSLK
   exports: Frozen requirements and lock files in public repositories
   run: Run on the CPU
 
@@ -90,7 +91,7 @@ system:
     evidence: wheel
     source: [pypi]
   cc:
-    title: a C compiler, with which Triton builds the launcher of each kernel
+    title: a C compiler for Triton
     packages: [liger-kernel, unsloth, vllm, sglang, flash-linear-attention, mamba-ssm]
     apt: [gcc, libc6-dev]
     rpm: [gcc]
@@ -112,6 +113,9 @@ packages:
       - {version: ">=0.14,<0.19", requires: torchao>=0.4, why: *adapter, evidence: wheel, source: [pypi]}
       - {version: ">=0.20", requires: gptqmodel>=7, why: *adapter, evidence: wheel, source: [pypi]}
       - {version: ">=0.19,<0.20", requires: gptqmodel>=5.6.12, why: *adapter, evidence: wheel, source: [pypi]}
+  pyarrow:
+    needs:
+      - {version: ">=26", requires: numpy>=2, why: it raises ImportError beside an older NumPy, evidence: wheel, source: [run]}
   flashinfer-python:
     twins:
       - {version: ">=0.5", package: flashinfer-cubin, why: it refuses to import beside another version, evidence: wheel, source: [pypi]}
@@ -192,7 +196,7 @@ packages:
   kaolin:
     placeholder: {version: "<=0.1", hint: "Give its makers' page of wheels for your torch under `find-links`.", evidence: wheel, source: [pypi]}
   mslk:
-    placeholder: {version: "==0.0.0", hint: "Bind mslk under `indexes` to an index that has its wheels.", evidence: wheel, source: [pypi]}
+    placeholder: {version: "==0.0.0", hint: "Its wheels are on PyTorch's index: bind mslk under `indexes` to the folder of your build.", evidence: wheel, source: [pypi, mslk]}
   pytorch:
     placeholder: {version: "<=1.0.2", hint: "The package is named torch.", evidence: wheel, source: [pypi]}
   cudf:

@@ -2,7 +2,12 @@
 #
 # work:   a few lines of the package's real work on the CPU, after `import torch`. They must suit every release.
 # after:  surveyed packages that it depends on, listed earlier. Their failing releases are kept out of its runs.
-# beside: what its users install too, although its metadata does not ask.
+
+# The packages of the trial.
+trial: [transformers, accelerate, diffusers, peft, trl, sentence-transformers, datasets, safetensors, timm, einops,
+        lightning, pytorch-lightning, torchmetrics, torch-geometric, torchao, bitsandbytes, kornia, ultralytics,
+        open-clip-torch, segmentation-models-pytorch, monai, gpytorch, pyro-ppl, stable-baselines3, tensordict,
+        torchdata, speechbrain, faster-whisper, captum, opacus, pytorch-ignite, tensorboard]
 
 # Errors whose remedy is known.
 remedies:

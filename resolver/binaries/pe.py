@@ -47,7 +47,8 @@ class Dll:
     def list_needed(self) -> list[str]:
         if not self._imports:
             return []
-        table, names = self._cut_from(self._imports), []
+        table = self._cut_from(self._imports)
+        names: list[str] = []
         for index in range(_MOST_IMPORTS):
             (address,) = table.unpack(_IMPORT, index * 20)
             if not address:

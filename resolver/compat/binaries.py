@@ -58,7 +58,7 @@ def list_library_needs(package: Package, version: Version, environment: Environm
         # It must share torch's CUDA, which no added library mends.
         return []
     dropped = {each["library"] for each in nvidia["dropped"] if is_within(str(build.torch), each["torch"])}
-    needs = {}
+    needs: dict[str, Need] = {}
     for soname, number in binaries.get_linked_majors(row).items():
         library = nvidia["libraries"].get(soname)
         if library and (major != build.cuda.major or (library in dropped and not build.source.is_conda)):

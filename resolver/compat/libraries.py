@@ -74,7 +74,7 @@ def judge_rivals(environment: Environment, matrix: Matrix) -> Iterator[Violation
 
 
 def judge_cuda_majors(environment: Environment, matrix: Matrix) -> Iterator[Violation]:
-    """Some of NVIDIA's libraries are written to the same files for every major of CUDA. The others can stand together."""
+    """Some of NVIDIA's libraries have the same files for every major of CUDA. The others can stand together."""
     accepted: set[str] = set()
     for issue in matrix.issues:
         if issue["id"] in environment.allow:

@@ -51,7 +51,7 @@ def judge_system(environment: Environment, matrix: Matrix) -> Iterator[Violation
     for key, row in list_system_needs(wheels, environment.target).items():
         package = next(wheels[name] for name in row["packages"] if name in wheels)
         is_lacked = key in environment.system_lacks
-        reason = f"{package.name} needs {row['title']}, {'which the image lacks' if is_lacked else 'from the system'}"
+        reason = f"{package.name} needs {row['title']}{', which the image lacks' if is_lacked else ' from the system'}"
         hint = f"On Debian and Ubuntu, install {join_words(row['apt'])}. {row.get('way_out', '')}".rstrip()
         severity = Severity.WARNING if is_lacked else Severity.NOTE
         yield Violation(Fault.SYSTEM, package, None, reason, hint, severity, lacks=key, is_advice=True)

@@ -42,4 +42,4 @@ def is_guess(package: Package, version: Version, newest: Version | None, is_floo
 def suggest_torch(required: Sequence[str], matrix: Matrix) -> str:
     """Return a hint that names the newest release of torch within all of these ranges."""
     fitting = [release for release in matrix.releases if is_allowed_by_all(required, release)]
-    return f"It works with torch {max(fitting)}." if fitting else "No release of torch in the matrix serves it."
+    return f"That release fits torch {max(fitting)}." if fitting else "No release of torch in the matrix serves it."

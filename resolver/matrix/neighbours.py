@@ -79,8 +79,8 @@ def list_needs(name: str, version: Version) -> tuple[Need, ...]:
     needs = []
     for row in neighbour.get("needs", ()):
         if allows(row.get("version", ""), public):
-            flags = row.get("adds", False), row.get("optional", False), row.get("torch", "")
-            needs.append(Need(*split_requirement(row["requires"]), row["why"], *flags))
+            need = Need(*split_requirement(row["requires"]), row["why"], row.get("adds", False))
+            needs.append(need._replace(is_optional=row.get("optional", False), torch=row.get("torch", "")))
     for twin in neighbour.get("twins", ()):
         if allows(twin.get("version", ""), public):
             needs.append(Need(twin["package"], f"=={public}", twin["why"]))
@@ -88,9 +88,9 @@ def list_needs(name: str, version: Version) -> tuple[Need, ...]:
         is_inherited = Version(public) > Version(imported["newest"])
         for found in imported["needs"]:
             if allows(found["version"], public):
-                why = f"otherwise it fails with `{found['failure']}`"
-                flags = found.get("adds", False), False, found.get("torch", "")
-                needs.append(Need(*split_requirement(found["requires"]), why, *flags, is_inherited))
+                why = f"otherwise it fails with `{found['failure']}`" if "failure" in found else "otherwise it fails"
+                need = Need(*split_requirement(found["requires"]), why, found.get("adds", False))
+                needs.append(need._replace(torch=found.get("torch", ""), is_inherited=is_inherited))
     return tuple(needs)
 
 

@@ -26,7 +26,7 @@ def judge_solution(spec: Spec, matrix: Matrix, solution: Solution) -> list[Findi
     environment = Environment.from_build(
         option.build, option.target, _describe(solution, spec), spec.allow, is_solved=True, overridden=spec.overridden
     )
-    warnings = []
+    warnings: list[Finding] = []
     for violation in judge_environment(environment, matrix):
         code = get_code(violation.fault, "lock")
         if code is None or not violation.is_sure:

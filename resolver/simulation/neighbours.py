@@ -63,7 +63,8 @@ def _find_system_lacks(scenario: Scenario) -> frozenset[str]:
     if base is None or not scenario.declared.default:
         return frozenset()
     reference = re.sub(r"^(docker\.io/)?(library/)?|@.*", "", base.reference)
-    installed = scenario.names.union(scenario.declared.system)
+    from_conda = (line.name for step in scenario.steps if step.conda for line in step.requirements)
+    installed = {*scenario.declared.system, *from_conda}
     return frozenset(
         key
         for key, row in load_neighbours()["system"].items()

@@ -6,6 +6,7 @@ import re
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cache, partial
 from itertools import groupby
@@ -33,14 +34,16 @@ from surveys.releases import (
 )
 from surveys.sandbox import Sandbox
 
-_ROW_KEYS = ("first", "last", "read")
+_ROW_KEYS = ("first", "last", "read", "missing")
 
 
-class Facts(dict[str, Any]):
-    """A row less its releases. Which symbol stands for the missing ones does not tell two rows apart."""
+@dataclass
+class Facts:
+    """A row less its releases."""
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, dict) and {**self, "missing": ""} == {**other, "missing": ""}
+    fields: dict[str, Any]
+    #: Which symbol stands for the missing ones does not tell two rows apart.
+    missing: str = field(default="", compare=False)
 
 
 class BinarySurvey:
@@ -52,7 +55,7 @@ class BinarySurvey:
         """Read a release of each half year, and bisect between those that differ. `earlier` are not read again."""
         releases = list_recent_releases(name)
         read = {
-            version: Facts({key: value for key, value in row.items() if key not in _ROW_KEYS})
+            version: Facts({key: value for key, value in row.items() if key not in _ROW_KEYS}, row.get("missing", ""))
             for row in earlier
             for version in row["read"]
         }
@@ -61,7 +64,7 @@ class BinarySurvey:
             version = str(releases[index].version)
             if version not in read:
                 read[version] = self._read_release(name, releases[index])
-                print(name, version, read[version], flush=True)
+                print(name, version, read[version].fields, flush=True)
             return read[version]
 
         days = [date(year, month, 1) for year in range(SINCE.year, date.today().year + 1) for month in (1, 7)]
@@ -71,9 +74,8 @@ class BinarySurvey:
         rows: list[Any] = []
         for facts, run in groupby(found, key=found.__getitem__):
             versions = [str(releases[index].version) for index in run]
-            rows.append(
-                {"first": versions[0], "last": versions[-1], "read": [v for v in versions if v in read], **facts}
-            )
+            row = {"first": versions[0], "last": versions[-1], "read": [each for each in versions if each in read]}
+            rows.append(row | facts.fields | ({"missing": facts.missing} if facts.missing else {}))
         return CompiledRow(rows=rows)
 
     def _read_release(self, name: str, release: Release) -> Facts:
@@ -83,21 +85,21 @@ class BinarySurvey:
             members = {PurePosixPath(member).name: member for member in wheel.namelist()}
             mains = [extract(member) for member in wheel.namelist() if re.fullmatch(settings["main"], member)]
             loaded = follow_needs(mains, lambda needed: extract(members[needed]) if needed in members else None)
-            facts = Facts(
-                uses_torch=any(re.match(r"lib(torch|c10)", needed) for needed in loaded.outside),
-                links=self._list_links(loaded, settings),
-                executable_stack=loaded.executable_stack,
-                kernels=[] if settings.get("kernels") == "optional" else _list_kernels(mains, loaded, settings),
-            )
+            facts: dict[str, Any] = {
+                "uses_torch": any(re.match(r"lib(torch|c10)", needed) for needed in loaded.outside),
+                "links": self._list_links(loaded, settings),
+                "executable_stack": loaded.executable_stack,
+                "kernels": [] if settings.get("kernels") == "optional" else _list_kernels(mains, loaded, settings),
+            }
             for member in filter(partial(re.fullmatch, settings.get("secondary", "")), wheel.namelist()):
                 facts["kernels"].append({**_describe_kernels(read_library(extract(member))), "secondary": True})
             symbols = loaded.list_torch_needs()
         if symbols and not _pins_torch(release):
             facts |= self._match_torch(symbols, release)
-        facts = Facts({key: value for key, value in facts.items() if value})
+        facts = {key: value for key, value in facts.items() if value}
         if (abi := find_cxx11_abi(symbols)) is not None:
             facts["cxx11_abi"] = abi
-        return facts
+        return Facts(facts, facts.pop("missing", ""))
 
     def _list_links(self, loaded: Loaded, settings: Mapping[str, Any]) -> list[str]:
         """Return NVIDIA's libraries that it needs and does not hold. One that takes torch's CUDA has no fixed ones."""

@@ -40,6 +40,8 @@ class _Need:
     torch: str = ""
     adds: bool = field(default=False, compare=False)
     failure: str = field(default="", compare=False)
+    #: The release that gave that error.
+    seen_in: str = field(default="", compare=False)
     #: Whether it is a ceiling on torch or a companion, which older releases are taken to share.
     is_ceiling: bool = field(default=False, compare=False)
 
@@ -63,15 +65,20 @@ def summarize_needs(profiles: Mapping[Version, Profile], torches: Sequence[Versi
     for need in dict.fromkeys(need for version in reversed(versions) for need in needs[version]):
         for has_need, run in groupby(versions, key=lambda version: need in needs[version]):
             if has_need:
-                rows.append(_make_row(need, list(run), versions))
+                sharing = {version: needs[version][needs[version].index(need)] for version in run}
+                rows.append(_make_row(sharing, versions))
     return rows
 
 
-def _make_row(need: _Need, run: Sequence[Version], versions: Sequence[Version]) -> FoundNeedRow:
+def _make_row(sharing: Mapping[Version, _Need], versions: Sequence[Version]) -> FoundNeedRow:
+    run = list(sharing)
+    need = sharing[run[-1]]
     bounds = [] if need.is_ceiling and run[0] == versions[0] else [f">={run[0]}"]
     if run[-1] != versions[-1]:
         bounds.append(f"<{versions[versions.index(run[-1]) + 1]}")
-    row = FoundNeedRow(version=",".join(bounds) or ">=0", requires=need.requires, failure=need.failure)
+    row = FoundNeedRow(version=",".join(bounds) or ">=0", requires=need.requires)
+    if seen := [each.failure for each in sharing.values() if Version(each.seen_in) in sharing]:
+        row["failure"] = seen[-1]
     if need.adds:
         row["adds"] = True
     if need.torch:
@@ -82,29 +89,33 @@ def _make_row(need: _Need, run: Sequence[Version], versions: Sequence[Version]) 
 def _find_torch_needs(profile: Profile, torches: Sequence[Version]) -> Iterator[_Need]:
     working = [index for index, outcome in enumerate(profile) if outcome.works]
     failing = {index: outcome.run for index, outcome in enumerate(profile) if outcome.fails and outcome.run}
+
+    def make_need(requires: str, index: int, is_ceiling: bool = False) -> _Need:
+        run = failing[index]
+        return _Need(requires, failure=run["failure"], seen_in=run["version"], is_ceiling=is_ceiling)
+
     if below := [index for index in failing if index < working[0]]:
-        yield _Need(f"torch>={name_series(torches[below[-1] + 1])}", failure=failing[below[-1]]["failure"])
-    for index, run in failing.items():
+        yield make_need(f"torch>={name_series(torches[below[-1] + 1])}", below[-1])
+    for index in failing:
         if working[0] < index < working[-1]:
-            yield _Need(f"torch!={name_series(torches[index])}.*", failure=run["failure"])
+            yield make_need(f"torch!={name_series(torches[index])}.*", index)
     if above := [index for index in failing if index > working[-1]]:
-        run = failing[above[0]]
-        name, pin = split_requirement(run.get("culprit", ""))
-        if name not in list_fixed_names():
+        name, pin = split_requirement(failing[above[0]].get("culprit", ""))
+        if name not in list_fixed_names() or failing[above[0]]["torch"] != str(torches[above[0]]):
             name, pin = "torch", str(torches[above[0]])
-        ceiling = name_series(Version(pin.removeprefix("==")))
-        yield _Need(f"{name}<{ceiling}", failure=run["failure"], is_ceiling=True)
+        yield make_need(f"{name}<{name_series(Version(pin.removeprefix('==')))}", above[0], is_ceiling=True)
 
 
 def _find_remedies(profile: Profile, torches: Sequence[Version]) -> Iterator[_Need]:
     runs = {index: outcome.run for index, outcome in enumerate(profile) if outcome.works and outcome.run}
-    failures = {remedy: text for run in runs.values() for remedy, text in run.get("remedies", {}).items()}
-    for remedy, failure in failures.items():
+    seen = {remedy: run for run in runs.values() for remedy in run.get("remedies", {})}
+    for remedy, seen_in in seen.items():
         needed = [index for index, run in runs.items() if remedy in run.get("remedies", {})]
         adds = any(split_requirement(remedy)[0] in runs[index].get("added", []) for index in needed)
         # Where an older torch brings the remedy by itself, the need holds there too.
         is_general = adds or needed[-1] == max(runs)
-        yield _Need(remedy, "" if is_general else write_torch_ranges(needed, torches), adds, failure)
+        beside = "" if is_general else write_torch_ranges(needed, torches)
+        yield _Need(remedy, beside, adds, seen_in["remedies"][remedy], seen_in["version"])
 
 
 def write_torch_ranges(chosen: Sequence[int], torches: Sequence[Version]) -> str:

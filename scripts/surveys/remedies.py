@@ -69,7 +69,6 @@ class Attempt:
 
     def _resolve(self, *more: str) -> dict[str, Version] | None:
         asked = [f"torch=={self.build.torch}", f"{self.name}=={self.release.version}", "numpy", *self.remedies, *more]
-        asked += self.settings["packages"][self.name].get("beside", [])
         return self.sandbox.resolve(asked, [*list_build_constraints(self.build), *self.constraints])
 
     def _run_work(self, pins: dict[str, Version]) -> Failure | None:

@@ -19,7 +19,8 @@ def share_bytecode(folder: str) -> None:
     """Keep bytecode by inode. uv links each environment to one copy of a file, which is then compiled once."""
 
     def locate_bytecode(path: str, *_: object, **__: object) -> str:
-        return f"{folder}/{os.stat(path).st_ino if os.path.exists(path) else 0}.pyc"
+        source = Path(path)
+        return f"{folder}/{source.stat().st_ino if source.exists() else 0}.pyc"
 
     vars(importlib._bootstrap_external)["cache_from_source"] = locate_bytecode
 

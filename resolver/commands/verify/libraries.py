@@ -49,7 +49,7 @@ class InstalledLibraries:
                 own = follow_needs(libraries, paths.get).read_torch_exports()
                 missing = [libraries[path].torch_symbols - own - self._torch_exports for path in users]
                 if all(missing):
-                    row["torch"], row["missing"] = f"!={self._torch}", min(min(missing, key=len), key=len)
+                    row["torch"], row["missing"] = f"!={self._torch}", min(frozenset().union(*missing), key=len)
         return row if "kernels" in row or "torch" in row else None
 
     @cached_property

@@ -15,8 +15,8 @@ class FoundNeedRow(Row):
     adds: NotRequired[bool]
     #: The releases of torch beside which it has this need. Without the key, all.
     torch: NotRequired[Ranges]
-    #: The error that the package gave without it.
-    failure: str
+    #: The error that one of these releases gave without it. There is none where the need is inferred for all.
+    failure: NotRequired[str]
 
 
 class RunRow(Row):

@@ -80,6 +80,11 @@ def _explain_files(matching: Sequence[IndexRelease], graph: Graph) -> Reason | N
                     return Reason(text, own, depends_on_build=True)
                 break
     text = f"{name} {newest.version} {picked.why}"
+    if picked.key and not picked.hint:
+        # The release that an installer would fall back on, and that a rule keeps out, is the more telling.
+        for release in matching:
+            if isinstance(own := release.wheel(), Unusable) and own.hint:
+                return Reason(f"{text}\n{name} {release.version} {own.why}", own, depends_on_build=own.other_build)
     if len(matching) > 1:
         text += "; no older match can be used either"
     return Reason(text, picked, depends_on_build=picked.other_build)

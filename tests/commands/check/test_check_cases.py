@@ -34,7 +34,7 @@ def matching(result, path):
 
 
 def test_all_are_here():
-    assert len(CASES) == 33
+    assert len(CASES) == 57
 
 
 @pytest.mark.parametrize("path", CASES, ids=lambda path: path.parent.name)
