@@ -39,6 +39,18 @@ packages:
     - {version: 0.51.0, torch: 2.7.1}
     - {version: 0.51.0, torch: 2.15.0}
     - {version: 0.51.0, torch: 2.16.0}
+  datasets:
+    oldest: 5.2.0
+    newest: 5.2.0
+    needs:
+    - {version: '>=5.2.0', requires: pyarrow<26.0.0, failure: 'ImportError: pyarrow requires NumPy 2.0 or newer, found 1.26.4', torch: <2.3}
+    runs:
+    - {version: 5.2.0, torch: 2.0.1, remedies: {pyarrow<26.0.0: 'ImportError: pyarrow requires NumPy 2.0 or newer, found 1.26.4'}}
+    - {version: 5.2.0, torch: 2.2.2, remedies: {pyarrow<26.0.0: 'ImportError: pyarrow requires NumPy 2.0 or newer, found 1.26.4'}}
+    - {version: 5.2.0, torch: 2.3.1}
+    - {version: 5.2.0, torch: 2.4.1}
+    - {version: 5.2.0, torch: 2.8.0}
+    - {version: 5.2.0, torch: 2.16.0}
   diffusers:
     oldest: 0.36.0
     newest: 0.43.0
@@ -77,6 +89,13 @@ packages:
     runs:
     - {version: 0.8.2, torch: 2.0.1}
     - {version: 0.8.2, torch: 2.16.0}
+  faster-whisper:
+    oldest: 1.2.1
+    newest: 1.2.1
+    needs: []
+    runs:
+    - {version: 1.2.1, torch: 2.0.1}
+    - {version: 1.2.1, torch: 2.16.0}
   gpytorch:
     oldest: 1.15.2
     newest: 1.15.2
@@ -160,6 +179,34 @@ packages:
     - {version: 0.22.0, torch: 2.7.1}
     - {version: 0.22.0, torch: 2.15.0}
     - {version: 0.22.0, torch: 2.16.0}
+  pyannote-audio:
+    oldest: 3.3.2
+    newest: 4.2.0
+    needs:
+    - {version: <3.4.0, requires: torchaudio<2.9, failure: "AttributeError: module 'torchaudio' has no attribute 'AudioMetaData'"}
+    runs:
+    - {version: 3.3.2, torch: 2.3.1}
+    - {version: 3.3.2, torch: 2.4.1}
+    - {version: 3.3.2, torch: 2.7.1}
+    - {version: 3.3.2, torch: 2.8.0}
+    - {version: 3.3.2, torch: 2.9.1, failure: "AttributeError: module 'torchaudio' has no attribute 'AudioMetaData'", culprit: torchaudio==2.9.1}
+    - {version: 3.3.2, torch: 2.10.0, failure: "AttributeError: module 'torchaudio' has no attribute 'AudioMetaData'", culprit: torchaudio==2.10.0}
+    - {version: 3.3.2, torch: 2.16.0, failure: "AttributeError: module 'torchaudio' has no attribute 'AudioMetaData'", culprit: torchaudio==2.11.1}
+    - {version: 4.0.0, torch: 2.8.0}
+    - {version: 4.0.0, torch: 2.9.1}
+    - {version: 4.0.0, torch: 2.16.0}
+    - {version: 4.0.1, torch: 2.8.0}
+    - {version: 4.0.1, torch: 2.16.0}
+    - {version: 4.0.2, torch: 2.8.0}
+    - {version: 4.0.4, torch: 2.8.0}
+    - {version: 4.0.4, torch: 2.16.0}
+    - {version: 4.0.5, torch: 2.8.0}
+    - {version: 4.0.5, torch: 2.16.0}
+    - {version: 4.2.0, torch: 2.8.0}
+    - {version: 4.2.0, torch: 2.9.1}
+    - {version: 4.2.0, torch: 2.11.0}
+    - {version: 4.2.0, torch: 2.15.0}
+    - {version: 4.2.0, torch: 2.16.0}
   pyro-ppl:
     oldest: 1.9.2
     newest: 1.9.2

@@ -93,12 +93,15 @@ class _Wheel:
     def list_violations(self) -> Iterator[Violation]:
         yield from self._judge_symbols()
         build = self._environment.certain_build
-        if build and not self._is_older:
+        major = binaries.find_cuda_major(self._row)
+        if build and (not self._is_older or (major and build.cuda and build.cuda.major > major)):
             yield from self._judge_toolkit(build)
         if not self._is_older:
             yield from self._judge_stack()
         if self._environment.may_use_cuda:
             yield from self._judge_gpu_code(build)
+            if not self._is_older:
+                yield from self._judge_driver()
 
     def _judge_symbols(self) -> Iterator[Violation]:
         torch, required = self._environment.torch, self._row.get("torch", "")
@@ -149,8 +152,13 @@ class _Wheel:
                 for kernels in chosen:
                     if find_arch_support(kernels["archs"], gpu.capability, hardware) is KernelSupport.PTX:
                         yield from self._judge_ptx(kernels, str(gpu))
-        major = binaries.find_cuda_major(self._row)
-        if major and target.driver and not self._is_older and hardware.knows_family(cuda := Cuda.parse(f"{major}.0")):
+
+    def _judge_driver(self) -> Iterator[Violation]:
+        """A wheel may bring a CUDA of its own, newer than torch's. If it links to none, its PTX shows which."""
+        target, hardware = self._environment.target, self._matrix.hardware
+        from_ptx = (binaries.find_ptx_toolkit(each["ptx"]) for each in self._row.get("kernels", ()) if "ptx" in each)
+        major = binaries.find_cuda_major(self._row) or max((cuda.major for cuda in from_ptx if cuda), default=None)
+        if major and target.driver and hardware.knows_family(cuda := Cuda.parse(f"{major}.0")):
             needed = hardware.get_driver_floor(cuda, target.platform)
             if not target.driver.reaches(needed):
                 reason = f"is built for CUDA {major}, which needs driver {needed}, and the target has {target.driver}"
@@ -194,6 +202,8 @@ class _Wheel:
         newest = None if package.binary else binaries.get_newest_read(package.name)
         if newest and self._version > newest:
             reason = f"is newer than the tables, and {newest} {reason}"
+        elif self._is_older:
+            reason = f"is older than the tables, and even {self._row['first']} {reason}"
         is_advice = (
             is_guess(package, self._version, newest, is_floor)
             or get_neighbour(package.name).get("optional_binary", False)

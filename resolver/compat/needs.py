@@ -8,7 +8,7 @@ from packaging.version import Version
 
 from resolver.compat.binaries import list_library_needs
 from resolver.compat.libraries import get_pins
-from resolver.compat.possible import list_possible_releases
+from resolver.compat.possible import list_releases_for_torch
 from resolver.compat.tables import has_rows, is_guess, suggest_torch
 from resolver.compat.violations import Fault, Violation
 from resolver.environment import Environment, Package, Provenance
@@ -73,7 +73,7 @@ def judge_neighbours(environment: Environment, matrix: Matrix) -> Iterator[Viola
     for package in environment.packages:
         if not has_rows(package.name):
             continue
-        versions = list_possible_releases(package, environment, matrix)
+        versions = list_releases_for_torch(package, environment, matrix)
         if not versions or judge_torch_needs(package, versions[0], environment, matrix):
             continue
         for need in list_needs(package, versions[0], environment):

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from packaging.version import Version
 
 from resolver.compat import libraries
+from resolver.compat.extensions import judge_torch_release
 from resolver.compat.tables import find_newest_surveyed
 from resolver.environment import Environment, Package, Provenance
 from resolver.matrix import binaries, neighbours
@@ -40,6 +41,12 @@ def list_possible_releases(package: Package, environment: Environment, matrix: M
     return allowed + [version for version in sampled if extension and version < known[-1]]
 
 
+def list_releases_for_torch(package: Package, environment: Environment, matrix: Matrix) -> list[Version]:
+    """Return the possible releases that are built for this torch. An installer takes the first."""
+    possible = list_possible_releases(package, environment, matrix)
+    return [version for version in possible if not judge_torch_release(package, version, environment, matrix)]
+
+
 def list_brought(environment: Environment, matrix: Matrix, surely: bool) -> Iterator[Package]:
     """Yield the dependencies that the rules know of, less those that the environment names itself.
 
@@ -48,7 +55,7 @@ def list_brought(environment: Environment, matrix: Matrix, surely: bool) -> Iter
     names = environment.names
     for package in environment.packages:
         rows = neighbours.get_neighbour(package.name).get("brings", ())
-        versions = list_possible_releases(package, environment, matrix) if rows else []
+        versions = list_releases_for_torch(package, environment, matrix) if rows else []
         for row in rows if versions and package.provenance is not Provenance.CONDA else ():
             name, allowed = split_requirement(row["requires"])
             holds = all(allows(row.get("version", ""), version) for version in (versions if surely else versions[:1]))

@@ -21,7 +21,7 @@ from surveys.releases import (
     list_releases,
     list_torch_builds,
 )
-from surveys.remedies import Attempt
+from surveys.remedies import Attempt, exclude_releases
 from surveys.sandbox import Sandbox
 
 
@@ -103,6 +103,5 @@ class ImportSurvey:
             for need in row["needs"]:
                 needed, allowed = split_requirement(need["requires"])
                 if needed == "torch" and not allows(allowed, torch):
-                    failing = [release for release in list_releases(name) if allows(need["version"], release.version)]
-                    constraints += [f"{name}!={release.version}" for release in failing]
+                    constraints += exclude_releases(name, need["version"])
         return constraints

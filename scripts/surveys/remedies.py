@@ -12,8 +12,9 @@ from typing import Any
 from packaging.version import Version
 
 from resolver.build import Build
+from resolver.matrix.neighbours import load_neighbours
 from resolver.matrix.schema.imports import RunRow
-from resolver.ranges import split_requirement
+from resolver.ranges import allows, sample_allowed, split_requirement
 from surveys.releases import Release, find_current, get_torch_day, list_fixed_names, list_releases, load_matrix
 from surveys.sandbox import Failure, Sandbox
 
@@ -26,8 +27,19 @@ _FOUND: dict[str, str] = {}
 
 def list_build_constraints(build: Build) -> list[str]:
     """Return what every lock of this build holds to: its companions, and the limits of its known issues."""
-    companions = [f"{name}=={versions[0]}" for name, versions in build.companions.items() if versions]
-    return companions + [limit for issue in load_matrix().list_issues(build) for limit in issue.get("constraints", [])]
+    constraints = [f"{name}=={versions[0]}" for name, versions in build.companions.items() if versions]
+    limits = [limit for issue in load_matrix().list_issues(build) for limit in issue.get("constraints", [])]
+    for name, neighbour in load_neighbours()["packages"].items():
+        for need in neighbour.get("needs", ()):
+            needed, allowed = split_requirement(need["requires"])
+            ranges = [limit for limited, limit in map(split_requirement, limits) if limited == needed]
+            if ranges and not sample_allowed([allowed, *ranges]):
+                constraints += exclude_releases(name, need.get("version", ""))
+    return constraints + limits
+
+
+def exclude_releases(name: str, versions: str) -> list[str]:
+    return [f"{name}!={release.version}" for release in list_releases(name) if allows(versions, release.version)]
 
 
 @dataclass

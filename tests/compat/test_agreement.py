@@ -25,6 +25,7 @@ PLAIN = {
     "onnxruntime-gpu": ("1.18.0", "1.23.2", "1.27.0"),
     "bitsandbytes": ("0.45.0", "0.50.0"),
     "nvidia-cublas-cu11": ("11.11.3.6",),
+    "nvidia-cudnn-cu11": ("9.1.0.70",),
     "nvidia-nccl-cu11": ("2.21.5",),
 }
 
@@ -79,7 +80,7 @@ def answer(run, keys):
         ({"constraints": ["triton==3.3.0"]}, "conflict", "triton==3.4.0"),
         ({"torch": "2.2.2", "packages": ["numpy>=2"]}, "conflict", "known issue numpy2"),
         ({"packages": ["nvidia-nccl-cu11"]}, "known-issue", "torch 2.8.0+cu128 needs nvidia-nccl-cu12"),
-        ({"packages": ["nvidia-cublas-cu11"]}, "two-cudas", "for CUDA 11 and 12"),
+        ({"packages": ["nvidia-cudnn-cu11"]}, "two-cudas", "for CUDA 11 and 12"),
     ],
 )
 def test_all_three_refuse_for_the_same_reason(run, pypi, keys, code, words):

@@ -32,12 +32,12 @@ def test_companions_whose_metadata_names_no_torch(index, lock):
     assert "takes torchaudio 2.9.1" in refused.finding("no-build")
 
 
-def test_pypis_companion_must_be_of_torchs_variant(index, lock):
+def test_pypis_companion_must_be_of_torchs_cuda_major(index, lock):
     index.add_torch("2.14.1")
     index.add_torch("2.14.1+cu126")
     for version in ("0.29.1", "0.29.2"):
         index.add_torch(version, "torch>=2.14", name="torchvision")
-    assert lock(torch="2.14.1", wheels="pypi", packages=["torchvision"]).pins["torchvision"] == "0.29.1"
+    assert lock(torch="2.14.1", wheels="pypi", packages=["torchvision"]).pins["torchvision"] == "0.29.2"
     refused = lock("--out", "other", torch="2.14.1", gpu="V100", packages=["torchvision"])
     assert "cu126/torchvision/ lacks" in refused.finding("conflict")
 

@@ -131,7 +131,7 @@ test_companions = table(
     "requirements.txt",
     ("torch==2.0.1\ntorchaudio==2.0.2\nnumpy<2", "", ""),
     ("torch==2.0.1\ntorchaudio==2.0.1", "", "error:companion-mismatch@2"),
-    ("torch==2.12.0\ntorchaudio==2.11.0", "", ""),
+    ("torch==2.12.0\ntorchaudio==2.11.0\ntorchcodec==0.17.0", "", ""),
     ("torch==2.8.0\ntorchaudio==2.11.0", "", "error:companion-mismatch@2"),
     ("torch==2.8.0\ntorchaudio>=2.0", "", "warning:companion-mismatch@2"),
     ("torch==2.8.0\ntorchaudio", "--python 3.9", ""),

@@ -180,12 +180,12 @@ def test_a_wheel_by_address_must_fit_the_torch(hosts, lock):
 
 
 def test_two_cuda_majors_of_one_library_name_who_brought_each(index, lock):
-    index.add_torch("2.8.0+cu128", "nvidia-cublas-cu12")
-    index.add("nvidia-cublas-cu12", "12.8")
-    index.add("nvidia-cublas", "13.0")
-    index.add("other", "1", "nvidia-cublas")
+    index.add_torch("2.8.0+cu128", "nvidia-cudnn-cu12")
+    index.add("nvidia-cudnn-cu12", "9.10.2.21")
+    index.add("nvidia-cudnn-cu13", "9.13")
+    index.add("other", "1", "nvidia-cudnn-cu13")
     told = lock(packages=["other"]).finding("two-cudas")
-    assert "other 1 needs nvidia-cublas\ntorch 2.8.0+cu128 needs nvidia-cublas-cu12" in told
+    assert "other 1 needs nvidia-cudnn-cu13\ntorch 2.8.0+cu128 needs nvidia-cudnn-cu12" in told
 
 
 @pytest.mark.parametrize(
