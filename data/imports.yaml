@@ -39,11 +39,21 @@ packages:
     - {version: 0.51.0, torch: 2.7.1}
     - {version: 0.51.0, torch: 2.15.0}
     - {version: 0.51.0, torch: 2.16.0}
+  captum:
+    oldest: 0.9.0
+    newest: 0.9.0
+    drops: {'3.7': 0.8.0, '3.8': 0.8.0, '3.9': 0.9.0}
+    needs: []
+    runs:
+    - {version: 0.9.0, torch: 2.3.1}
+    - {version: 0.9.0, torch: 2.5.1}
+    - {version: 0.9.0, torch: 2.11.0}
+    - {version: 0.9.0, torch: 2.16.0}
   datasets:
     oldest: 5.2.0
     newest: 5.2.0
     needs:
-    - {version: '>=5.2.0', requires: pyarrow<26.0.0, failure: 'ImportError: pyarrow requires NumPy 2.0 or newer, found 1.26.4', torch: <2.3}
+    - {version: '>=5.2.0', requires: pyarrow<26.0.0, torch: <2.3, failure: 'ImportError: pyarrow requires NumPy 2.0 or newer, found 1.26.4'}
     runs:
     - {version: 5.2.0, torch: 2.0.1, remedies: {pyarrow<26.0.0: 'ImportError: pyarrow requires NumPy 2.0 or newer, found 1.26.4'}}
     - {version: 5.2.0, torch: 2.2.2, remedies: {pyarrow<26.0.0: 'ImportError: pyarrow requires NumPy 2.0 or newer, found 1.26.4'}}
@@ -134,6 +144,14 @@ packages:
     - {version: 2.6.6, torch: 2.6.0}
     - {version: 2.6.6, torch: 2.13.0}
     - {version: 2.6.6, torch: 2.16.0}
+  mmengine:
+    oldest: 0.10.7
+    newest: 0.10.7
+    drops: {}
+    needs: []
+    runs:
+    - {version: 0.10.7, torch: 2.0.1}
+    - {version: 0.10.7, torch: 2.16.0}
   monai:
     oldest: 1.5.1
     newest: 1.6.2
@@ -153,6 +171,22 @@ packages:
     - {version: 1.6.2, torch: 2.11.0}
     - {version: 1.6.2, torch: 2.15.0}
     - {version: 1.6.2, torch: 2.16.0, failure: "AttributeError: module 'torch.jit' has no attribute 'interface'"}
+  opacus:
+    oldest: 1.5.4
+    newest: 1.6.0
+    drops: {}
+    needs:
+    - {version: '>=1.5.4,<1.6.0', requires: torch>=2.4, failure: "AttributeError: module 'torch.nn' has no attribute 'RMSNorm'"}
+    runs:
+    - {version: 1.5.4, torch: 2.0.1, failure: "AttributeError: module 'torch.nn' has no attribute 'RMSNorm'"}
+    - {version: 1.5.4, torch: 2.3.1, failure: "AttributeError: module 'torch.nn' has no attribute 'RMSNorm'"}
+    - {version: 1.5.4, torch: 2.4.1}
+    - {version: 1.5.4, torch: 2.6.0}
+    - {version: 1.5.4, torch: 2.16.0}
+    - {version: 1.6.0, torch: 2.6.0}
+    - {version: 1.6.0, torch: 2.8.0}
+    - {version: 1.6.0, torch: 2.11.0}
+    - {version: 1.6.0, torch: 2.16.0}
   open-clip-torch:
     oldest: 3.2.0
     newest: 4.3.0
@@ -251,6 +285,14 @@ packages:
     - {version: 6.3.0, torch: 2.7.1}
     - {version: 6.3.0, torch: 2.15.0}
     - {version: 6.3.0, torch: 2.16.0}
+  skorch:
+    oldest: 1.4.0
+    newest: 1.4.0
+    drops: {'3.7': 0.14.0, '3.8': 1.1.0, '3.9': 1.3.0}
+    needs: []
+    runs:
+    - {version: 1.4.0, torch: 2.0.1}
+    - {version: 1.4.0, torch: 2.16.0}
   speechbrain:
     oldest: 1.0.3
     newest: 1.1.2
@@ -385,6 +427,22 @@ packages:
     runs:
     - {version: 0.11.0, torch: 2.0.1}
     - {version: 0.11.0, torch: 2.16.0}
+  torchdiffeq:
+    oldest: 0.2.5
+    newest: 0.2.5
+    drops: {}
+    needs: []
+    runs:
+    - {version: 0.2.5, torch: 2.0.1}
+    - {version: 0.2.5, torch: 2.16.0}
+  torchinfo:
+    oldest: 1.8.0
+    newest: 1.8.0
+    drops: {}
+    needs: []
+    runs:
+    - {version: 1.8.0, torch: 2.0.1}
+    - {version: 1.8.0, torch: 2.16.0}
   torchmetrics:
     oldest: 1.9.0
     newest: 1.9.0
@@ -392,15 +450,51 @@ packages:
     runs:
     - {version: 1.9.0, torch: 2.0.1}
     - {version: 1.9.0, torch: 2.16.0}
+  torchsde:
+    oldest: 0.2.6
+    newest: 0.2.6
+    drops: {'3.7': 0.2.6}
+    needs: []
+    runs:
+    - {version: 0.2.6, torch: 2.0.1}
+    - {version: 0.2.6, torch: 2.16.0}
   transformers:
-    oldest: 4.57.3
+    oldest: 4.25.1
     newest: 5.27.1
+    drops: {'3.7': 4.31.0, '3.8': 4.47.0, '3.9': 5.0.0, '3.10': 5.21.0}
     needs:
     - {version: '>=5.19.0', requires: torch>=2.6, failure: 'ImportError: BertModel requires PyTorch >= 2.6, but PyTorch was not found or an older version is installed'}
     - {version: '>=5.14.0,<5.19.0', requires: torch>=2.5, failure: 'ImportError: BertModel requires the PyTorch library but it was not found in your environment'}
-    - {version: '>=5.0.0,<5.14.0', requires: torch>=2.4, failure: 'ImportError: BertModel requires PyTorch >= 2.6, but PyTorch was not found or an older version is installed'}
-    - {version: '>=4.57.3,<5.0.0', requires: torch>=2.2, failure: 'ImportError: BertModel requires PyTorch >= 2.6, but PyTorch was not found or an older version is installed'}
+    - {version: '>=5.0.0,<5.14.0', requires: torch>=2.4, failure: 'ImportError: BertModel requires the PyTorch library but it was not found in your environment'}
+    - {version: '>=4.56.0,<5.0.0', requires: torch>=2.2, failure: "AttributeError: module 'torch.utils._pytree' has no attribute 'register_pytree_node'"}
+    - {version: '>=4.50.0,<4.56.0', requires: torch>=2.1, failure: 'ImportError: BertModel requires the PyTorch library but it was not found in your environment'}
     runs:
+    - {version: 4.25.1, torch: 2.0.1, failure: "ImportError: cannot import name 'LlamaConfig' from 'transformers'"}
+    - {version: 4.25.1, torch: 2.16.0, failure: "ImportError: cannot import name 'LlamaConfig' from 'transformers'"}
+    - {version: 4.27.4, torch: 2.0.1, failure: "ImportError: cannot import name 'LlamaConfig' from 'transformers'"}
+    - {version: 4.27.4, torch: 2.16.0, failure: "ImportError: cannot import name 'LlamaConfig' from 'transformers'"}
+    - {version: 4.28.0, torch: 2.0.1}
+    - {version: 4.28.0, torch: 2.16.0}
+    - {version: 4.28.1, torch: 2.0.1}
+    - {version: 4.28.1, torch: 2.16.0}
+    - {version: 4.29.1, torch: 2.0.1}
+    - {version: 4.29.1, torch: 2.16.0}
+    - {version: 4.30.2, torch: 2.0.1}
+    - {version: 4.30.2, torch: 2.16.0}
+    - {version: 4.36.2, torch: 2.0.1}
+    - {version: 4.36.2, torch: 2.16.0}
+    - {version: 4.47.1, torch: 2.0.1}
+    - {version: 4.47.1, torch: 2.16.0}
+    - {version: 4.48.3, torch: 2.0.1}
+    - {version: 4.49.0, torch: 2.0.1}
+    - {version: 4.50.0, torch: 2.0.1, failure: "AttributeError: module 'torch' has no attribute 'compiler'"}
+    - {version: 4.50.2, torch: 2.0.1, failure: "AttributeError: module 'torch' has no attribute 'compiler'"}
+    - {version: 4.52.4, torch: 2.0.1, failure: 'ImportError: BertModel requires the PyTorch library but it was not found in your environment'}
+    - {version: 4.52.4, torch: 2.1.2}
+    - {version: 4.55.1, torch: 2.1.2}
+    - {version: 4.55.3, torch: 2.1.2}
+    - {version: 4.55.4, torch: 2.1.2}
+    - {version: 4.56.0, torch: 2.1.2, failure: "AttributeError: module 'torch.utils._pytree' has no attribute 'register_pytree_node'"}
     - {version: 4.57.3, torch: 2.0.1, failure: 'ImportError: BertModel requires the PyTorch library but it was not found in your environment'}
     - {version: 4.57.3, torch: 2.1.2, failure: "AttributeError: module 'torch.utils._pytree' has no attribute 'register_pytree_node'"}
     - {version: 4.57.3, torch: 2.2.2}

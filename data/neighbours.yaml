@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=schemas/neighbours.json
 #
 # What the packages around torch need beyond their metadata, where no survey can find it. imports.yaml and
-# binaries.yaml hold what the surveys found. docs/reference/packages.md describes each key, and evidence is as in
+# binaries.yaml hold what the surveys found. docs/reference/neighbours.md describes each key, and evidence is as in
 # compat_matrix.yaml.
 format: 1
 

@@ -76,6 +76,8 @@ class Environment(NamedTuple):
     overridden: frozenset[str] = frozenset()
     #: The keys of the system's libraries and programs that it is known to lack.
     system_lacks: frozenset[str] = frozenset()
+    #: It is said to run on the CPU, although its target lists no GPU to say so.
+    is_for_cpu: bool = False
 
     @classmethod
     def from_build(
@@ -101,7 +103,7 @@ class Environment(NamedTuple):
     @property
     def may_use_cuda(self) -> bool:
         """Whether the target has an NVIDIA GPU, or does not say what it has."""
-        return not self.target.gpus or self.target.accelerator is Accelerator.CUDA
+        return self.target.accelerator is Accelerator.CUDA if self.target.gpus else not self.is_for_cpu
 
     @property
     def names(self) -> set[str]:

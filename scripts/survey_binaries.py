@@ -18,7 +18,7 @@ from resolver.binaries.span import DamagedLibrary
 from resolver.findings import Failure
 from resolver.matrix.loading import DATA
 
-_HEADING = "# Written by scripts/survey_binaries.py; do not edit. docs/reference/packages.md has the method."
+_HEADING = "# Written by scripts/survey_binaries.py; do not edit. docs/reference/neighbours.md has the method."
 
 
 def main() -> int:

@@ -22,7 +22,7 @@ from resolver.findings import Failure
 from resolver.matrix.loading import DATA
 from resolver.matrix.schema.imports import RunRow
 
-_HEADING = "# Written by scripts/survey_imports.py; do not edit. docs/reference/packages.md has the method."
+_HEADING = "# Written by scripts/survey_imports.py; do not edit. docs/reference/neighbours.md has the method."
 
 
 def parse_arguments() -> argparse.Namespace:

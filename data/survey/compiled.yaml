@@ -1,4 +1,4 @@
-# What scripts/survey_binaries.py reads. docs/reference/packages.md has the method.
+# What scripts/survey_binaries.py reads. docs/reference/neighbours.md has the method.
 #
 # main:     a pattern for the wheel's main library, without which the package is of no use. The libraries of the wheel
 #           that it needs are read with it.

@@ -1,4 +1,4 @@
-# What scripts/survey_imports.py and scripts/trial.py run. docs/reference/packages.md has the method.
+# What scripts/survey_imports.py and scripts/trial.py run. docs/reference/neighbours.md has the method.
 #
 # work:   a few lines of the package's real work on the CPU, after `import torch`. They must suit every release.
 # after:  surveyed packages that it depends on, listed earlier. Their failing releases are kept out of its runs.

@@ -109,7 +109,7 @@ class _Wheel:
             return
         built_for = "another torch than" if self._package.binary else f"torch{required.replace('|', ' or ')}, not"
         reason = f"is built for {built_for} {torch}: it needs symbols such as {self._row['missing']}"
-        hint = suggest_torch([required], self._matrix)
+        hint = "Take its build for this torch." if self._package.binary else suggest_torch([required], self._matrix)
         yield self._report(Fault.NEEDS_TORCH, "torch", reason, hint, not is_above(torch, required), required)
 
     def _judge_toolkit(self, build: Build) -> Iterator[Violation]:

@@ -90,16 +90,18 @@ def _judge_need(
 ) -> Violation | None:
     """`versions` are those that the package may be, and `need` is the newest's."""
     version = versions[0]
+    is_library = need not in neighbours.list_needs(package.name, version)
     violation = Violation(Fault.NEEDS_PACKAGE, package, version, "", required=str(need), lacks=need.name)
     if other is None:
         if not need.adds:
             return None
         severity = Severity.NOTE if need.is_optional else Severity.WARNING
         reason = _explain(f"needs {need}, which it does not ask for", need, package)
-        fault = Fault.MISSING_LIBRARY if need not in neighbours.list_needs(package.name, version) else Fault.MISSING
+        fault = Fault.MISSING_LIBRARY if is_library else Fault.MISSING
         return violation._replace(fault=fault, reason=reason, hint=f"Add `{need}`.", severity=severity, is_advice=True)
     possible = other.versions or sample_allowed(other.ranges, need.allowed)[::-1]
-    if not possible or allows(need.allowed, possible[0].public):
+    # A library's newest release is of the major that is needed, for all that is known.
+    if not possible or allows(need.allowed, possible[0].public) or (is_library and other.versions is None):
         return None
     # Another release of either may do, and then only an installer's choice is in doubt.
     is_universal = all(_rules_out(package, each, other, environment) for each in versions)
@@ -108,7 +110,7 @@ def _judge_need(
         is_universal = False
         if other.versions is None:
             return None
-    has = f"{other.name} {possible[0]} is there" if other.versions else f"an installer takes the newest {other.name}"
+    has = f"{other.name} {possible[0]} is there" if other.versions else f"the newest allowed {other.name} is not that"
     return violation._replace(
         reason=_explain(f"needs {need}, and {has}", need, package),
         hint=f"Use `{need}`, or another release of {package.name}.",

@@ -18,6 +18,7 @@ from resolver.compat.violations import OTHER_TORCH, Fault, Violation
 from resolver.environment import Environment, Package, Provenance
 from resolver.findings import join_words, warning
 from resolver.matrix import unknown_releases
+from resolver.matrix.binaries import list_rows
 from resolver.matrix.dependents import find_release_for, list_known_releases
 from resolver.matrix.extensions import BinaryNeeds
 from resolver.matrix.labels import parse_built_for
@@ -99,10 +100,18 @@ def _grade_plainly(context: _Context, violation: Violation) -> Problem | None:
 def _grade_beside_torch(context: _Context, violation: Violation) -> Problem | None:
     """It is an error only where the file pins torch, and leaves the package no release that works beside it."""
     candidates = context.candidates
-    if candidates.is_guess:
+    if candidates.is_guess or (violation.is_advice and violation.fault is Fault.FRAMEWORK and not candidates.is_pinned):
         return None
     is_sure = candidates.is_pinned and violation.is_universal and bool(context.requirement.versions)
     return make_problem(violation, f"{_name_release(context, violation)} {violation.reason}", is_sure)
+
+
+def _grade_binary_toolkit(context: _Context, violation: Violation) -> Problem | None:
+    """What does not link to torch can load its CUDA and cuDNN from the system instead."""
+    problem, base = _grade_beside_torch(context, violation), context.scenario.declared.base
+    if problem is None or any(row.get("uses_torch") for row in list_rows(violation.package.name)):
+        return problem
+    return None if base and "cudnn" in base.reference and "cuDNN" in violation.reason else problem.soften()
 
 
 def _grade_gpu(context: _Context, violation: Violation) -> Problem | None:
@@ -224,7 +233,7 @@ def _grade_platform(context: _Context, violation: Violation) -> Problem | None:
 _GRADERS: dict[Fault, Callable[[_Context, Violation], Problem | None]] = {
     Fault.GPU: _grade_gpu,
     Fault.NEEDS_TORCH: _grade_beside_torch,
-    Fault.BINARY_TOOLKIT: _grade_beside_torch,
+    Fault.BINARY_TOOLKIT: _grade_binary_toolkit,
     Fault.FRAMEWORK: _grade_beside_torch,
     Fault.EXTENSION_TORCH: _grade_torch_release,
     Fault.COMPANION_TORCH: _grade_torch_release,

@@ -11,6 +11,7 @@ from resolver.compat.violations import AMONG_LIBRARIES, Fault, Violation
 from resolver.environment import Package
 from resolver.findings import Severity
 from resolver.matrix.check_data import load_check_data
+from resolver.matrix.extensions import load_extensions
 from resolver.matrix.neighbours import is_mentioned, load_neighbours
 from resolver.ranges import allows
 from resolver.simulation.grading import make_problem
@@ -77,6 +78,12 @@ def _grade(violation: Violation, scenario: Scenario, candidates: TorchCandidates
     """A file seldom lists all that is installed, so most of what it lacks may come with another line."""
     if violation.fault is Fault.SYSTEM:
         return violation if violation.severity is Severity.WARNING else None
+    if violation.fault in (Fault.MISSING_LIBRARY, Fault.UNLOADED_LIBRARY):
+        # An image of NVIDIA's has the libraries of its own CUDA where the loader finds them.
+        library, cuda = load_extensions().parse_nvidia_library(violation.lacks), scenario.image and scenario.image.cuda
+        return None if library and cuda and cuda.major == library[1] else violation
+    if violation.fault is Fault.FOLDER and any(step.solved for step in scenario.steps) and _may_coexist(violation):
+        return violation._replace(severity=Severity.NOTE)
     if violation.fault is not Fault.MISSING:
         return violation
     if violation.severity is Severity.NOTE:
@@ -87,6 +94,11 @@ def _grade(violation: Violation, scenario: Scenario, candidates: TorchCandidates
         return None
     is_unseeded = all(allows(f">={first}", series) for series in scenario.pythons)
     return violation if is_unseeded else violation._replace(severity=Severity.NOTE)
+
+
+def _may_coexist(violation: Violation) -> bool:
+    rows = load_neighbours()["folders"]
+    return any(row.get("same_version_works") and violation.package.name in row["packages"] for row in rows)
 
 
 def _write_message(violation: Violation) -> str:

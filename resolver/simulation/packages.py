@@ -36,6 +36,7 @@ def make_environment(scenario: Scenario, step: InstallStep, candidates: TorchCan
         # A frozen list of pip's packages is often edited, or installed beside another build of torch.
         is_solved=step.solved and step.conda,
         overridden=scenario.stated_target.overridden,
+        is_for_cpu=bool(scenario.stated_target.gpus) and not scenario.wants_gpu,
     )
 
 

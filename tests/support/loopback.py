@@ -48,7 +48,7 @@ def make_wheel(name, version, tag, requires=(), headers=(), members=None, paddin
     info = f"{module}-{version}.dist-info"
     files = {
         f"{module}/__init__.py": f"__version__ = {version!r}\nTAG = {tag!r}\n".encode(),
-        **{path: text.encode() for path, text in (members or {}).items()},
+        **{path: each.encode() if isinstance(each, str) else each for path, each in (members or {}).items()},
         f"{info}/METADATA": metadata,
         f"{info}/WHEEL": f"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: {tag}\n".encode(),
         **{f"{module}/padding/{'x' * 60}{number}.txt": b"" for number in range(padding)},

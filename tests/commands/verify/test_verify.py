@@ -6,6 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from compiled import make_elf, make_fatbin
 from conftest import SIGKILL
 from reports import H100, L4, PASCAL, Machine, having
 
@@ -357,3 +358,33 @@ def test_ptx_gets_time_to_compile(machine):
     assert "--timeout" in machine.verify("--json", "--timeout", "1").finding("hang")
     machine.build["archs"] = ["sm_80", "compute_80"]
     assert "hang" not in machine.verify("--json", "--timeout", "1").codes
+
+
+def test_a_package_that_no_table_knows_is_judged_by_its_libraries(machine):
+    def add_library(name, version, path, content):
+        (machine.site / path).parent.mkdir(parents=True, exist_ok=True)
+        (machine.site / path).write_bytes(content)
+        with (machine.site / f"{name}-{version}.dist-info/RECORD").open("a") as record:
+            record.write(f"{path},,\n")
+
+    machine.install(kernels="1.0", stale="1.0", sound="1.0")
+    add_library("torch", "2.8.0+cu128", "torch/lib/libtorch_python.so", make_elf(needed=["libtorch_cpu.so"]))
+    add_library("torch", "2.8.0+cu128", "torch/lib/libtorch_cpu.so", make_elf(defines=["_ZN2at3newEv"]))
+    add_library("kernels", "1.0", "kernels/_C.so", make_elf(make_fatbin("sm_70", "sm_80")))
+    add_library("stale", "1.0", "stale/_C.so", make_elf(needs=["_ZN2at3oldEv", "_ZN2at3newEv"]))
+    add_library("sound", "1.0", "sound/_C.so", make_elf(make_fatbin("compute_80"), needs=["_ZN2at3newEv"]))
+    add_library("sound", "1.0", "sound/for_another_torch.so", make_elf(needs=["_ZN2at3oldEv"]))
+    add_library("sound", "1.0", "sound/damaged.so", b"\x7fELF")
+    result = machine.verify("--json")
+    assert (result.code, sorted(result.codes)) == (0, ["extension-gpu", "needs-torch"])
+    assert "kernels 1.0 has no kernels for NVIDIA H100" in result.finding("extension-gpu")
+    assert "stale 1.0 is built for another torch than 2.8.0" in result.finding("needs-torch")
+    assert "fits torch" not in result.finding("needs-torch")
+
+
+def test_an_installed_package_is_held_to_its_hidden_needs(machine):
+    machine.install(torchao="0.18.0", peft="0.19.0", gptqmodel="4.0.0")
+    result = machine.verify("--json")
+    assert result.code == 1
+    assert "torchao 0.18.0 needs torch>=2.10, not 2.8.0" in result.finding("needs-torch")
+    assert "peft 0.19.0 needs gptqmodel>=5.6.12" in result.finding("needs-package")
