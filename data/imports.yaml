@@ -1,4 +1,4 @@
-# Written by scripts/survey_imports.py; do not edit. docs/reference/packages.md has the method.
+# Written by scripts/survey_imports.py; do not edit. docs/reference/neighbours.md has the method.
 format: 1
 date: 2026-12-29
 torch: [2.0.1, 2.1.2, 2.2.2, 2.3.1, 2.4.1, 2.5.1, 2.6.0, 2.7.1, 2.8.0, 2.9.1, 2.10.0, 2.11.0, 2.12.1, 2.13.0, 2.14.1, 2.15.0, 2.16.0]
@@ -92,6 +92,16 @@ packages:
     - {version: 0.43.0, torch: 2.7.1}
     - {version: 0.43.0, torch: 2.15.0}
     - {version: 0.43.0, torch: 2.16.0}
+  e3nn:
+    oldest: 0.6.0
+    newest: 0.6.0
+    drops: {'3.7': 0.6.0}
+    needs: []
+    runs:
+    - {version: 0.6.0, torch: 2.2.2}
+    - {version: 0.6.0, torch: 2.5.1}
+    - {version: 0.6.0, torch: 2.10.0}
+    - {version: 0.6.0, torch: 2.16.0}
   einops:
     oldest: 0.8.2
     newest: 0.8.2
@@ -261,6 +271,14 @@ packages:
     - {version: 2.6.6, torch: 2.6.0}
     - {version: 2.6.6, torch: 2.13.0}
     - {version: 2.6.6, torch: 2.16.0}
+  pytorch-metric-learning:
+    oldest: 2.9.0
+    newest: 3.0.7
+    drops: {'3.7': 3.0.5, '3.8': 3.0.5, '3.9': 3.0.5, '3.10': 3.0.5, '3.11': 3.0.5}
+    needs: []
+    runs:
+    - {version: 2.9.0, torch: 2.0.1}
+    - {version: 2.9.0, torch: 2.16.0}
   safetensors:
     oldest: 0.8.0
     newest: 0.8.0
@@ -458,6 +476,21 @@ packages:
     runs:
     - {version: 0.2.6, torch: 2.0.1}
     - {version: 0.2.6, torch: 2.16.0}
+  torchtext:
+    oldest: 0.14.1
+    newest: 0.18.0
+    drops: {'3.7': 0.15.1}
+    needs:
+    - {version: '>=0.18.0', requires: torch<2.4, failure: 'OSError: torchtext/lib/libtorchtext.so: undefined symbol: _ZN5torch3jit17parseSchemaOrNameERKSs'}
+    runs:
+    - {version: 0.15.2, torch: 2.0.1}
+    - {version: 0.16.2, torch: 2.1.2}
+    - {version: 0.17.2, torch: 2.2.2}
+    - {version: 0.18.0, torch: 2.3.1}
+    - {version: 0.18.0, torch: 2.4.1, failure: 'OSError: torchtext/lib/libtorchtext.so: undefined symbol: _ZN5torch3jit17parseSchemaOrNameERKSs'}
+    - {version: 0.18.0, torch: 2.5.1, failure: 'OSError: torchtext/lib/libtorchtext.so: undefined symbol: _ZN5torch3jit17parseSchemaOrNameERKSs'}
+    - {version: 0.18.0, torch: 2.9.1, failure: 'OSError: torchtext/lib/libtorchtext.so: undefined symbol: _ZN5torch6detail10class_baseC2ERKSsS3_SsRKSt9type_infoS6_'}
+    - {version: 0.18.0, torch: 2.16.0, failure: 'OSError: torchtext/lib/libtorchtext.so: undefined symbol: _ZN5torch6detail10class_baseC2ERKSsS3_SsRKSt9type_infoS6_'}
   transformers:
     oldest: 4.25.1
     newest: 5.27.1

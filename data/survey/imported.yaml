@@ -9,6 +9,9 @@ trial: [transformers, accelerate, diffusers, peft, trl, sentence-transformers, d
         open-clip-torch, segmentation-models-pytorch, monai, gpytorch, pyro-ppl, stable-baselines3, tensordict,
         torchdata, speechbrain, faster-whisper, captum, opacus, pytorch-ignite, tensorboard]
 
+# Errors that come of having no GPU, and count for nothing.
+needs_gpu: 0 active drivers|Found no NVIDIA driver|libcuda\.so
+
 # Errors whose remedy is known.
 remedies:
 - {failure: "No module named 'pkg_resources'", requires: setuptools<82}

@@ -90,7 +90,10 @@ def _grade(violation: Violation, scenario: Scenario, candidates: TorchCandidates
         # An optional need is worth a word only where the release was chosen.
         return violation._replace(severity=Severity.WARNING) if violation.package.versions else None
     first = load_check_data()["seeded"]["packages"].get(violation.lacks)
-    if first is None or not violation.package.versions or scenario.declared.base or candidates.step.conda:
+    # Where Python stops seeding a package, torch brings its newest release, so only a range is in doubt.
+    if first is None or violation.required == violation.lacks:
+        return None
+    if not violation.package.versions or scenario.declared.base or candidates.step.conda:
         return None
     is_unseeded = all(allows(f">={first}", series) for series in scenario.pythons)
     return violation if is_unseeded else violation._replace(severity=Severity.NOTE)

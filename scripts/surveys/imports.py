@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from datetime import date
 from typing import Any
@@ -94,7 +95,10 @@ class ImportSurvey:
             self._runs[key] = run = attempt.run()
             if run:
                 self._report(run)
-        return Outcome.of_run(self._runs[key])
+        run = self._runs[key]
+        if run and re.search(self._settings["needs_gpu"], run.get("failure", "")):
+            return Outcome(works=True, run=run)
+        return Outcome.of_run(run)
 
     def _list_failing_neighbours(self, torch: Version) -> list[str]:
         """Return constraints that keep out the releases of other packages that fail beside this torch."""

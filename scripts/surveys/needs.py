@@ -113,7 +113,7 @@ def _find_remedies(profile: Profile, torches: Sequence[Version]) -> Iterator[_Ne
         needed = [index for index, run in runs.items() if remedy in run.get("remedies", {})]
         adds = any(split_requirement(remedy)[0] in runs[index].get("added", []) for index in needed)
         # Where an older torch brings the remedy by itself, the need holds there too.
-        is_general = adds or needed[-1] == max(runs)
+        is_general = needed[-1] == max(runs)
         beside = "" if is_general else write_torch_ranges(needed, torches)
         yield _Need(remedy, beside, adds, seen_in["remedies"][remedy], seen_in["version"])
 
