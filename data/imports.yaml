@@ -19,10 +19,117 @@ packages:
     - {version: 1.16.0, torch: 2.15.0}
     - {version: 1.16.0, torch: 2.16.0}
   bitsandbytes:
-    oldest: 0.49.0
+    oldest: 0.35.4
     newest: 0.51.0
-    needs: []
+    drops: {'3.7': 0.45.1, '3.8': 0.46.0, '3.9': 0.49.0}
+    needs:
+    - {version: '>=0.47.0,<0.48.0', requires: packaging, adds: true, torch: '>=2.2,<2.3', failure: "ModuleNotFoundError: No module named 'packaging'"}
+    - {version: '>=0.45.2,<0.45.3', requires: setuptools<82, adds: true, torch: '>=2.1,<2.2', failure: "ModuleNotFoundError: No module named 'pkg_resources'"}
+    - {version: '>=0.45.4,<0.46.0', requires: setuptools<82, adds: true, torch: '>=2.1,<2.2', failure: "ModuleNotFoundError: No module named 'pkg_resources'"}
+    - {version: '>=0.43.3,<0.45.2', requires: setuptools, adds: true, torch: '>=2.1,<2.6', failure: "ModuleNotFoundError: No module named 'setuptools'"}
+    - {version: '>=0.43.0,<0.45.1', requires: triton<3.4, failure: "ModuleNotFoundError: No module named 'triton.ops'"}
+    - {version: '>=0.38.1,<0.43.0', requires: triton<3.2, failure: "ModuleNotFoundError: No module named 'triton.ops'"}
+    - {version: '>=0.38.1,<0.43.0', requires: setuptools, adds: true, failure: "ModuleNotFoundError: No module named 'setuptools'"}
+    - {version: '>=0.39.0,<0.42.0', requires: scipy, adds: true, failure: "ModuleNotFoundError: No module named 'scipy'"}
     runs:
+    - {version: 0.35.4, torch: 2.0.1}
+    - {version: 0.35.4, torch: 2.16.0}
+    - {version: 0.38.0, torch: 2.0.1}
+    - {version: 0.38.0, torch: 2.16.0}
+    - {version: 0.38.0.post1, torch: 2.1.2}
+    - {version: 0.38.0.post1, torch: 2.16.0}
+    - {version: 0.38.0.post2, torch: 2.1.2}
+    - {version: 0.38.0.post2, torch: 2.16.0}
+    - {version: 0.38.1, torch: 2.0.1}
+    - {version: 0.38.1, torch: 2.1.2, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.38.1, torch: 2.2.2, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.38.1, torch: 2.4.1, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.38.1, torch: 2.5.1, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.38.1, torch: 2.6.0, failure: "ModuleNotFoundError: No module named 'triton.ops'", culprit: triton==3.2.0}
+    - {version: 0.38.1, torch: 2.8.0, failure: "ModuleNotFoundError: No module named 'triton.ops'"}
+    - {version: 0.38.1, torch: 2.16.0, failure: "ModuleNotFoundError: No module named 'triton.ops'"}
+    - {version: 0.39.0, torch: 2.0.1, remedies: {scipy: "ModuleNotFoundError: No module named 'scipy'"}}
+    - {version: 0.39.0, torch: 2.1.2, remedies: {scipy: "ModuleNotFoundError: No module named 'scipy'", setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.39.0, torch: 2.2.2, remedies: {scipy: "ModuleNotFoundError: No module named 'scipy'", setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.39.0, torch: 2.5.1, remedies: {scipy: "ModuleNotFoundError: No module named 'scipy'", setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.39.1, torch: 2.0.1, remedies: {scipy: "ModuleNotFoundError: No module named 'scipy'"}}
+    - {version: 0.39.1, torch: 2.1.2, remedies: {scipy: "ModuleNotFoundError: No module named 'scipy'", setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.39.1, torch: 2.2.2, remedies: {scipy: "ModuleNotFoundError: No module named 'scipy'", setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.39.1, torch: 2.5.1, remedies: {scipy: "ModuleNotFoundError: No module named 'scipy'", setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.40.0.post1, torch: 2.0.1, remedies: {scipy: "ModuleNotFoundError: No module named 'scipy'"}}
+    - {version: 0.40.0.post1, torch: 2.1.2, remedies: {scipy: "ModuleNotFoundError: No module named 'scipy'", setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.40.0.post1, torch: 2.2.2, remedies: {scipy: "ModuleNotFoundError: No module named 'scipy'", setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.40.0.post1, torch: 2.4.1, remedies: {scipy: "ModuleNotFoundError: No module named 'scipy'", setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.40.0.post1, torch: 2.5.1, remedies: {scipy: "ModuleNotFoundError: No module named 'scipy'", setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.40.0.post1, torch: 2.6.0, failure: "ModuleNotFoundError: No module named 'triton.ops'", culprit: triton==3.2.0}
+    - {version: 0.40.0.post1, torch: 2.8.0, failure: "ModuleNotFoundError: No module named 'triton.ops'"}
+    - {version: 0.40.0.post1, torch: 2.16.0, failure: "ModuleNotFoundError: No module named 'triton.ops'"}
+    - {version: 0.41.3.post2, torch: 2.0.1, remedies: {scipy: "ModuleNotFoundError: No module named 'scipy'"}}
+    - {version: 0.41.3.post2, torch: 2.1.2, remedies: {scipy: "ModuleNotFoundError: No module named 'scipy'", setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.41.3.post2, torch: 2.2.2, remedies: {scipy: "ModuleNotFoundError: No module named 'scipy'", setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.41.3.post2, torch: 2.4.1, remedies: {scipy: "ModuleNotFoundError: No module named 'scipy'", setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.41.3.post2, torch: 2.5.1, remedies: {scipy: "ModuleNotFoundError: No module named 'scipy'", setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.41.3.post2, torch: 2.6.0, failure: "ModuleNotFoundError: No module named 'triton.ops'", culprit: triton==3.2.0}
+    - {version: 0.41.3.post2, torch: 2.8.0, failure: "ModuleNotFoundError: No module named 'triton.ops'"}
+    - {version: 0.41.3.post2, torch: 2.16.0, failure: "ModuleNotFoundError: No module named 'triton.ops'"}
+    - {version: 0.42.0, torch: 2.0.1}
+    - {version: 0.42.0, torch: 2.1.2, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.42.0, torch: 2.2.2, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.42.0, torch: 2.3.1, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.42.0, torch: 2.5.1, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.42.0, torch: 2.6.0, failure: "ModuleNotFoundError: No module named 'triton.ops'", culprit: triton==3.2.0}
+    - {version: 0.42.0, torch: 2.7.1, failure: "ModuleNotFoundError: No module named 'triton.ops'", culprit: triton==3.3.1}
+    - {version: 0.43.0, torch: 2.0.1}
+    - {version: 0.43.0, torch: 2.1.2, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.43.0, torch: 2.2.2, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.43.0, torch: 2.5.1, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.43.0, torch: 2.7.1, failure: 'RuntimeError: 0 active drivers ([])', culprit: triton==3.3.1}
+    - {version: 0.43.2, torch: 2.0.1}
+    - {version: 0.43.2, torch: 2.1.2, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.43.2, torch: 2.2.2, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.43.2, torch: 2.5.1, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.43.2, torch: 2.7.1, failure: 'RuntimeError: 0 active drivers ([])', culprit: triton==3.3.1}
+    - {version: 0.43.3, torch: 2.1.2, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.43.3, torch: 2.5.1, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.44.0, torch: 2.1.2, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.44.0, torch: 2.5.1, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.45.0, torch: 2.0.1}
+    - {version: 0.45.0, torch: 2.1.2, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.45.0, torch: 2.2.2, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.45.0, torch: 2.5.1, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.45.0, torch: 2.6.0, failure: 'RuntimeError: 0 active drivers ([])'}
+    - {version: 0.45.0, torch: 2.7.1, failure: 'RuntimeError: 0 active drivers ([])'}
+    - {version: 0.45.0, torch: 2.8.0, failure: "ModuleNotFoundError: No module named 'triton.ops'", culprit: triton==3.4.0}
+    - {version: 0.45.0, torch: 2.10.0, failure: "ModuleNotFoundError: No module named 'triton.ops'"}
+    - {version: 0.45.0, torch: 2.16.0, failure: "ModuleNotFoundError: No module named 'triton.ops'"}
+    - {version: 0.45.1, torch: 2.1.2, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.45.1, torch: 2.4.1, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.45.1, torch: 2.5.1, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.45.1, torch: 2.6.0, failure: 'RuntimeError: 0 active drivers ([])'}
+    - {version: 0.45.1, torch: 2.7.1, failure: 'RuntimeError: 0 active drivers ([])'}
+    - {version: 0.45.1, torch: 2.8.0}
+    - {version: 0.45.1, torch: 2.9.1}
+    - {version: 0.45.1, torch: 2.16.0}
+    - {version: 0.45.2, torch: 2.1.2, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 0.45.2, torch: 2.2.2}
+    - {version: 0.45.2, torch: 2.3.1}
+    - {version: 0.45.2, torch: 2.4.1}
+    - {version: 0.45.2, torch: 2.5.1}
+    - {version: 0.45.2, torch: 2.7.1}
+    - {version: 0.45.3, torch: 2.0.1}
+    - {version: 0.45.3, torch: 2.16.0}
+    - {version: 0.45.4, torch: 2.0.1}
+    - {version: 0.45.4, torch: 2.1.2, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 0.45.5, torch: 2.0.1}
+    - {version: 0.45.5, torch: 2.1.2, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 0.46.0, torch: 2.2.2}
+    - {version: 0.46.0, torch: 2.3.1}
+    - {version: 0.46.0, torch: 2.4.1}
+    - {version: 0.46.0, torch: 2.8.0}
+    - {version: 0.46.0, torch: 2.9.1}
+    - {version: 0.46.0, torch: 2.16.0}
+    - {version: 0.46.1, torch: 2.2.2}
+    - {version: 0.47.0, torch: 2.2.2, remedies: {packaging: "ModuleNotFoundError: No module named 'packaging'"}}
     - {version: 0.49.0, torch: 2.3.1}
     - {version: 0.49.0, torch: 2.4.1}
     - {version: 0.49.0, torch: 2.9.1}
@@ -39,6 +146,18 @@ packages:
     - {version: 0.51.0, torch: 2.7.1}
     - {version: 0.51.0, torch: 2.15.0}
     - {version: 0.51.0, torch: 2.16.0}
+  botorch:
+    oldest: 0.18.1
+    newest: 0.18.1
+    drops: {'3.7': 0.7.0, '3.8': 0.9.1, '3.9': 0.11.0, '3.10': 0.17.0}
+    needs: []
+    runs:
+    - {version: 0.18.1, torch: 2.4.1}
+    - {version: 0.18.1, torch: 2.5.1}
+    - {version: 0.18.1, torch: 2.11.0}
+    - {version: 0.18.1, torch: 2.13.0}
+    - {version: 0.18.1, torch: 2.14.1}
+    - {version: 0.18.1, torch: 2.15.0}
   captum:
     oldest: 0.9.0
     newest: 0.9.0
@@ -102,6 +221,14 @@ packages:
     - {version: 0.6.0, torch: 2.5.1}
     - {version: 0.6.0, torch: 2.10.0}
     - {version: 0.6.0, torch: 2.16.0}
+  easyocr:
+    oldest: 1.7.2
+    newest: 1.7.2
+    drops: {}
+    needs: []
+    runs:
+    - {version: 1.7.2, torch: 2.0.1}
+    - {version: 1.7.2, torch: 2.16.0}
   einops:
     oldest: 0.8.2
     newest: 0.8.2
@@ -109,6 +236,31 @@ packages:
     runs:
     - {version: 0.8.2, torch: 2.0.1}
     - {version: 0.8.2, torch: 2.16.0}
+  ema-pytorch:
+    oldest: 0.8.3
+    newest: 0.8.3
+    drops: {'3.7': 0.8.0}
+    needs: []
+    runs:
+    - {version: 0.8.3, torch: 2.0.1}
+    - {version: 0.8.3, torch: 2.16.0}
+  fastai:
+    oldest: 2.8.12
+    newest: 2.8.12
+    drops: {'3.7': 2.7.13, '3.8': 2.7.19, '3.9': 2.8.1}
+    needs:
+    - {version: '>=2.8.12', requires: torch>=2.3, failure: "ImportError: cannot import name 'GradScaler' from 'torch.amp'"}
+    - {version: '>=0', requires: torch<2.16, failure: "ImportError: cannot import name 'script' from 'torch.jit'"}
+    runs:
+    - {version: 2.8.12, torch: 2.0.1, failure: "ImportError: cannot import name 'GradScaler' from 'torch.amp'"}
+    - {version: 2.8.12, torch: 2.1.2, failure: "ImportError: cannot import name 'GradScaler' from 'torch.amp'"}
+    - {version: 2.8.12, torch: 2.2.2, failure: "ImportError: cannot import name 'GradScaler' from 'torch.amp'"}
+    - {version: 2.8.12, torch: 2.3.1}
+    - {version: 2.8.12, torch: 2.6.0}
+    - {version: 2.8.12, torch: 2.13.0}
+    - {version: 2.8.12, torch: 2.14.1}
+    - {version: 2.8.12, torch: 2.15.0}
+    - {version: 2.8.12, torch: 2.16.0, failure: "ImportError: cannot import name 'script' from 'torch.jit'"}
   faster-whisper:
     oldest: 1.2.1
     newest: 1.2.1
@@ -144,6 +296,23 @@ packages:
     - {version: 0.10.0, torch: 2.6.0}
     - {version: 0.10.0, torch: 2.8.0}
     - {version: 0.10.0, torch: 2.16.0}
+  liger-kernel:
+    oldest: 0.8.7
+    newest: 0.8.7
+    drops: {'3.7': 0.8.4, '3.8': 0.8.4, '3.9': 0.8.4}
+    needs:
+    - {version: '>=0.8.7', requires: setuptools, adds: true, torch: '>=2.3,<2.6', failure: "ModuleNotFoundError: No module named 'setuptools'"}
+    - {version: '>=0.8.7', requires: packaging, adds: true, failure: "ModuleNotFoundError: No module named 'packaging'"}
+    runs:
+    - {version: 0.8.7, torch: 2.3.1, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.8.7, torch: 2.5.1, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.8.7, torch: 2.6.0, failure: 'RuntimeError: 0 active drivers ([])'}
+    - {version: 0.8.7, torch: 2.7.1, failure: 'RuntimeError: 0 active drivers ([])'}
+    - {version: 0.8.7, torch: 2.8.0, remedies: {packaging: "ModuleNotFoundError: No module named 'packaging'"}}
+    - {version: 0.8.7, torch: 2.9.1, remedies: {packaging: "ModuleNotFoundError: No module named 'packaging'"}}
+    - {version: 0.8.7, torch: 2.11.0, remedies: {packaging: "ModuleNotFoundError: No module named 'packaging'"}}
+    - {version: 0.8.7, torch: 2.15.0, remedies: {packaging: "ModuleNotFoundError: No module named 'packaging'"}}
+    - {version: 0.8.7, torch: 2.16.0, remedies: {packaging: "ModuleNotFoundError: No module named 'packaging'"}}
   lightning:
     oldest: 2.6.6
     newest: 2.6.6
@@ -154,6 +323,14 @@ packages:
     - {version: 2.6.6, torch: 2.6.0}
     - {version: 2.6.6, torch: 2.13.0}
     - {version: 2.6.6, torch: 2.16.0}
+  lion-pytorch:
+    oldest: 0.2.5
+    newest: 0.2.5
+    drops: {'3.7': 0.2.4, '3.8': 0.2.4}
+    needs: []
+    runs:
+    - {version: 0.2.5, torch: 2.0.1}
+    - {version: 0.2.5, torch: 2.16.0}
   mmengine:
     oldest: 0.10.7
     newest: 0.10.7
@@ -210,6 +387,24 @@ packages:
     - {version: 4.3.0, torch: 2.7.1}
     - {version: 4.3.0, torch: 2.15.0}
     - {version: 4.3.0, torch: 2.16.0}
+  optimum-quanto:
+    oldest: 0.2.6
+    newest: 0.2.7
+    drops: {'3.7': 0.2.1, '3.8': 0.2.5}
+    needs:
+    - {version: '>=0.2.6', requires: setuptools, adds: true, failure: "ModuleNotFoundError: No module named 'setuptools'"}
+    runs:
+    - {version: 0.2.6, torch: 2.4.1, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.2.6, torch: 2.5.1, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.2.6, torch: 2.10.0, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.2.6, torch: 2.11.0}
+    - {version: 0.2.6, torch: 2.13.0}
+    - {version: 0.2.6, torch: 2.16.0}
+    - {version: 0.2.7, torch: 2.6.0, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.2.7, torch: 2.7.1}
+    - {version: 0.2.7, torch: 2.8.0}
+    - {version: 0.2.7, torch: 2.11.0}
+    - {version: 0.2.7, torch: 2.16.0}
   peft:
     oldest: 0.22.0
     newest: 0.22.0
@@ -261,11 +456,68 @@ packages:
     - {version: 1.9.2, torch: 2.14.1}
     - {version: 1.9.2, torch: 2.15.0}
     - {version: 1.9.2, torch: 2.16.0, failure: "AttributeError: module 'torch.jit' has no attribute 'script'"}
-  pytorch-lightning:
-    oldest: 2.6.6
-    newest: 2.6.6
+  pytorch-ignite:
+    oldest: 0.5.5
+    newest: 0.5.5
+    drops: {'3.7': 0.5.3, '3.8': 0.5.3, '3.9': 0.5.4}
     needs: []
     runs:
+    - {version: 0.5.5, torch: 2.2.2}
+    - {version: 0.5.5, torch: 2.3.1}
+    - {version: 0.5.5, torch: 2.6.0}
+    - {version: 0.5.5, torch: 2.13.0}
+    - {version: 0.5.5, torch: 2.16.0}
+  pytorch-lightning:
+    oldest: 1.8.6
+    newest: 2.6.6
+    drops: {'3.7': 2.0.0, '3.8': 2.5.0, '3.9': 2.6.1}
+    needs:
+    - {version: '>=1.8.6,<2.4.0', requires: setuptools<82, adds: true, failure: "ModuleNotFoundError: No module named 'pkg_resources'"}
+    runs:
+    - {version: 1.8.6, torch: 2.0.1}
+    - {version: 1.8.6, torch: 2.1.2, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 1.8.6, torch: 2.2.2, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 1.8.6, torch: 2.4.1, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 1.8.6, torch: 2.8.0, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 1.8.6, torch: 2.16.0, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.1.3, torch: 2.0.1}
+    - {version: 2.1.3, torch: 2.1.2, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.1.3, torch: 2.2.2, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.1.3, torch: 2.4.1, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.1.3, torch: 2.8.0, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.1.3, torch: 2.16.0, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.2.4, torch: 2.0.1}
+    - {version: 2.2.4, torch: 2.1.2, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.2.4, torch: 2.2.2, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.2.4, torch: 2.4.1, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.2.4, torch: 2.8.0, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.2.4, torch: 2.16.0, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.3.2, torch: 2.0.1}
+    - {version: 2.3.2, torch: 2.1.2, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.3.2, torch: 2.2.2, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.3.2, torch: 2.4.1, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.3.2, torch: 2.8.0, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.3.2, torch: 2.16.0, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.3.3, torch: 2.0.1}
+    - {version: 2.3.3, torch: 2.1.2, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.3.3, torch: 2.2.2, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.3.3, torch: 2.4.1, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.3.3, torch: 2.8.0, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.3.3, torch: 2.16.0, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.4.0, torch: 2.1.2}
+    - {version: 2.4.0, torch: 2.2.2}
+    - {version: 2.4.0, torch: 2.4.1}
+    - {version: 2.4.0, torch: 2.8.0}
+    - {version: 2.4.0, torch: 2.16.0}
+    - {version: 2.5.0.post0, torch: 2.1.2}
+    - {version: 2.5.0.post0, torch: 2.2.2}
+    - {version: 2.5.0.post0, torch: 2.5.1}
+    - {version: 2.5.0.post0, torch: 2.16.0}
+    - {version: 2.6.0, torch: 2.1.2}
+    - {version: 2.6.0, torch: 2.2.2}
+    - {version: 2.6.0, torch: 2.4.1}
+    - {version: 2.6.0, torch: 2.9.1}
+    - {version: 2.6.0, torch: 2.16.0}
     - {version: 2.6.6, torch: 2.1.2}
     - {version: 2.6.6, torch: 2.3.1}
     - {version: 2.6.6, torch: 2.6.0}
@@ -279,6 +531,38 @@ packages:
     runs:
     - {version: 2.9.0, torch: 2.0.1}
     - {version: 2.9.0, torch: 2.16.0}
+  pytorch-msssim:
+    oldest: 1.0.0
+    newest: 1.0.0
+    drops: {}
+    needs: []
+    runs:
+    - {version: 1.0.0, torch: 2.0.1}
+    - {version: 1.0.0, torch: 2.16.0}
+  pytorch-optimizer:
+    oldest: 4.1.1
+    newest: 4.1.1
+    drops: {'3.7': 3.0.0, '3.8': 4.0.0, '3.9': 4.0.0}
+    needs:
+    - {version: '>=4.1.1', requires: setuptools<82, adds: true, failure: "ModuleNotFoundError: No module named 'pkg_resources'"}
+    runs:
+    - {version: 4.1.1, torch: 2.1.2, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 4.1.1, torch: 2.2.2}
+    - {version: 4.1.1, torch: 2.3.1}
+    - {version: 4.1.1, torch: 2.7.1}
+    - {version: 4.1.1, torch: 2.15.0}
+    - {version: 4.1.1, torch: 2.16.0}
+  rotary-embedding-torch:
+    oldest: 0.9.2
+    newest: 0.9.2
+    drops: {'3.7': 0.9.0, '3.8': 0.9.0}
+    needs: []
+    runs:
+    - {version: 0.9.2, torch: 2.4.1}
+    - {version: 0.9.2, torch: 2.5.1}
+    - {version: 0.9.2, torch: 2.7.1}
+    - {version: 0.9.2, torch: 2.15.0}
+    - {version: 0.9.2, torch: 2.16.0}
   safetensors:
     oldest: 0.8.0
     newest: 0.8.0
@@ -286,6 +570,14 @@ packages:
     runs:
     - {version: 0.8.0, torch: 2.0.1}
     - {version: 0.8.0, torch: 2.16.0}
+  schedulefree:
+    oldest: 1.4.1
+    newest: 1.4.1
+    drops: {}
+    needs: []
+    runs:
+    - {version: 1.4.1, torch: 2.0.1}
+    - {version: 1.4.1, torch: 2.16.0}
   segmentation-models-pytorch:
     oldest: 0.6.0
     newest: 0.6.0
@@ -303,6 +595,16 @@ packages:
     - {version: 6.3.0, torch: 2.7.1}
     - {version: 6.3.0, torch: 2.15.0}
     - {version: 6.3.0, torch: 2.16.0}
+  silero-vad:
+    oldest: '6.3'
+    newest: '6.3'
+    drops: {'3.7': '5.1'}
+    needs:
+    - {version: '>=0', requires: torch<2.16, failure: "AttributeError: module 'torch.jit' has no attribute 'load'"}
+    runs:
+    - {version: '6.3', torch: 2.0.1}
+    - {version: '6.3', torch: 2.15.0}
+    - {version: '6.3', torch: 2.16.0, failure: "AttributeError: module 'torch.jit' has no attribute 'load'"}
   skorch:
     oldest: 1.4.0
     newest: 1.4.0
@@ -311,6 +613,14 @@ packages:
     runs:
     - {version: 1.4.0, torch: 2.0.1}
     - {version: 1.4.0, torch: 2.16.0}
+  spandrel:
+    oldest: 0.4.2
+    newest: 0.4.2
+    drops: {'3.7': 0.0.0, '3.8': 0.4.2, '3.9': 0.4.2}
+    needs: []
+    runs:
+    - {version: 0.4.2, torch: 2.0.1}
+    - {version: 0.4.2, torch: 2.16.0}
   speechbrain:
     oldest: 1.0.3
     newest: 1.1.2
@@ -352,6 +662,22 @@ packages:
     - {version: 2.9.2, torch: 2.10.0}
     - {version: 2.9.2, torch: 2.14.1}
     - {version: 2.9.2, torch: 2.16.0}
+  stanza:
+    oldest: 1.15.1
+    newest: 1.15.1
+    drops: {'3.7': 1.7.0, '3.8': 1.11.0}
+    needs: []
+    runs:
+    - {version: 1.15.1, torch: 2.0.1}
+    - {version: 1.15.1, torch: 2.16.0}
+  tensorboard:
+    oldest: 2.22.0
+    newest: 2.22.0
+    drops: {'3.7': 2.12.0, '3.8': 2.14.1}
+    needs: []
+    runs:
+    - {version: 2.22.0, torch: 2.0.1}
+    - {version: 2.22.0, torch: 2.16.0}
   tensordict:
     oldest: 0.10.0
     newest: 0.16.2
@@ -384,6 +710,14 @@ packages:
     runs:
     - {version: 1.0.32, torch: 2.0.1}
     - {version: 1.0.32, torch: 2.16.0}
+  torch-audiomentations:
+    oldest: 0.12.0
+    newest: 0.12.0
+    drops: {}
+    needs: []
+    runs:
+    - {version: 0.12.0, torch: 2.0.1}
+    - {version: 0.12.0, torch: 2.16.0}
   torch-geometric:
     oldest: 2.8.1
     newest: 2.8.1
@@ -453,6 +787,19 @@ packages:
     runs:
     - {version: 0.2.5, torch: 2.0.1}
     - {version: 0.2.5, torch: 2.16.0}
+  torcheval:
+    oldest: 0.0.7
+    newest: 0.0.7
+    drops: {}
+    needs:
+    - {version: '>=0', requires: torch<2.16, failure: "AttributeError: module 'torch.jit' has no attribute 'script'"}
+    runs:
+    - {version: 0.0.7, torch: 2.0.1}
+    - {version: 0.0.7, torch: 2.8.0}
+    - {version: 0.0.7, torch: 2.12.1}
+    - {version: 0.0.7, torch: 2.14.1}
+    - {version: 0.0.7, torch: 2.15.0}
+    - {version: 0.0.7, torch: 2.16.0, failure: "AttributeError: module 'torch.jit' has no attribute 'script'"}
   torchinfo:
     oldest: 1.8.0
     newest: 1.8.0
@@ -461,6 +808,14 @@ packages:
     runs:
     - {version: 1.8.0, torch: 2.0.1}
     - {version: 1.8.0, torch: 2.16.0}
+  torchio:
+    oldest: 1.2.1
+    newest: 1.2.1
+    drops: {'3.7': 0.19.0, '3.8': 0.20.2, '3.9': 0.21.0}
+    needs: []
+    runs:
+    - {version: 1.2.1, torch: 2.0.1}
+    - {version: 1.2.1, torch: 2.16.0}
   torchmetrics:
     oldest: 1.9.0
     newest: 1.9.0
@@ -468,6 +823,32 @@ packages:
     runs:
     - {version: 1.9.0, torch: 2.0.1}
     - {version: 1.9.0, torch: 2.16.0}
+  torchrl:
+    oldest: 0.10.1
+    newest: 0.15.0
+    drops: {'3.7': 0.10.0, '3.8': 0.10.0, '3.9': 0.11.0}
+    needs: []
+    runs:
+    - {version: 0.10.1, torch: 2.3.1}
+    - {version: 0.10.1, torch: 2.4.1}
+    - {version: 0.10.1, torch: 2.8.0}
+    - {version: 0.10.1, torch: 2.16.0}
+    - {version: 0.11.1, torch: 2.3.1}
+    - {version: 0.11.1, torch: 2.6.0}
+    - {version: 0.12.0, torch: 2.3.1}
+    - {version: 0.12.0, torch: 2.6.0}
+    - {version: 0.13.1, torch: 2.7.1}
+    - {version: 0.13.1, torch: 2.8.0}
+    - {version: 0.13.1, torch: 2.10.0}
+    - {version: 0.13.3, torch: 2.7.1}
+    - {version: 0.13.3, torch: 2.10.0}
+    - {version: 0.14.0, torch: 2.7.1}
+    - {version: 0.14.0, torch: 2.10.0}
+    - {version: 0.14.1, torch: 2.7.1}
+    - {version: 0.14.1, torch: 2.10.0}
+    - {version: 0.15.0, torch: 2.11.0}
+    - {version: 0.15.0, torch: 2.15.0}
+    - {version: 0.15.0, torch: 2.16.0}
   torchsde:
     oldest: 0.2.6
     newest: 0.2.6
@@ -570,3 +951,36 @@ packages:
     runs:
     - {version: 8.4.190, torch: 2.0.1}
     - {version: 8.4.190, torch: 2.16.0}
+  ultralytics-thop:
+    oldest: 2.2.3
+    newest: 2.2.3
+    drops: {'3.7': 0.0.1}
+    needs: []
+    runs:
+    - {version: 2.2.3, torch: 2.0.1}
+    - {version: 2.2.3, torch: 2.16.0}
+  vector-quantize-pytorch:
+    oldest: 1.27.15
+    newest: 1.34.5
+    drops: {'3.7': 1.14.9, '3.8': 1.14.9}
+    needs: []
+    runs:
+    - {version: 1.27.15, torch: 2.4.1}
+    - {version: 1.27.15, torch: 2.9.1}
+    - {version: 1.27.15, torch: 2.16.0}
+    - {version: 1.29.0, torch: 2.4.1}
+    - {version: 1.30.0, torch: 2.4.1}
+    - {version: 1.30.1, torch: 2.4.1}
+    - {version: 1.31.0, torch: 2.4.1}
+    - {version: 1.34.5, torch: 2.5.1}
+    - {version: 1.34.5, torch: 2.6.0}
+    - {version: 1.34.5, torch: 2.8.0}
+    - {version: 1.34.5, torch: 2.16.0}
+  webdataset:
+    oldest: 1.0.2
+    newest: 1.0.2
+    drops: {'3.7': 0.2.109, '3.8': 0.2.109, '3.9': 0.2.109}
+    needs: []
+    runs:
+    - {version: 1.0.2, torch: 2.0.1}
+    - {version: 1.0.2, torch: 2.16.0}

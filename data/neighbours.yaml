@@ -130,6 +130,15 @@ packages:
     brings: [{version: ">=1.3.5", requires: basicsr==1.4.2, evidence: wheel, source: [pypi]}]
   realesrgan:
     brings: [{version: ">=0.2.8", requires: basicsr==1.4.2, evidence: wheel, source: [pypi]}]
+  # The import survey takes one torch of each series, and dgl tells 2.2.1 from 2.2.2.
+  dgl:
+    needs:
+      - {version: "==2.1.0", requires: "torch>=2,<=2.2.1", why: it holds a graphbolt library for each of those, evidence: wheel, source: [pypi]}
+      - {version: "==2.1.0", requires: torchdata<0.8, why: later ones do not import beside its torch, evidence: wheel, source: [run]}
+      - {version: ">=1.1.3,<=2.1.0", requires: packaging, adds: true, why: &imported it is imported at once, evidence: wheel, source: [run]}
+      - {version: "==2.1.0", requires: pydantic, adds: true, why: *imported, evidence: wheel, source: [run]}
+      - {version: "==2.1.0", requires: pandas, adds: true, why: *imported, evidence: wheel, source: [run]}
+      - {version: "==2.1.0", requires: pyyaml, adds: true, why: *imported, evidence: wheel, source: [run]}
   cumm-cu120: &cumm
     needs:
       - {version: "==0.4.*", requires: numpy<2, why: Python dies of SIGFPE when it passes an array to NumPy 2, evidence: wheel, source: [run]}

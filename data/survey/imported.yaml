@@ -25,6 +25,7 @@ undeclared:
   packaging: packaging
   pandas: pandas
   psutil: psutil
+  pydantic: pydantic
   requests: requests
   scipy: scipy
   six: six
@@ -216,11 +217,6 @@ packages:
       from mmengine.optim import build_optim_wrapper
       from mmengine.runner import Runner
       build_optim_wrapper(torch.nn.Linear(2, 2), dict(optimizer=dict(type="SGD", lr=0.1)))
-  dgl:
-    after: [torchdata]
-    work: |
-      import dgl
-      dgl.graph(([0], [1])).in_degrees()
   e3nn:
     work: |
       from e3nn import o3
@@ -233,10 +229,6 @@ packages:
     work: |
       from torchtext.vocab import build_vocab_from_iterator
       build_vocab_from_iterator([["a", "b"]])
-  x-transformers:
-    work: |
-      from x_transformers import Decoder
-      Decoder(dim=8, depth=1, heads=1)(torch.rand(1, 4, 8))
   vector-quantize-pytorch:
     work: |
       from vector_quantize_pytorch import VectorQuantize
@@ -333,3 +325,15 @@ packages:
     after: [transformers, accelerate, peft]
     work: |
       from auto_gptq import AutoGPTQForCausalLM
+  ultralytics-thop:
+    work: |
+      import thop
+      thop.profile(torch.nn.Linear(2, 2), (torch.ones(1, 2),))
+  ema-pytorch:
+    work: |
+      from ema_pytorch import EMA
+      EMA(torch.nn.Linear(2, 2)).update()
+  rotary-embedding-torch:
+    work: |
+      from rotary_embedding_torch import RotaryEmbedding
+      RotaryEmbedding(dim=4).rotate_queries_or_keys(torch.rand(1, 1, 4, 8))

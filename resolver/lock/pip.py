@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 # Left out of a row where they say nothing, so that a lock of plain wheels reads as it always has.
-_OPTIONAL = ("origin", "installs_as", "source")
+_OPTIONAL = ("origin", "installs_as", "source", "replaces")
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,8 @@ class PipPin:
     installs_as: str | None = None
     #: None for a wheel.
     source: Recipe | None = None
+    #: The rival for its folder that another package asks for, and that the lock leaves out.
+    replaces: str | None = None
 
     @classmethod
     def of_row(cls, row: Mapping[str, Any]) -> PipPin:
@@ -60,6 +62,7 @@ class PipPin:
             origin=row.get("origin"),
             installs_as=row.get("installs_as"),
             source=Recipe(**row["source"]) if "source" in row else None,
+            replaces=row.get("replaces"),
         )
 
     def to_row(self) -> dict[str, Any]:

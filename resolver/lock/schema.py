@@ -178,7 +178,7 @@ _PIP_PIN = _make_row(
         "dependencies": list_schema(_NAME),
         "extras": list_schema(_make_text(r"^[a-z0-9,-]+$")),
     },
-    optional={"origin": _make_text(r"^[!-~]+$"), "installs_as": _RELEASE, "source": _RECIPE},
+    optional={"origin": _make_text(r"^[!-~]+$"), "installs_as": _RELEASE, "replaces": _make_text(), "source": _RECIPE},
 )
 _CONDA_PIN = _make_row(
     {

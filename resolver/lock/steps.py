@@ -10,7 +10,6 @@ from dataclasses import dataclass
 
 from resolver.lock import Lock
 from resolver.lock.pip import PipPin
-from resolver.matrix.neighbours import list_replacements
 
 
 @dataclass(frozen=True)
@@ -63,11 +62,8 @@ def split_into_steps(lock: Lock) -> list[LockStep]:
     for pin in lock.packages:
         groups.setdefault((bool(pin.source and pin.source.against_torch), not pin.sha256), []).append(pin)
     whole = len(groups) == 1 and not lock.conda and not lock.spec.get("overrides")
-    # Another package may ask for a linked one by another link.
-    whole &= not any(pin.origin for pin in lock.packages)
-    # What depends on a package that stands in for its rival may ask for the rival.
-    stand_ins = set(list_replacements().values())
-    whole &= all(stand_ins.isdisjoint(pin.dependencies) for pin in lock.packages)
+    # Another package may ask for a linked one by another link, or for a rival that is left out.
+    whole &= not any(pin.origin or pin.replaces for pin in lock.packages)
     return [
         LockStep(tuple(pins), not unhashed, against_torch, whole)
         for (against_torch, unhashed), pins in sorted(groups.items())

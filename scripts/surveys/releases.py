@@ -94,7 +94,7 @@ def find_python_drops(releases: Sequence[Release]) -> dict[str, str]:
     drops = {}
     for series in (f"3.{minor}" for minor in range(7, 14)):
         for release in reversed(releases):
-            if python_floor_admits(release.wheel.requires_python, f"{series}.99"):
+            if python_floor_admits(release.wheel.requires_python or "", f"{series}.99"):
                 break
             drops[series] = str(release.version)
     return drops

@@ -55,7 +55,6 @@ class Attempt:
     #: What the other surveyed packages are known to need beside this torch.
     constraints: Sequence[str]
     remedies: dict[str, str] = field(default_factory=dict)
-    added: list[str] = field(default_factory=list)
 
     def run(self) -> RunRow | None:
         """Return what happened, or None if metadata keeps the two apart."""
@@ -75,8 +74,6 @@ class Attempt:
             pins, failure = mended
         if self.remedies:
             row["remedies"] = self.remedies
-        if self.added:
-            row["added"] = self.added
         return row
 
     def _resolve(self, *more: str) -> dict[str, Version] | None:
@@ -99,8 +96,6 @@ class Attempt:
         name, _ = split_requirement(remedy)
         self.remedies = {need: why for need, why in self.remedies.items() if split_requirement(need)[0] != name}
         self.remedies[remedy] = failure.text
-        if name not in pins:
-            self.added.append(name)
         return mended, following
 
     def _look_up_remedy(self, failure: Failure) -> str | None:

@@ -25,7 +25,7 @@ def summarize(monkeypatch):
             "+": {},
             "x": {"failure": f"error of {version}"},
             "a": {"failure": "no AudioMetaData", "culprit": "torchaudio==2.9.1"},
-            "s": {"remedies": {"setuptools<82": "no pkg_resources"}, "added": ["setuptools"]},
+            "s": {"remedies": {"setuptools<82": "No module named 'pkg_resources'"}},
             "n": {"remedies": {"numpy<2": "dtype size changed"}},
         }
         return Outcome.of_run(None if letter == " " else run | more[letter])
@@ -55,6 +55,7 @@ def test_a_ceiling_holds_for_older_releases_and_for_those_that_work_nowhere(summ
 def test_holes_and_remedies(summarize):
     assert summarize(v1="++x++") == [(">=1", "torch!=2.2.*", None)]
     assert summarize(v1="++sss") == [(">=1", "setuptools<82", None)]
+    assert summarize(v1="+s+++") == [(">=1", "setuptools<82", ">=2.1,<2.2")]
     assert summarize(v1="nn+++") == [(">=1", "numpy<2", "<2.2")]
 
 

@@ -20,6 +20,7 @@ from resolver.machine.host.devices import HostGpu, NoAnswer
 from resolver.machine.prefix import Prefix
 from resolver.matrix.binaries import list_rows
 from resolver.matrix.loading import Knowledge
+from resolver.matrix.neighbours import get_neighbour
 from resolver.probe import judge
 from resolver.probe.local_run import LocalRun
 from resolver.target import Target
@@ -64,14 +65,19 @@ class ObservedMachine:
                 # What has torch's own label was made for it. A torch that belies its label is another stage's fault.
                 variant = build.wheel_variant if version.local and version.local == torch_label else None
                 package = Package(name, (version,), (), provenance, addresses.get(name, ""), variant)
-                is_companion = name in self._known.matrix.companions.names
-                if lock and (pin := next((pin for pin in lock.packages if pin.name == name), None)):
-                    is_pypis = pin.version == str(version) and not (pin.page or pin.origin or pin.source)
-                    package = package._replace(provenance=Provenance.PYPI) if is_pypis and list_rows(name) else package
-                if not is_companion and package.provenance is not Provenance.PYPI:
-                    package = package._replace(binary=libraries.describe(name))
-                packages.append(package)
+                packages.append(self._add_binary_facts(package, lock, libraries))
         return [package for package in packages if package.name != "torch"]
+
+    def _add_binary_facts(self, package: Package, lock: Lock | None, libraries: InstalledLibraries) -> Package:
+        """The table knows which library matters, and so comes first where the lock shows that the wheel is PyPI's."""
+        name = package.name
+        if name in self._known.matrix.companions.names or get_neighbour(name).get("optional_binary"):
+            return package
+        pin = next((pin for pin in lock.packages if pin.name == name), None) if lock else None
+        is_pypis = pin and Version(pin.version) == self.versions[name] and not (pin.page or pin.origin or pin.source)
+        if is_pypis and list_rows(name):
+            return package._replace(provenance=Provenance.PYPI)
+        return package._replace(binary=libraries.describe(name))
 
     @cached_property
     def _installed_by_pip(self) -> set[str]:

@@ -24,8 +24,6 @@ class RunRow(Row):
     torch: VersionText
     #: What it ran with beyond its metadata, each with the error that this mended.
     remedies: NotRequired[dict[Need, str]]
-    #: Those of the remedies that nothing had installed.
-    added: NotRequired[list[PackageName]]
     #: The error that nothing mended.
     failure: NotRequired[str]
     #: The dependency that the error points at, such as torchaudio==2.9.1.

@@ -25,7 +25,7 @@ class Dependency:
     #: For a need that metadata does not state, what happens without it.
     why: str = field(default="", compare=False)
     #: The package that metadata asks for, where this one serves in its place.
-    replaces: str = field(default="", compare=False)
+    replaces: str = ""
     # resolvelib asks again about every pin in every round.
     _answers: dict[Version, bool] = field(default_factory=dict, init=False, compare=False, repr=False)
 

@@ -42,6 +42,7 @@ def to_pin(candidate: Candidate, dependencies: Iterable[str], asked: Sequence[De
         origin=file.origin,
         installs_as=str(stated) if stated != version else None,
         source=None if file.is_wheel else _make_recipe(candidate, graph),
+        replaces=next((dependency.replaces for dependency in asked if dependency.replaces), None),
     )
 
 

@@ -193,6 +193,10 @@ def test_one_rival_is_kept_and_pip_still_installs_it(index, lock, run):
     assert run("sync", "spec.yaml").code == 0
     assert {"listener", "onnxruntime-gpu"} < set(installed())
 
+    index.add("direct", "1", "onnxruntime-gpu")
+    assert lock("--out", "direct", python=PYTHON, packages=["direct"]).code == 0
+    assert "--no-deps" not in Path("direct/requirements.txt").read_text()
+
     both = lock("--out", "both", python=PYTHON, packages=["onnxruntime", "onnxruntime-gpu"])
     assert severities(both, "same-folder") == ["warning"]
 
