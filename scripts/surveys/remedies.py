@@ -106,7 +106,11 @@ class Attempt:
 
     def _find_ceiling(self, failure: Failure, pins: dict[str, Version]) -> str | None:
         """Return the limit on a dependency below which this error is gone. Torch's own packages cannot move."""
-        for suspect in [suspect for suspect in failure.suspects if suspect not in list_fixed_names()][:1]:
+        suspects = [suspect for suspect in failure.suspects if suspect not in list_fixed_names()][:1]
+        if suspects == [self.name] and failure.suspects[0] == self.name:
+            # An error of its own that points at nothing else may come of a change in its main dependency.
+            suspects = self.settings["packages"][self.name].get("after", [])[:1]
+        for suspect in suspects:
             if suspect == self.name or suspect not in pins:
                 return None
             releases = [release for release in list_releases(suspect) if release.version <= pins[suspect]]

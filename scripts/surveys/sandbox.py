@@ -6,7 +6,7 @@ import json
 import os
 import re
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,10 +35,12 @@ class Sandbox:
         folder.mkdir(parents=True, exist_ok=True)
         bytecode.mkdir(parents=True, exist_ok=True)
 
-    def resolve(self, requirements: Iterable[str], constraints: Iterable[str] = ()) -> dict[str, Version] | None:
+    def resolve(self, requirements: Iterable[str], constraints: Sequence[str] = ()) -> dict[str, Version] | None:
         """Return uv's pins, or None if it finds none."""
         (self.folder / "constraints.txt").write_text("\n".join(constraints))
         options = ["-c", "constraints.txt", "--python-version", PYTHON, "--only-binary", ":all:", "--no-annotate"]
+        # With a package's final releases kept out, uv would fall back on their release candidates.
+        options += ["--prerelease", "explicit"] if constraints else []
         done = self._run_uv("pip", "compile", "-", *options, stdin="\n".join(requirements), check=False)
         if done.returncode and "No solution found" in done.stderr:
             return None
@@ -63,7 +65,7 @@ class Sandbox:
             input=work.encode(),
             capture_output=True,
             cwd=self.folder,
-            env={"PATH": os.environ["PATH"], "HOME": str(self.folder), **_OFFLINE},
+            env={"PATH": os.environ["PATH"], "HOME": str(self.folder), "TMPDIR": str(self.folder), **_OFFLINE},
             timeout=_SECONDS,
             check=False,
         )
