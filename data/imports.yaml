@@ -314,10 +314,81 @@ packages:
     - {version: 0.8.7, torch: 2.15.0, remedies: {packaging: "ModuleNotFoundError: No module named 'packaging'"}}
     - {version: 0.8.7, torch: 2.16.0, remedies: {packaging: "ModuleNotFoundError: No module named 'packaging'"}}
   lightning:
-    oldest: 2.6.6
+    oldest: 2.0.3
     newest: 2.6.6
-    needs: []
+    drops: {'3.7': 2.0.0, '3.8': 2.4.0, '3.9': 2.6.1}
+    needs:
+    - {version: '>=2.0.3,<2.4.0', requires: setuptools<82, adds: true, failure: "ModuleNotFoundError: No module named 'pkg_resources'"}
+    - {version: '>=2.0.3,<2.0.8', requires: lightning-cloud<0.6.0, failure: "ImportError: cannot import name 'AppinstancesIdBody' from 'lightning_cloud.openapi'"}
     runs:
+    - {version: 2.0.3, torch: 2.0.1, remedies: {lightning-cloud<0.6.0: "ImportError: cannot import name 'AppinstancesIdBody' from 'lightning_cloud.openapi'"}}
+    - {version: 2.0.3, torch: 2.1.2, remedies: {lightning-cloud<0.6.0: "ImportError: cannot import name 'AppinstancesIdBody' from 'lightning_cloud.openapi'", setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.0.3, torch: 2.2.2, remedies: {lightning-cloud<0.6.0: "ImportError: cannot import name 'AppinstancesIdBody' from 'lightning_cloud.openapi'", setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.0.3, torch: 2.4.1, remedies: {lightning-cloud<0.6.0: "ImportError: cannot import name 'AppinstancesIdBody' from 'lightning_cloud.openapi'", setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.0.3, torch: 2.8.0, remedies: {lightning-cloud<0.6.0: "ImportError: cannot import name 'AppinstancesIdBody' from 'lightning_cloud.openapi'", setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.0.3, torch: 2.16.0, remedies: {lightning-cloud<0.6.0: "ImportError: cannot import name 'AppinstancesIdBody' from 'lightning_cloud.openapi'", setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.0.5, torch: 2.0.1, remedies: {lightning-cloud<0.6.0: "ImportError: cannot import name 'AppinstancesIdBody' from 'lightning_cloud.openapi'"}}
+    - {version: 2.0.5, torch: 2.1.2, remedies: {lightning-cloud<0.6.0: "ImportError: cannot import name 'AppinstancesIdBody' from 'lightning_cloud.openapi'", setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.0.5, torch: 2.2.2, remedies: {lightning-cloud<0.6.0: "ImportError: cannot import name 'AppinstancesIdBody' from 'lightning_cloud.openapi'", setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.0.5, torch: 2.4.1, remedies: {lightning-cloud<0.6.0: "ImportError: cannot import name 'AppinstancesIdBody' from 'lightning_cloud.openapi'", setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.0.5, torch: 2.8.0, remedies: {lightning-cloud<0.6.0: "ImportError: cannot import name 'AppinstancesIdBody' from 'lightning_cloud.openapi'", setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.0.5, torch: 2.16.0, remedies: {lightning-cloud<0.6.0: "ImportError: cannot import name 'AppinstancesIdBody' from 'lightning_cloud.openapi'", setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.0.6, torch: 2.0.1, remedies: {lightning-cloud<0.6.0: "ImportError: cannot import name 'AppinstancesIdBody' from 'lightning_cloud.openapi'"}}
+    - {version: 2.0.6, torch: 2.1.2, remedies: {lightning-cloud<0.6.0: "ImportError: cannot import name 'AppinstancesIdBody' from 'lightning_cloud.openapi'", setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.0.6, torch: 2.2.2, remedies: {lightning-cloud<0.6.0: "ImportError: cannot import name 'AppinstancesIdBody' from 'lightning_cloud.openapi'", setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.0.6, torch: 2.4.1, remedies: {lightning-cloud<0.6.0: "ImportError: cannot import name 'AppinstancesIdBody' from 'lightning_cloud.openapi'", setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.0.6, torch: 2.8.0, remedies: {lightning-cloud<0.6.0: "ImportError: cannot import name 'AppinstancesIdBody' from 'lightning_cloud.openapi'", setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.0.6, torch: 2.16.0, remedies: {lightning-cloud<0.6.0: "ImportError: cannot import name 'AppinstancesIdBody' from 'lightning_cloud.openapi'", setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.0.7, torch: 2.0.1, remedies: {lightning-cloud<0.6.0: "ImportError: cannot import name 'AppinstancesIdBody' from 'lightning_cloud.openapi'"}}
+    - {version: 2.0.7, torch: 2.1.2, remedies: {lightning-cloud<0.6.0: "ImportError: cannot import name 'AppinstancesIdBody' from 'lightning_cloud.openapi'", setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.0.7, torch: 2.2.2, remedies: {lightning-cloud<0.6.0: "ImportError: cannot import name 'AppinstancesIdBody' from 'lightning_cloud.openapi'", setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.0.7, torch: 2.4.1, remedies: {lightning-cloud<0.6.0: "ImportError: cannot import name 'AppinstancesIdBody' from 'lightning_cloud.openapi'", setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.0.7, torch: 2.8.0, remedies: {lightning-cloud<0.6.0: "ImportError: cannot import name 'AppinstancesIdBody' from 'lightning_cloud.openapi'", setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.0.7, torch: 2.16.0, remedies: {lightning-cloud<0.6.0: "ImportError: cannot import name 'AppinstancesIdBody' from 'lightning_cloud.openapi'", setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.0.8, torch: 2.0.1}
+    - {version: 2.0.8, torch: 2.1.2, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.0.8, torch: 2.2.2, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.0.8, torch: 2.4.1, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.0.8, torch: 2.8.0, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.0.8, torch: 2.16.0, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.1.3, torch: 2.0.1}
+    - {version: 2.1.3, torch: 2.1.2, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.1.3, torch: 2.2.2, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.1.3, torch: 2.4.1, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.1.3, torch: 2.8.0, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.1.3, torch: 2.16.0, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.2.4, torch: 2.0.1}
+    - {version: 2.2.4, torch: 2.1.2, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.2.4, torch: 2.2.2, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.2.4, torch: 2.4.1, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.2.4, torch: 2.8.0, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.2.4, torch: 2.16.0, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.3.2, torch: 2.0.1}
+    - {version: 2.3.2, torch: 2.1.2, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.3.2, torch: 2.2.2, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.3.2, torch: 2.4.1, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.3.2, torch: 2.8.0, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.3.2, torch: 2.16.0, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.3.3, torch: 2.0.1}
+    - {version: 2.3.3, torch: 2.1.2, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.3.3, torch: 2.2.2, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.3.3, torch: 2.4.1, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.3.3, torch: 2.8.0, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.3.3, torch: 2.16.0, remedies: {setuptools<82: "ModuleNotFoundError: No module named 'pkg_resources'"}}
+    - {version: 2.4.0, torch: 2.1.2}
+    - {version: 2.4.0, torch: 2.2.2}
+    - {version: 2.4.0, torch: 2.4.1}
+    - {version: 2.4.0, torch: 2.8.0}
+    - {version: 2.4.0, torch: 2.16.0}
+    - {version: 2.5.0.post0, torch: 2.1.2}
+    - {version: 2.5.0.post0, torch: 2.2.2}
+    - {version: 2.5.0.post0, torch: 2.5.1}
+    - {version: 2.5.0.post0, torch: 2.16.0}
+    - {version: 2.6.0, torch: 2.1.2}
+    - {version: 2.6.0, torch: 2.2.2}
+    - {version: 2.6.0, torch: 2.4.1}
+    - {version: 2.6.0, torch: 2.9.1}
+    - {version: 2.6.0, torch: 2.16.0}
     - {version: 2.6.6, torch: 2.1.2}
     - {version: 2.6.6, torch: 2.3.1}
     - {version: 2.6.6, torch: 2.6.0}

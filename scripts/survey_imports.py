@@ -10,11 +10,13 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import Future, ThreadPoolExecutor
+from datetime import date
 from pathlib import Path
 from threading import Lock, get_ident
 
 from packaging.version import Version
 from surveys.imports import ImportSurvey
+from surveys.releases import SINCE
 from surveys.sandbox import Sandbox
 from surveys.tables import read_packages, read_settings, write_table
 
@@ -31,6 +33,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--table", type=Path, default=DATA / "imports.yaml")
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--afresh", action="store_true", help="run again what the table records")
+    parser.add_argument("--since", type=date.fromisoformat, default=SINCE, help="go back to the release of this day")
     parser.add_argument("--enough", type=Version, help="go no further back than a release that works beside this torch")
     return parser.parse_args()
 
@@ -52,7 +55,7 @@ def main() -> int:
         sandbox = Sandbox(folder / str(get_ident()), folder / "bytecode")
         runs = packages[name]["runs"] if name in packages and not args.afresh else []
         try:
-            row = ImportSurvey(name, settings, sandbox, runs, packages, report).survey(args.enough)
+            row = ImportSurvey(name, settings, sandbox, runs, packages, report).survey(args.since, args.enough)
         except (Failure, subprocess.SubprocessError) as failure:
             print(f"{name} was not surveyed: {failure} {getattr(failure, 'stderr', '')}", file=sys.stderr, flush=True)
             return False

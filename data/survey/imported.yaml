@@ -16,12 +16,14 @@ needs_gpu: 0 active drivers|Found no NVIDIA driver|libcuda\.so
 remedies:
 - {failure: "No module named 'pkg_resources'", requires: setuptools<82}
 - {failure: "No module named '(setuptools|distutils)'", requires: setuptools}
+- {failure: Numpy is not available, requires: numpy}
 - {failure: "NumPy 2\\.0 release|numpy\\.dtype size changed|numpy\\.core\\.multiarray failed|_ARRAY_API", requires: numpy<2}
 
 # Modules that packages import without asking for them, and the package that holds each.
 undeclared:
   PIL: pillow
   matplotlib: matplotlib
+  numpy: numpy
   packaging: packaging
   pandas: pandas
   psutil: psutil

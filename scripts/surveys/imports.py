@@ -14,7 +14,6 @@ from resolver.ranges import allows, split_requirement
 from surveys.bisection import fill_by_bisection
 from surveys.needs import Outcome, Profile, summarize_needs
 from surveys.releases import (
-    SINCE,
     find_current,
     find_python_drops,
     get_torch_day,
@@ -43,9 +42,9 @@ class ImportSurvey:
         self._releases, self._builds = list_recent_releases(name), list_torch_builds()
         self._runs: dict[tuple[str, str], RunRow | None] = {(run["version"], run["torch"]): run for run in runs}
 
-    def survey(self, enough: Version | None) -> ImportedRow:
+    def survey(self, since: date, enough: Version | None) -> ImportedRow:
         """Go back a year at a time. With `enough`, stop at a release that works beside that torch and later ones."""
-        days = [date(year, 1, 1) for year in range(date.today().year, SINCE.year - 1, -1)]
+        days = [*(date(year, 1, 1) for year in range(date.today().year, since.year, -1)), since]
         profiles: dict[int, Profile] = {}
         for index in dict.fromkeys([len(self._releases) - 1, *(find_current(self._releases, day) for day in days)]):
             profiles[index] = self._measure_release(index)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -112,7 +111,8 @@ def _find_remedies(profile: Profile, torches: Sequence[Version]) -> Iterator[_Ne
     seen = {remedy: run for run in runs.values() for remedy in run.get("remedies", {})}
     for remedy, seen_in in seen.items():
         needed = [index for index, run in runs.items() if remedy in run.get("remedies", {})]
-        adds = bool(re.search(r"No module named '\w+'", seen_in["remedies"][remedy]))
+        is_bare = not split_requirement(remedy)[1]
+        adds = is_bare or "No module named 'pkg_resources'" in seen_in["remedies"][remedy]
         # Where an older torch brings the remedy by itself, the need holds there too.
         is_general = needed[-1] == max(runs)
         beside = "" if is_general else write_torch_ranges(needed, torches)

@@ -77,7 +77,7 @@ class Attempt:
         return row
 
     def _resolve(self, *more: str) -> dict[str, Version] | None:
-        asked = [f"torch=={self.build.torch}", f"{self.name}=={self.release.version}", "numpy", *self.remedies, *more]
+        asked = [f"torch=={self.build.torch}", f"{self.name}=={self.release.version}", *self.remedies, *more]
         return self.sandbox.resolve(asked, [*list_build_constraints(self.build), *self.constraints])
 
     def _run_work(self, pins: dict[str, Version]) -> Failure | None:
