@@ -6,6 +6,7 @@ packages:
   accelerate:
     oldest: 1.12.0
     newest: 1.16.0
+    drops: {'3.7': 0.21.0, '3.8': 1.1.0, '3.9': 1.11.0, '3.10': 1.16.0}
     needs: []
     runs:
     - {version: 1.12.0, torch: 2.0.1}
@@ -171,14 +172,10 @@ packages:
   datasets:
     oldest: 5.2.0
     newest: 5.2.0
-    needs:
-    - {version: '>=5.2.0', requires: pyarrow<26.0.0, torch: <2.3, failure: 'ImportError: pyarrow requires NumPy 2.0 or newer, found 1.26.4'}
+    drops: {'3.7': 2.14.0, '3.8': 3.2.0, '3.9': 4.6.0}
+    needs: []
     runs:
-    - {version: 5.2.0, torch: 2.0.1, remedies: {pyarrow<26.0.0: 'ImportError: pyarrow requires NumPy 2.0 or newer, found 1.26.4'}}
-    - {version: 5.2.0, torch: 2.2.2, remedies: {pyarrow<26.0.0: 'ImportError: pyarrow requires NumPy 2.0 or newer, found 1.26.4'}}
-    - {version: 5.2.0, torch: 2.3.1}
-    - {version: 5.2.0, torch: 2.4.1}
-    - {version: 5.2.0, torch: 2.8.0}
+    - {version: 5.2.0, torch: 2.0.1}
     - {version: 5.2.0, torch: 2.16.0}
   diffusers:
     oldest: 0.36.0
@@ -232,6 +229,7 @@ packages:
   einops:
     oldest: 0.8.2
     newest: 0.8.2
+    drops: {'3.7': 0.7.0, '3.8': 0.8.2}
     needs: []
     runs:
     - {version: 0.8.2, torch: 2.0.1}
@@ -240,10 +238,11 @@ packages:
     oldest: 0.8.3
     newest: 0.8.3
     drops: {'3.7': 0.8.0}
-    needs: []
+    needs:
+    - {version: '>=0.8.3', requires: numpy, adds: true, failure: "ModuleNotFoundError: No module named 'numpy'"}
     runs:
-    - {version: 0.8.3, torch: 2.0.1}
-    - {version: 0.8.3, torch: 2.16.0}
+    - {version: 0.8.3, torch: 2.0.1, remedies: {numpy: "ModuleNotFoundError: No module named 'numpy'"}}
+    - {version: 0.8.3, torch: 2.16.0, remedies: {numpy: "ModuleNotFoundError: No module named 'numpy'"}}
   fastai:
     oldest: 2.8.12
     newest: 2.8.12
@@ -264,6 +263,7 @@ packages:
   faster-whisper:
     oldest: 1.2.1
     newest: 1.2.1
+    drops: {'3.7': 0.2.0, '3.8': 1.1.1}
     needs: []
     runs:
     - {version: 1.2.1, torch: 2.0.1}
@@ -271,6 +271,7 @@ packages:
   gpytorch:
     oldest: 1.15.2
     newest: 1.15.2
+    drops: {'3.7': 1.9.0, '3.8': '1.14', '3.9': '1.14'}
     needs:
     - {version: '>=0', requires: torch<2.16, failure: "AttributeError: module 'torch.jit' has no attribute 'script'"}
     runs:
@@ -283,6 +284,7 @@ packages:
   kornia:
     oldest: 0.8.2
     newest: 0.10.0
+    drops: {'3.7': 0.7.0, '3.8': 0.7.4, '3.9': 0.8.3, '3.10': 0.8.3}
     needs:
     - {version: '>=0.8.3,<0.9.0', requires: torch>=2.2, failure: 'RuntimeError: Arguments for call are not valid'}
     runs:
@@ -302,12 +304,14 @@ packages:
     drops: {'3.7': 0.8.4, '3.8': 0.8.4, '3.9': 0.8.4}
     needs:
     - {version: '>=0.8.7', requires: setuptools, adds: true, torch: '>=2.3,<2.6', failure: "ModuleNotFoundError: No module named 'setuptools'"}
+    - {version: '>=0.8.7', requires: numpy, adds: true, torch: '>=2.3,<2.4', failure: "ModuleNotFoundError: No module named 'numpy'"}
     - {version: '>=0.8.7', requires: packaging, adds: true, failure: "ModuleNotFoundError: No module named 'packaging'"}
     runs:
-    - {version: 0.8.7, torch: 2.3.1, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.8.7, torch: 2.3.1, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'", numpy: "ModuleNotFoundError: No module named 'numpy'"}}
+    - {version: 0.8.7, torch: 2.4.1, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
     - {version: 0.8.7, torch: 2.5.1, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
-    - {version: 0.8.7, torch: 2.6.0, failure: 'RuntimeError: 0 active drivers ([])'}
-    - {version: 0.8.7, torch: 2.7.1, failure: 'RuntimeError: 0 active drivers ([])'}
+    - {version: 0.8.7, torch: 2.6.0, failure: 'RuntimeError: 0 active drivers ([])', culprit: triton==3.2.0}
+    - {version: 0.8.7, torch: 2.7.1, failure: 'RuntimeError: 0 active drivers ([])', culprit: triton==3.3.1}
     - {version: 0.8.7, torch: 2.8.0, remedies: {packaging: "ModuleNotFoundError: No module named 'packaging'"}}
     - {version: 0.8.7, torch: 2.9.1, remedies: {packaging: "ModuleNotFoundError: No module named 'packaging'"}}
     - {version: 0.8.7, torch: 2.11.0, remedies: {packaging: "ModuleNotFoundError: No module named 'packaging'"}}
@@ -413,6 +417,7 @@ packages:
   monai:
     oldest: 1.5.1
     newest: 1.6.2
+    drops: {'3.7': 1.2.0, '3.8': 1.4.0, '3.9': 1.6.0}
     needs:
     - {version: '>=0', requires: torch<2.16, failure: "AttributeError: module 'torch.jit' has no attribute 'interface'"}
     runs:
@@ -637,10 +642,12 @@ packages:
   safetensors:
     oldest: 0.8.0
     newest: 0.8.0
-    needs: []
+    drops: {'3.7': 0.6.1, '3.8': 0.6.1, '3.9': 0.8.0}
+    needs:
+    - {version: '>=0.8.0', requires: numpy, adds: true, failure: "ModuleNotFoundError: No module named 'numpy'"}
     runs:
-    - {version: 0.8.0, torch: 2.0.1}
-    - {version: 0.8.0, torch: 2.16.0}
+    - {version: 0.8.0, torch: 2.0.1, remedies: {numpy: "ModuleNotFoundError: No module named 'numpy'"}}
+    - {version: 0.8.0, torch: 2.16.0, remedies: {numpy: "ModuleNotFoundError: No module named 'numpy'"}}
   schedulefree:
     oldest: 1.4.1
     newest: 1.4.1
@@ -875,10 +882,11 @@ packages:
     oldest: 1.8.0
     newest: 1.8.0
     drops: {}
-    needs: []
+    needs:
+    - {version: '>=1.8.0', requires: numpy, adds: true, failure: "ModuleNotFoundError: No module named 'numpy'"}
     runs:
-    - {version: 1.8.0, torch: 2.0.1}
-    - {version: 1.8.0, torch: 2.16.0}
+    - {version: 1.8.0, torch: 2.0.1, remedies: {numpy: "ModuleNotFoundError: No module named 'numpy'"}}
+    - {version: 1.8.0, torch: 2.16.0, remedies: {numpy: "ModuleNotFoundError: No module named 'numpy'"}}
   torchio:
     oldest: 1.2.1
     newest: 1.2.1
@@ -1015,6 +1023,72 @@ packages:
     - {version: 5.27.1, torch: 2.7.1}
     - {version: 5.27.1, torch: 2.15.0}
     - {version: 5.27.1, torch: 2.16.0}
+  trl:
+    oldest: 0.26.2
+    newest: 1.20.0
+    drops: {'3.7': 0.12.0, '3.8': 0.12.0, '3.9': 0.25.0, '3.10': 1.15.0}
+    needs:
+    - {version: '>=1.17.1', requires: setuptools, adds: true, torch: '>=2.6,<2.7', failure: "ModuleNotFoundError: No module named 'setuptools'"}
+    - {version: '>=1.14.0,<1.17.1', requires: torch>=2.5, failure: "ImportError: cannot import name 'DTensor' from 'torch.distributed.tensor'"}
+    - {version: '>=1.16.0,<1.17.1', requires: setuptools, adds: true, torch: '>=2.5,<2.7', failure: "ModuleNotFoundError: No module named 'setuptools'"}
+    - {version: '>=0.29.0,<1.14.0', requires: torch>=2.6, failure: "ImportError: cannot import name 'FSDPModule' from 'torch.distributed.fsdp'"}
+    - {version: '>=0.26.2,<0.29.0', requires: transformers<5.3.0, adds: true, failure: "ModuleNotFoundError: No module named 'weave'"}
+    runs:
+    - {version: 0.26.2, torch: 2.2.2}
+    - {version: 0.26.2, torch: 2.3.1}
+    - {version: 0.26.2, torch: 2.4.1, remedies: {transformers<5.3.0: "ModuleNotFoundError: No module named 'weave'"}}
+    - {version: 0.26.2, torch: 2.9.1, remedies: {transformers<5.3.0: "ModuleNotFoundError: No module named 'weave'"}}
+    - {version: 0.26.2, torch: 2.16.0, remedies: {transformers<5.3.0: "ModuleNotFoundError: No module named 'weave'"}}
+    - {version: 0.27.2, torch: 2.2.2}
+    - {version: 0.27.2, torch: 2.3.1}
+    - {version: 0.27.2, torch: 2.4.1, remedies: {transformers<5.3.0: "ModuleNotFoundError: No module named 'weave'"}}
+    - {version: 0.27.2, torch: 2.5.1, remedies: {transformers<5.3.0: "ModuleNotFoundError: No module named 'weave'"}}
+    - {version: 0.27.2, torch: 2.9.1, remedies: {transformers<5.3.0: "ModuleNotFoundError: No module named 'weave'"}}
+    - {version: 0.27.2, torch: 2.16.0, remedies: {transformers<5.3.0: "ModuleNotFoundError: No module named 'weave'"}}
+    - {version: 0.28.0, torch: 2.2.2}
+    - {version: 0.28.0, torch: 2.3.1}
+    - {version: 0.28.0, torch: 2.4.1, remedies: {transformers<5.3.0: "ModuleNotFoundError: No module named 'weave'"}}
+    - {version: 0.28.0, torch: 2.5.1, remedies: {transformers<5.3.0: "ModuleNotFoundError: No module named 'weave'"}}
+    - {version: 0.28.0, torch: 2.9.1, remedies: {transformers<5.3.0: "ModuleNotFoundError: No module named 'weave'"}}
+    - {version: 0.28.0, torch: 2.16.0, remedies: {transformers<5.3.0: "ModuleNotFoundError: No module named 'weave'"}}
+    - {version: 0.29.0, torch: 2.2.2, failure: "ImportError: cannot import name 'FSDPModule' from 'torch.distributed.fsdp'"}
+    - {version: 0.29.0, torch: 2.5.1, failure: "ImportError: cannot import name 'FSDPModule' from 'torch.distributed.fsdp'"}
+    - {version: 0.29.0, torch: 2.6.0}
+    - {version: 0.29.0, torch: 2.7.1}
+    - {version: 0.29.0, torch: 2.9.1}
+    - {version: 0.29.0, torch: 2.16.0}
+    - {version: 1.0.0, torch: 2.2.2, failure: "ImportError: cannot import name 'FSDPModule' from 'torch.distributed.fsdp'"}
+    - {version: 1.0.0, torch: 2.5.1, failure: "ImportError: cannot import name 'FSDPModule' from 'torch.distributed.fsdp'"}
+    - {version: 1.0.0, torch: 2.6.0}
+    - {version: 1.0.0, torch: 2.7.1}
+    - {version: 1.0.0, torch: 2.9.1}
+    - {version: 1.0.0, torch: 2.16.0}
+    - {version: 1.7.0, torch: 2.2.2, failure: "ImportError: cannot import name 'FSDPModule' from 'torch.distributed.fsdp'"}
+    - {version: 1.7.0, torch: 2.5.1, failure: "ImportError: cannot import name 'FSDPModule' from 'torch.distributed.fsdp'"}
+    - {version: 1.7.0, torch: 2.6.0}
+    - {version: 1.7.0, torch: 2.7.1}
+    - {version: 1.7.0, torch: 2.9.1}
+    - {version: 1.7.0, torch: 2.16.0}
+    - {version: 1.12.0, torch: 2.2.2, failure: "ImportError: cannot import name 'FSDPModule' from 'torch.distributed.fsdp'"}
+    - {version: 1.12.0, torch: 2.4.1, failure: "ImportError: cannot import name 'FSDPModule' from 'torch.distributed.fsdp'"}
+    - {version: 1.12.0, torch: 2.5.1, failure: "ImportError: cannot import name 'FSDPModule' from 'torch.distributed.fsdp'"}
+    - {version: 1.12.0, torch: 2.6.0}
+    - {version: 1.13.0, torch: 2.5.1, failure: "ImportError: cannot import name 'FSDPModule' from 'torch.distributed.fsdp'"}
+    - {version: 1.14.0, torch: 2.5.1}
+    - {version: 1.14.2, torch: 2.2.2, failure: "ImportError: cannot import name 'DTensor' from 'torch.distributed.tensor'"}
+    - {version: 1.14.2, torch: 2.4.1, failure: "ImportError: cannot import name 'DTensor' from 'torch.distributed.tensor'"}
+    - {version: 1.14.2, torch: 2.5.1}
+    - {version: 1.14.2, torch: 2.6.0}
+    - {version: 1.15.0, torch: 2.5.1}
+    - {version: 1.15.0, torch: 2.6.0}
+    - {version: 1.16.0, torch: 2.2.2, failure: "ImportError: cannot import name 'DTensor' from 'torch.distributed.tensor'"}
+    - {version: 1.16.0, torch: 2.4.1, failure: "ImportError: cannot import name 'DTensor' from 'torch.distributed.tensor'"}
+    - {version: 1.16.0, torch: 2.5.1, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 1.16.0, torch: 2.6.0, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 1.20.0, torch: 2.6.0, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 1.20.0, torch: 2.7.1}
+    - {version: 1.20.0, torch: 2.15.0}
+    - {version: 1.20.0, torch: 2.16.0}
   ultralytics:
     oldest: 8.4.190
     newest: 8.4.190

@@ -40,6 +40,8 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     args, settings = parse_arguments(), read_settings("imported")
+    if unknown := set(args.names).difference(settings["packages"]):
+        sys.exit(f"data/survey/imported.yaml has no {', '.join(sorted(unknown))}")
     packages, writing = read_packages(args.table), Lock()
     surveys: dict[str, Future[bool]] = {}
 
@@ -65,8 +67,10 @@ def main() -> int:
         return True
 
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(args.jobs) as pool:
-        for name in args.names or settings["packages"]:
-            surveys[name] = pool.submit(survey_package, name, Path(folder))
+        # In the file's order, so that none waits for a package that is queued behind it.
+        for name in settings["packages"]:
+            if name in args.names or not args.names:
+                surveys[name] = pool.submit(survey_package, name, Path(folder))
     return 0 if all(survey.result() for survey in surveys.values()) else 1
 
 
