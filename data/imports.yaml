@@ -180,10 +180,11 @@ packages:
   diffusers:
     oldest: 0.36.0
     newest: 0.43.0
+    drops: {'3.7': 0.22.0, '3.8': 0.37.0, '3.9': 0.37.0, '3.10': 0.42.0}
     needs:
     - {version: '>=0.41.0', requires: torch>=2.6, failure: 'ImportError: DDPMScheduler requires `torch>=2.6` but a compatible version was not found in your environment'}
-    - {version: '>=0.39.0,<0.41.0', requires: torch>=2.5, failure: 'ImportError: DDPMScheduler requires `torch>=2.6` but a compatible version was not found in your environment'}
-    - {version: '>=0.36.0,<0.39.0', requires: torch>=2.3, failure: 'ImportError: DDPMScheduler requires `torch>=2.6` but a compatible version was not found in your environment'}
+    - {version: '>=0.39.0,<0.41.0', requires: torch>=2.5, failure: 'ValueError: infer_schema(func): Parameter q has unsupported type torch.Tensor'}
+    - {version: '>=0.36.0,<0.39.0', requires: torch>=2.3, failure: "AttributeError: module 'torch' has no attribute 'xpu'"}
     - {version: '>=0.37.0,<0.39.0', requires: torch!=2.4.*, failure: 'ValueError: infer_schema(func): Parameter q has unsupported type torch.Tensor'}
     runs:
     - {version: 0.36.0, torch: 2.0.1, failure: "AttributeError: module 'torch' has no attribute 'xpu'"}
@@ -453,6 +454,7 @@ packages:
   open-clip-torch:
     oldest: 3.2.0
     newest: 4.3.0
+    drops: {'3.7': 2.26.1, '3.8': 3.0.0}
     needs: []
     runs:
     - {version: 3.2.0, torch: 2.0.1}
@@ -484,19 +486,15 @@ packages:
   peft:
     oldest: 0.22.0
     newest: 0.22.0
-    needs:
-    - {version: '>=0.22.0', requires: torch>=2.2, failure: "AttributeError: module 'torch.utils._pytree' has no attribute 'register_pytree_node'"}
+    drops: {'3.7': 0.4.0, '3.8': 0.14.0, '3.9': 0.18.0, '3.10': 0.22.0}
+    needs: []
     runs:
-    - {version: 0.22.0, torch: 2.0.1, failure: 'ImportError: BertModel requires the PyTorch library but it was not found in your environment'}
-    - {version: 0.22.0, torch: 2.1.2, failure: "AttributeError: module 'torch.utils._pytree' has no attribute 'register_pytree_node'"}
-    - {version: 0.22.0, torch: 2.2.2}
-    - {version: 0.22.0, torch: 2.3.1}
-    - {version: 0.22.0, torch: 2.7.1}
-    - {version: 0.22.0, torch: 2.15.0}
+    - {version: 0.22.0, torch: 2.0.1}
     - {version: 0.22.0, torch: 2.16.0}
   pyannote-audio:
     oldest: 3.3.2
     newest: 4.2.0
+    drops: {'3.7': 3.3.1, '3.8': 3.3.1, '3.9': 4.0.0, '3.10': 4.1.1}
     needs:
     - {version: <3.4.0, requires: torchaudio<2.9, failure: "AttributeError: module 'torchaudio' has no attribute 'AudioMetaData'"}
     runs:
@@ -525,6 +523,7 @@ packages:
   pyro-ppl:
     oldest: 1.9.2
     newest: 1.9.2
+    drops: {'3.7': 1.9.0}
     needs:
     - {version: '>=0', requires: torch<2.16, failure: "AttributeError: module 'torch.jit' has no attribute 'script'"}
     runs:
@@ -659,6 +658,7 @@ packages:
   segmentation-models-pytorch:
     oldest: 0.6.0
     newest: 0.6.0
+    drops: {'3.7': 0.3.4, '3.8': 0.3.4, '3.9': 0.6.0}
     needs: []
     runs:
     - {version: 0.6.0, torch: 2.0.1}
@@ -666,6 +666,7 @@ packages:
   sentence-transformers:
     oldest: 6.3.0
     newest: 6.3.0
+    drops: {'3.7': 2.3.0, '3.8': 3.3.0, '3.9': 5.2.0}
     needs: []
     runs:
     - {version: 6.3.0, torch: 2.4.1}
@@ -702,6 +703,7 @@ packages:
   speechbrain:
     oldest: 1.0.3
     newest: 1.1.2
+    drops: {'3.7': 1.0.1}
     needs:
     - {version: '>=1.1.0,<1.1.2', requires: torch>=2.4, failure: "AttributeError: module 'torch.amp' has no attribute 'custom_fwd'"}
     - {version: <1.1.0, requires: torchaudio<2.9, failure: "AttributeError: module 'torchaudio' has no attribute 'list_audio_backends'"}
@@ -728,6 +730,7 @@ packages:
   stable-baselines3:
     oldest: 2.7.1
     newest: 2.9.2
+    drops: {'3.7': 2.1.0, '3.8': 2.5.0, '3.9': 2.8.0}
     needs: []
     runs:
     - {version: 2.7.1, torch: 2.3.1}
@@ -759,6 +762,7 @@ packages:
   tensordict:
     oldest: 0.10.0
     newest: 0.16.2
+    drops: {'3.7': 0.8.0, '3.8': 0.8.0, '3.9': 0.11.0}
     needs:
     - {version: '>=0.10.0,<0.11.0', requires: torch>=2.3, failure: "AttributeError: module 'torch.utils._pytree' has no attribute '_list_flatten_with_keys'"}
     runs:
@@ -784,6 +788,7 @@ packages:
   timm:
     oldest: 1.0.32
     newest: 1.0.32
+    drops: {'3.7': 0.9.16, '3.8': 1.0.31, '3.9': 1.0.31}
     needs: []
     runs:
     - {version: 1.0.32, torch: 2.0.1}
@@ -799,6 +804,7 @@ packages:
   torch-geometric:
     oldest: 2.8.1
     newest: 2.8.1
+    drops: {'3.7': 2.4.0, '3.8': 2.7.0, '3.9': 2.7.0}
     needs:
     - {version: '>=0', requires: torch<2.16, failure: "AttributeError: module 'torch.jit' has no attribute 'script'"}
     runs:
@@ -809,13 +815,14 @@ packages:
   torchao:
     oldest: 0.7.0
     newest: 0.18.0
+    drops: {}
     needs:
     - {version: '>=0.18.0', requires: torch>=2.10, failure: "ImportError: cannot import name 'ScalingType' from 'torch.nn.functional'"}
     - {version: '>=0.17.0,<0.18.0', requires: torch>=2.7, failure: "AttributeError: module 'torch.utils._pytree' has no attribute 'register_constant'"}
-    - {version: '>=0.13.0,<0.17.0', requires: torch>=2.6, failure: "ImportError: cannot import name 'warn_once' from 'torch._dynamo.utils'"}
+    - {version: '>=0.13.0,<0.17.0', requires: torch>=2.6, failure: "AttributeError: module 'torch' has no attribute 'int1'"}
     - {version: '>=0.12.0,<0.13.0', requires: torch>=2.5, failure: 'RuntimeError: operator torchao::quantize_affine_float8 does not exist'}
     - {version: '>=0.10.0,<0.12.0', requires: torch>=2.3, failure: "AttributeError: type object 'torch._C.Tag' has no attribute 'needs_fixed_stride_order'"}
-    - {version: '>=0.7.0,<0.10.0', requires: torch>=2.2, failure: "ImportError: cannot import name 'warn_once' from 'torch._dynamo.utils'"}
+    - {version: '>=0.7.0,<0.10.0', requires: torch>=2.2, failure: "ImportError: cannot import name 'return_and_correct_aliasing' from 'torch.utils._python_dispatch'"}
     runs:
     - {version: 0.7.0, torch: 2.0.1, failure: "ImportError: cannot import name 'return_and_correct_aliasing' from 'torch.utils._python_dispatch'"}
     - {version: 0.7.0, torch: 2.1.2, failure: "ImportError: cannot import name 'return_and_correct_aliasing' from 'torch.utils._python_dispatch'"}
@@ -853,6 +860,7 @@ packages:
   torchdata:
     oldest: 0.11.0
     newest: 0.11.0
+    drops: {'3.7': 0.6.0, '3.8': 0.9.0}
     needs: []
     runs:
     - {version: 0.11.0, torch: 2.0.1}
@@ -898,6 +906,7 @@ packages:
   torchmetrics:
     oldest: 1.9.0
     newest: 1.9.0
+    drops: {'3.7': 1.0.0, '3.8': 1.6.0, '3.9': 1.9.0}
     needs: []
     runs:
     - {version: 1.9.0, torch: 2.0.1}
@@ -1092,6 +1101,7 @@ packages:
   ultralytics:
     oldest: 8.4.190
     newest: 8.4.190
+    drops: {'3.7': 8.0.152}
     needs: []
     runs:
     - {version: 8.4.190, torch: 2.0.1}
