@@ -24,14 +24,15 @@ packages:
     newest: 0.51.0
     drops: {'3.7': 0.45.1, '3.8': 0.46.0, '3.9': 0.49.0}
     needs:
-    - {version: '>=0.47.0,<0.48.0', requires: packaging, adds: true, torch: '>=2.2,<2.3', failure: "ModuleNotFoundError: No module named 'packaging'"}
-    - {version: '>=0.45.2,<0.45.3', requires: setuptools<82, adds: true, torch: '>=2.1,<2.2', failure: "ModuleNotFoundError: No module named 'pkg_resources'"}
-    - {version: '>=0.45.4,<0.46.0', requires: setuptools<82, adds: true, torch: '>=2.1,<2.2', failure: "ModuleNotFoundError: No module named 'pkg_resources'"}
-    - {version: '>=0.43.3,<0.45.2', requires: setuptools, adds: true, torch: '>=2.1,<2.6', failure: "ModuleNotFoundError: No module named 'setuptools'"}
-    - {version: '>=0.43.0,<0.45.1', requires: triton<3.4, failure: "ModuleNotFoundError: No module named 'triton.ops'"}
+    - {version: '>=0.47.0,<0.48.0', requires: packaging, failure: "ModuleNotFoundError: No module named 'packaging'", adds: true, torch: '>=2.2,<2.3'}
+    - {version: '>=0.45.2,<0.45.3', requires: setuptools<82, failure: "ModuleNotFoundError: No module named 'pkg_resources'", adds: true, torch: '>=2.1,<2.2'}
+    - {version: '>=0.45.4,<0.46.0', requires: setuptools<82, failure: "ModuleNotFoundError: No module named 'pkg_resources'", adds: true, torch: '>=2.1,<2.2'}
+    - {version: '>=0.43.3,<0.45.2', requires: setuptools, failure: "ModuleNotFoundError: No module named 'setuptools'", adds: true, torch: '>=2.1,<2.6'}
     - {version: '>=0.38.1,<0.43.0', requires: triton<3.2, failure: "ModuleNotFoundError: No module named 'triton.ops'"}
-    - {version: '>=0.38.1,<0.43.0', requires: setuptools, adds: true, failure: "ModuleNotFoundError: No module named 'setuptools'"}
-    - {version: '>=0.39.0,<0.42.0', requires: scipy, adds: true, failure: "ModuleNotFoundError: No module named 'scipy'"}
+    - {version: '>=0.43.3,<0.45.1', requires: triton<3.2, failure: "ModuleNotFoundError: No module named 'triton.ops'"}
+    - {version: '>=0.43.0,<0.43.3', requires: triton<3.3}
+    - {version: '>=0.38.1,<0.43.0', requires: setuptools, failure: "ModuleNotFoundError: No module named 'setuptools'", adds: true}
+    - {version: '>=0.39.0,<0.42.0', requires: scipy, failure: "ModuleNotFoundError: No module named 'scipy'", adds: true}
     runs:
     - {version: 0.35.4, torch: 2.0.1}
     - {version: 0.35.4, torch: 2.16.0}
@@ -98,7 +99,7 @@ packages:
     - {version: 0.45.0, torch: 2.1.2, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
     - {version: 0.45.0, torch: 2.2.2, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
     - {version: 0.45.0, torch: 2.5.1, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
-    - {version: 0.45.0, torch: 2.6.0, failure: 'RuntimeError: 0 active drivers ([])'}
+    - {version: 0.45.0, torch: 2.6.0, failure: 'RuntimeError: 0 active drivers ([])', culprit: triton==3.2.0}
     - {version: 0.45.0, torch: 2.7.1, failure: 'RuntimeError: 0 active drivers ([])'}
     - {version: 0.45.0, torch: 2.8.0, failure: "ModuleNotFoundError: No module named 'triton.ops'", culprit: triton==3.4.0}
     - {version: 0.45.0, torch: 2.10.0, failure: "ModuleNotFoundError: No module named 'triton.ops'"}
@@ -106,7 +107,6 @@ packages:
     - {version: 0.45.1, torch: 2.1.2, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
     - {version: 0.45.1, torch: 2.4.1, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
     - {version: 0.45.1, torch: 2.5.1, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
-    - {version: 0.45.1, torch: 2.6.0, failure: 'RuntimeError: 0 active drivers ([])'}
     - {version: 0.45.1, torch: 2.7.1, failure: 'RuntimeError: 0 active drivers ([])'}
     - {version: 0.45.1, torch: 2.8.0}
     - {version: 0.45.1, torch: 2.9.1}

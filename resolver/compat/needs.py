@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from packaging.version import Version
 
 from resolver.compat.binaries import list_library_needs
+from resolver.compat.extensions import judge_torch_release
 from resolver.compat.libraries import get_pins
 from resolver.compat.possible import list_releases_for_torch
 from resolver.compat.tables import has_rows, is_guess, suggest_torch
@@ -39,9 +40,9 @@ def is_weak(need: Need, package: Package, version: Version, is_floor: bool = Tru
 def judge_torch_needs(package: Package, version: Version, environment: Environment, matrix: Matrix) -> Violation | None:
     """A package may need a range of torch, or of what the release of torch decides: a companion, or Triton."""
     torch = environment.torch
-    if torch is None:
-        return None
     needs = neighbours.list_needs(package.name, version)
+    if torch is None or not needs or judge_torch_release(package, version, environment, matrix):
+        return None
     for need in needs:
         if need.name == "torch":
             if allows(need.allowed, torch):

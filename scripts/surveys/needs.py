@@ -100,9 +100,14 @@ def _find_torch_needs(profile: Profile, torches: Sequence[Version]) -> Iterator[
         if working[0] < index < working[-1]:
             yield make_need(f"torch!={name_series(torches[index])}.*", index)
     if above := [index for index in failing if index > working[-1]]:
-        name, pin = split_requirement(failing[above[0]].get("culprit", ""))
-        if name not in list_fixed_names() or failing[above[0]]["torch"] != str(torches[above[0]]):
-            name, pin = "torch", str(torches[above[0]])
+        first = above[0]
+        # An error that comes of having no GPU can hide the one that follows it.
+        while first > working[0] + 1 and profile[first - 1].works and "failure" in (profile[first - 1].run or ()):
+            first -= 1
+        run = profile[first].run or failing[above[0]]
+        name, pin = split_requirement(run.get("culprit", ""))
+        if name not in list_fixed_names() or run["torch"] != str(torches[first]):
+            name, pin = "torch", str(torches[first])
         yield make_need(f"{name}<{name_series(Version(pin.removeprefix('==')))}", above[0], is_ceiling=True)
 
 

@@ -185,7 +185,7 @@ def test_two_cuda_majors_of_one_library_name_who_brought_each(index, lock):
     index.add("nvidia-cudnn-cu13", "9.13")
     index.add("other", "1", "nvidia-cudnn-cu13")
     told = lock(packages=["other"]).finding("two-cudas")
-    assert "other 1 needs nvidia-cudnn-cu13\ntorch 2.8.0+cu128 needs nvidia-cudnn-cu12" in told
+    assert "torch 2.8.0+cu128 needs nvidia-cudnn-cu12\nother 1 needs nvidia-cudnn-cu13" in told
 
 
 @pytest.mark.parametrize(
