@@ -27,10 +27,8 @@ packages:
     - {version: '>=0.47.0,<0.48.0', requires: packaging, failure: "ModuleNotFoundError: No module named 'packaging'", adds: true, torch: '>=2.2,<2.3'}
     - {version: '>=0.45.2,<0.45.3', requires: setuptools<82, failure: "ModuleNotFoundError: No module named 'pkg_resources'", adds: true, torch: '>=2.1,<2.2'}
     - {version: '>=0.45.4,<0.46.0', requires: setuptools<82, failure: "ModuleNotFoundError: No module named 'pkg_resources'", adds: true, torch: '>=2.1,<2.2'}
-    - {version: '>=0.43.3,<0.45.2', requires: setuptools, failure: "ModuleNotFoundError: No module named 'setuptools'", adds: true, torch: '>=2.1,<2.6'}
-    - {version: '>=0.38.1,<0.43.0', requires: triton<3.2, failure: "ModuleNotFoundError: No module named 'triton.ops'"}
-    - {version: '>=0.43.3,<0.45.1', requires: triton<3.2, failure: "ModuleNotFoundError: No module named 'triton.ops'"}
-    - {version: '>=0.43.0,<0.43.3', requires: triton<3.3}
+    - {version: '>=0.43.0,<0.45.2', requires: setuptools, failure: "ModuleNotFoundError: No module named 'setuptools'", adds: true, torch: '>=2.1,<2.6'}
+    - {version: '>=0.38.1,<0.45.1', requires: triton<3.2, failure: "ModuleNotFoundError: No module named 'triton.ops'"}
     - {version: '>=0.38.1,<0.43.0', requires: setuptools, failure: "ModuleNotFoundError: No module named 'setuptools'", adds: true}
     - {version: '>=0.39.0,<0.42.0', requires: scipy, failure: "ModuleNotFoundError: No module named 'scipy'", adds: true}
     runs:
@@ -84,12 +82,16 @@ packages:
     - {version: 0.43.0, torch: 2.0.1}
     - {version: 0.43.0, torch: 2.1.2, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
     - {version: 0.43.0, torch: 2.2.2, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.43.0, torch: 2.3.1, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
     - {version: 0.43.0, torch: 2.5.1, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.43.0, torch: 2.6.0, failure: 'RuntimeError: 0 active drivers ([])', culprit: triton==3.2.0}
     - {version: 0.43.0, torch: 2.7.1, failure: 'RuntimeError: 0 active drivers ([])', culprit: triton==3.3.1}
     - {version: 0.43.2, torch: 2.0.1}
     - {version: 0.43.2, torch: 2.1.2, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
     - {version: 0.43.2, torch: 2.2.2, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.43.2, torch: 2.3.1, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
     - {version: 0.43.2, torch: 2.5.1, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.43.2, torch: 2.6.0, failure: 'RuntimeError: 0 active drivers ([])', culprit: triton==3.2.0}
     - {version: 0.43.2, torch: 2.7.1, failure: 'RuntimeError: 0 active drivers ([])', culprit: triton==3.3.1}
     - {version: 0.43.3, torch: 2.1.2, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
     - {version: 0.43.3, torch: 2.5.1, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
@@ -107,6 +109,7 @@ packages:
     - {version: 0.45.1, torch: 2.1.2, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
     - {version: 0.45.1, torch: 2.4.1, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
     - {version: 0.45.1, torch: 2.5.1, remedies: {setuptools: "ModuleNotFoundError: No module named 'setuptools'"}}
+    - {version: 0.45.1, torch: 2.6.0, failure: 'RuntimeError: 0 active drivers ([])', culprit: triton==3.2.0}
     - {version: 0.45.1, torch: 2.7.1, failure: 'RuntimeError: 0 active drivers ([])'}
     - {version: 0.45.1, torch: 2.8.0}
     - {version: 0.45.1, torch: 2.9.1}

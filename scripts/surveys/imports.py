@@ -96,7 +96,7 @@ class ImportSurvey:
                 self._report(run)
         run = self._runs[key]
         if run and re.search(self._settings["needs_gpu"], run.get("failure", "")):
-            return Outcome(works=True, run=run)
+            return Outcome(works=True, is_excused=True, run=run)
         return Outcome.of_run(run)
 
     def _list_failing_neighbours(self, torch: Version) -> list[str]:

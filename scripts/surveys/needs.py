@@ -20,6 +20,8 @@ class Outcome:
     works: bool = False
     fails: bool = False
     remedies: frozenset[str] = frozenset()
+    #: It stopped for want of a GPU, and is taken to work.
+    is_excused: bool = False
     #: The run that it was seen in, or inferred from.
     run: RunRow | None = field(default=None, compare=False)
 
@@ -27,7 +29,7 @@ class Outcome:
     def of_run(cls, run: RunRow | None) -> Outcome:
         if run is None:
             return cls()
-        return cls("failure" not in run, "failure" in run, frozenset(run.get("remedies", ())), run)
+        return cls("failure" not in run, "failure" in run, frozenset(run.get("remedies", ())), run=run)
 
 
 #: One release's outcome beside each torch, oldest first.
@@ -102,7 +104,7 @@ def _find_torch_needs(profile: Profile, torches: Sequence[Version]) -> Iterator[
     if above := [index for index in failing if index > working[-1]]:
         first = above[0]
         # An error that comes of having no GPU can hide the one that follows it.
-        while first > working[0] + 1 and profile[first - 1].works and "failure" in (profile[first - 1].run or ()):
+        while first > working[0] + 1 and profile[first - 1].is_excused:
             first -= 1
         run = profile[first].run or failing[above[0]]
         name, pin = split_requirement(run.get("culprit", ""))

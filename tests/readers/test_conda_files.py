@@ -94,7 +94,7 @@ test_pip_blocks = table(
     (env("pytorch", CUDA, pip=["torch==2.1.0", "numpy", "torchvision==0.16.0"]), "", ""),
     (env("pytorch", CUDA, pip=["torch>=2"]), "", ""),
     (env("pytorch", CUDA, pip=["torchvision==0.21.0"]), "", "error:mixed-managers@5"),
-    (env("pytorch", CUDA, pip=["xformers"]), "", "warning:mixed-managers@5"),
+    (env("pytorch", CUDA, pip=["xformers"]), "", "warning:mixed-managers@5 warning:placeholder@5"),
     (
         "dependencies:\n- pip:\n  - torch==2.8.0\n- pip:\n  - torchvision==0.21.0",
         "",
