@@ -145,7 +145,9 @@ class _Wheel:
             is_too_old = has_only_later_code(archs, gpu.capability)
             if find_arch_support(archs, gpu.capability, hardware) is KernelSupport.NONE:
                 if not (self._is_older and is_too_old):
-                    reason = f"has no kernels for {gpu}: it holds {join_words(archs)}"
+                    major = binaries.find_cuda_major(self._row)
+                    built = f"is built for CUDA {major}, and " if major else ""
+                    reason = f"has no kernels for {gpu}: it {built}holds {join_words(archs)}"
                     hint = "Remove it, or use a release that serves this GPU."
                     yield self._report(Fault.GPU, "gpu", reason, hint, is_too_old)
             elif not self._is_older:

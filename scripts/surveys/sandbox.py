@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
+import shutil
 import subprocess
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -49,7 +50,8 @@ class Sandbox:
 
     def install(self, requirements: str) -> None:
         """Make the environment anew, with exactly what this text of a requirements file lists."""
-        self._run_uv("venv", "--clear", "--python", PYTHON, str(self.prefix))
+        shutil.rmtree(self.prefix, ignore_errors=True)
+        self._run_uv("venv", "--allow-existing", "--python", PYTHON, str(self.prefix))
         options = ["--python", str(self.prefix), "--no-deps", "--only-binary", ":all:", "--link-mode", "hardlink"]
         self._run_uv("pip", "install", "-r", "-", *options, stdin=requirements)
 
@@ -61,7 +63,8 @@ class Sandbox:
         report.unlink(missing_ok=True)
         python = self.prefix / "bin/python"
         done = subprocess.run(
-            ["unshare", "-rn", python, "-I", _RUN_WORK, report, self._bytecode],
+            # In a namespace of its own, no process that the work starts outlives it.
+            ["unshare", "-rn", "--pid", "--fork", "--mount-proc", python, "-I", _RUN_WORK, report, self._bytecode],
             input=work.encode(),
             capture_output=True,
             cwd=self.folder,
