@@ -57,8 +57,7 @@ def test_with_torch_open_a_package_gets_the_release_that_uv_gives(lock, name):
     command = [sys.executable, "-m", "uv", "pip", "compile", "--no-header", "--no-annotate", *target, "-"]
     theirs = dict(line.split("==") for line in subprocess.check_output(command, input=name, text=True).split())
     if result.pins[name] != theirs[name]:
-        # The one rule of ours that forbids what uv takes: a companion is of torch's own variant.
-        assert re.search(rf"{theirs[name]} needs torch\w+==.*, and torch \S+ takes", result.finding("older-package"))
+        assert re.search(rf"{name} \S+ is locked, because .*{theirs[name]}", result.finding("older-package"))
 
 
 @pytest.mark.live
