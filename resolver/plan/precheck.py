@@ -74,9 +74,10 @@ class Precheck:
         spec = self._spec
         asked = self._describe(option, requirements)
         environment = Environment.from_build(option.build, option.target, asked, spec.allow, overridden=spec.overridden)
+        # A solve reads what each package brings from its metadata, which counts for more than the tables.
         brought = [
             package
-            for package in list_brought(environment, self._matrix, surely=True)
+            for package in (() if list_releases else list_brought(environment, self._matrix, surely=True))
             if not spec.only_from_pip(package.name) and list_replacements().get(package.name) not in environment.names
         ]
         packages = (self._narrow(package, environment, list_releases) for package in (*environment.packages, *brought))
