@@ -25,7 +25,7 @@ from resolver.findings import (
     suggest_spelling,
 )
 from resolver.matrix.loading import load_knowledge
-from resolver.project.workspace import Workspace
+from resolver.project.workspace import Workspace, find_default_spec
 
 if TYPE_CHECKING:
     from resolver.commands.explain import Explanation
@@ -62,9 +62,11 @@ class Report:
 
 
 def lock(
-    spec: AnyPath,
+    spec: AnyPath | None = None,
     *,
     out: AnyPath | None = None,
+    target: str | None = None,
+    dry_run: bool = False,
     upgrade: bool = False,
     upgrade_packages: Texts = (),
     offline: bool = False,
@@ -75,7 +77,10 @@ def lock(
     cache_dir: AnyPath | None = None,
     progress: Callable[[str], None] = lambda _: None,
 ) -> Outcome:
-    """Write the spec's lock and output. The result has `lock`, `findings`, `changes` and `written`."""
+    """Write the spec's lock and outputs. The result has `lock`, `findings`, `changes` and `written`.
+
+    For a spec with targets it is the result for `target`, or for the first, and `targets` holds that of each.
+    """
     from packaging.utils import canonicalize_name
 
     from resolver.commands import lock as locking
@@ -84,7 +89,7 @@ def lock(
     from resolver.plan.settings import LockSettings
 
     known = load_knowledge()
-    workspace = Workspace(Path(spec), None if out is None else Path(out))
+    workspace = Workspace(find_default_spec() if spec is None else Path(spec), None if out is None else Path(out))
     settings = LockSettings(
         Cache.locate(None if cache_dir is None else os.fspath(cache_dir)),
         Addresses.find(index_url, torch_index_url),
@@ -96,25 +101,24 @@ def lock(
         force=force,
         progress=progress,
         allow_build=allow_build,
+        dry_run=dry_run,
     )
-    return locking.lock(workspace, known, settings)
+    return locking.lock(workspace, known, settings, target)
 
 
-def explain(spec: AnyPath | None = None, **keys: Texts) -> Explanation:
+def explain(spec: AnyPath | None = None, *, target: str | None = None, **keys: Texts) -> Explanation:
     """Return the build that a spec would get, offline.
 
-    `keys` replace the spec's, or stand without one. `chosen` is None where nothing fits.
+    `keys` replace the spec's, or stand without one. `chosen` is None where nothing fits. For a spec with targets, see
+    `Explanation.targets`.
     """
     from resolver.commands import explain as explaining
     from resolver.spec.keys import KEYS
-    from resolver.spec.reader import read_spec
 
-    known, path = load_knowledge(), None if spec is None else Path(spec)
-    parsed = read_spec(path, known, _parse_keys(keys, KEYS))
-    return explaining.explain(parsed, known, Workspace(path).read_lock() if path else None)
+    return explaining.explain(None if spec is None else Path(spec), _parse_keys(keys, KEYS), target, load_knowledge())
 
 
-def check(*files: AnyPath, spec: AnyPath | None = None, **keys: Texts) -> Report:
+def check(*files: AnyPath, spec: AnyPath | None = None, target: str | None = None, **keys: Texts) -> Report:
     """Check files, offline.
 
     The target comes from `keys`, then `spec`. A file that cannot be read is an error finding.
@@ -124,9 +128,7 @@ def check(*files: AnyPath, spec: AnyPath | None = None, **keys: Texts) -> Report
 
     known = load_knowledge()
     given = partial_target.parse_target(_parse_keys(keys, partial_target.KEYS), known)
-    checker = Checker(
-        known, given if spec is None else given.fill_from(partial_target.read_spec_target(Path(spec), known))
-    )
+    checker = Checker(known, given, spec=None if spec is None else Path(spec), target=target)
     names = dict.fromkeys(os.fspath(file) for file in files)
     results = [checker.check(name) for name in names]
     findings = dict.fromkeys(problem.finding for result in results for problem in result.problems)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from enum import StrEnum
 from functools import cached_property
 from typing import ClassVar, NamedTuple
@@ -46,6 +46,30 @@ def note(code: str, message: str, hint: str = "") -> Finding:
 
 def select_errors(findings: Iterable[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.severity is Severity.ERROR]
+
+
+def name_targets(findings: Mapping[str | None, Iterable[Finding]], always: bool = False) -> list[Finding]:
+    """Return the findings of a spec's targets, each once and with the names of the targets that have it.
+
+    Unless `always` is set, one that several targets all have names none.
+    """
+    owners: dict[Finding, list[str | None]] = {}
+    for name, own in findings.items():
+        if name is None:
+            return list(own)
+        for finding in dict.fromkeys(own):
+            owners.setdefault(finding, []).append(name)
+    return [
+        finding
+        if len(names) == len(findings) > 1 and not always
+        else finding._replace(message=f"{format_targets(names)}: {finding.message}")
+        for finding, names in owners.items()
+    ]
+
+
+def format_targets(names: Collection[str | None]) -> str:
+    """Return text such as `target ci` or `targets ci and desk`."""
+    return f"{'target' if len(names) == 1 else 'targets'} {join_words(names)}"
 
 
 def join_words(items: Iterable[object], last: str = "and") -> str:

@@ -19,6 +19,10 @@ DEFAULT_GLIBC = Glibc.parse("2.28")
 MACOS, _DARWIN = (14, 0), "23.0.0"
 # The Linux that came with the default glibc, in RHEL 8.
 KERNEL = "4.18"
+#: What a spec may call one of its targets. It becomes part of files' names.
+TARGET_NAME = r"[a-z0-9_-]{1,64}"
+#: A variable that any shell, conda and a Dockerfile all take.
+VARIABLE_NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 #: The name of an AMD GPU's target.
 GFX = r"gfx[0-9]{2,3}[0-9a-f]"
 _LEGACY_MANYLINUX = {17: "manylinux2014", 12: "manylinux2010", 5: "manylinux1"}

@@ -5,7 +5,13 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Self
+from typing import TYPE_CHECKING, Self
+
+if TYPE_CHECKING:
+    from packaging.specifiers import SpecifierSet
+
+# No series of Python has had as many releases.
+_MOST_MICROS = 40
 
 
 @dataclass(frozen=True, order=True)
@@ -110,6 +116,11 @@ class Python:
     @property
     def full(self) -> str:
         return f"{self.major}.{self.minor}.{self.micro or 0}"
+
+    def is_within(self, allowed: SpecifierSet) -> bool:
+        """Return whether the range has this Python or, with no `micro`, any of its series."""
+        micros = range(_MOST_MICROS) if self.micro is None else [self.micro]
+        return any(allowed.contains(f"{self.major}.{self.minor}.{micro}") for micro in micros)
 
     def __str__(self) -> str:
         if self.micro is None:

@@ -6,6 +6,7 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NoReturn
 
 from resolver.cli.arguments import parse
@@ -18,9 +19,11 @@ INTERRUPTED = 130
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit code."""
     words = list(sys.argv[1:] if argv is None else argv)
-    console = Console(as_json="--json" in words)
+    # What follows `--` belongs to the program that `run` starts.
+    console = Console(as_json="--json" in takewhile(lambda word: word != "--", words))
     try:
         args = parse(words)
+        args.owns_process = argv is None
         code: int = args.run(args, console)
     except Failure as failure:
         console.report(failure.findings)

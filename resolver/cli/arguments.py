@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 from collections.abc import Collection, Sequence
 from importlib import import_module
+from pathlib import Path
 from typing import NoReturn
 
 from resolver import __version__
@@ -18,6 +19,8 @@ COMMANDS = {
     "export": "write the lock in another format (offline)",
     "dockerfile": "write a Dockerfile from the lock",
     "sync": "make an environment equal to the lock",
+    "run": "bring the environment up to the lock, and run a command in it",
+    "why": "show who needs a locked package, and what holds it back",
     "verify": "prove that an environment works, and matches the lock",
     "diagnose": "find the cause of a failure in a log, and a change that mends it (offline)",
     "check": "validate environment files (offline)",
@@ -80,6 +83,33 @@ def add_index_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--torch-index-url", metavar="URL", help="the folder above cu126/; also ENVRESOLVE_TORCH_INDEX_URL"
     )
+
+
+def add_spec_argument(parser: argparse.ArgumentParser) -> None:
+    text = "a spec, or its lock (default: spec.yaml, else pyproject.toml)"
+    parser.add_argument("spec", type=Path, nargs="?", metavar="SPEC", help=text)
+
+
+def is_spec_name(word: str) -> bool:
+    """Return whether a word is the name of a spec or a lock, and not of a program or a package."""
+    return word.lower().endswith((".yaml", ".yml", ".toml", ".json"))
+
+
+def add_target_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--target", metavar="T", help="one of the spec's targets; also ENVRESOLVE_TARGET")
+
+
+def add_group_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--group", action="append", default=[], metavar="G", help="add this group; can be repeated")
+
+
+def add_sync_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--prefix", type=Path, metavar="DIR", help="the environment (default: .venv beside the lock)")
+    add("--out", type=Path, metavar="DIR", help="where the lock is, if `lock --out` moved it")
+    add("--python", metavar="PROGRAM", help="the Python to make a venv from")
+    add("--installer", choices=("uv", "pip"), help="for wheels (default: uv where there is one)")
+    add("--keep", action="append", default=[], metavar="P", help="leave this package, which the lock lacks, installed")
 
 
 def add_spec_flags(parser: argparse.ArgumentParser, keys: Sequence[str]) -> None:

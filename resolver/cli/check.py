@@ -24,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("files", nargs="+", metavar="FILE", help="requirements, conda, Docker, pyproject, pixi or lock files, or specs")
     add_spec_flags(parser, partial_target.KEYS)
     add("--spec", type=Path, metavar="SPEC", help="take the target from this spec; flags replace its keys")
+    add("--target", metavar="T", help="judge only this one of a spec's targets")
     add("--fix", action="store_true", help="make the unambiguous edits")
     add("--strict", action="store_true", help="exit 1 on warnings too")
     add("--skip-others", action="store_true", help="say nothing of files that are not environment files")
@@ -35,8 +36,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
     console.skeleton = {"files": []}
     known = load_knowledge()
     given = partial_target.parse_target(read_spec_flags(args), known)
-    given = given.fill_from(partial_target.read_spec_target(args.spec, known)) if args.spec else given
-    checker = Checker(known, given._replace(is_for_file=bool(given.gpus) and not args.skip_others), args.skip_others)
+    checker = Checker(known, given, args.skip_others, args.spec, args.target, is_for_files=not args.skip_others)
     files = list(dict.fromkeys(args.files))
     results = [checker.check(file) for file in files]
     fixed: list[Finding] = []

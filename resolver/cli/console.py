@@ -57,6 +57,13 @@ class Console:
             for line in filter(None, finding.hint.split("\n")):
                 _write(stream, ("  hint:", "cyan"), f" {line}")
 
+    def tell(self, findings: Sequence[Finding]) -> None:
+        """Print the findings of an early step now, or with --json keep them for the one object."""
+        if self.as_json:
+            self.earlier = [*self.earlier, *findings]
+        else:
+            self.report(findings)
+
     def print_verbatim(self, text: str) -> None:
         """Print a file's text, with the same line ends on Windows too."""
         if isinstance(sys.stdout, io.TextIOWrapper):
@@ -71,6 +78,9 @@ class Console:
     def print_fields(self, rows: Iterable[tuple[str, str]]) -> None:
         for label, text in () if self.as_json else rows:
             _write(sys.stdout, (f"  {label:<10}", "bold"), text)
+
+    def print_list(self, label: str, lines: Iterable[str]) -> None:
+        self.print_fields((label if number == 0 else "", line) for number, line in enumerate(lines))
 
     def print_table(self, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
         """Print a table, wrapped to fit a terminal. Elsewhere a row is one line, for grep."""

@@ -5,13 +5,14 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from resolver.cli.arguments import add_spec_flags, read_spec_flags
+from resolver.cli.arguments import add_spec_flags, add_target_flag, read_spec_flags
 from resolver.cli.console import Console
 from resolver.commands.diagnose import diagnose
 from resolver.commands.diagnose.situation import read_given
 from resolver.findings import Refusal
 from resolver.matrix.loading import load_knowledge
 from resolver.project.partial_target import parse_target
+from resolver.project.workspace import find_default_spec
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--torch", dest="installed_torch", metavar="V", help="the torch that ran, such as 2.8.0+cu128")
     add_spec_flags(parser, ("gpu", "driver"))
     add("--spec", type=Path, metavar="SPEC", help="a spec or its lock, for what the flags and the log do not say")
+    add_target_flag(parser)
     add("--prefix", type=Path, metavar="DIR", help="the environment that failed; it is read, and not run")
 
 
@@ -27,7 +29,8 @@ def run(args: argparse.Namespace, console: Console) -> int:
     console.skeleton = {"cause": None, "environment_at_fault": None, "facts": None}
     known = load_knowledge()
     flags = parse_target(read_spec_flags(args), known)
-    found = diagnose(args.log, read_given(args.installed_torch, flags, args.spec, args.prefix, known), known)
+    spec = args.spec or (None if args.target is None else find_default_spec())
+    found = diagnose(args.log, read_given(args.installed_torch, flags, spec, args.prefix, known, args.target), known)
     cause = found.cause and {"id": found.cause.id, "line": found.cause.line.number}
     result = {"cause": cause, "environment_at_fault": found.environment_at_fault, "facts": found.situation.to_json()}
     console.report(found.findings, result, as_result=True)

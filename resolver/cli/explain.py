@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from resolver.cli.arguments import SPEC_FLAGS, add_spec_flags, read_spec_flags
+from resolver.cli.arguments import SPEC_FLAGS, add_spec_flags, add_target_flag, read_spec_flags
 from resolver.cli.console import Console
-from resolver.cli.summary import format_build_fields
-from resolver.commands.explain import explain
+from resolver.cli.summary import SOURCES, format_build_fields
+from resolver.commands.explain import Explanation, explain
 from resolver.compat.choice import Option
 from resolver.findings import Refusal, select_errors
+from resolver.matrix.builds import Matrix
 from resolver.matrix.loading import load_knowledge
-from resolver.spec.reader import read_spec
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("spec", type=Path, nargs="?", metavar="SPEC", help="flags replace its keys")
+    add_target_flag(parser)
     add_spec_flags(parser, tuple(SPEC_FLAGS))
     parser.add_argument("--all", action="store_true", help="list the builds of every allowed release and accelerator")
 
@@ -25,15 +26,49 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, console: Console) -> int:
     console.skeleton = {"chosen": None, "rejected": []}
     known = load_knowledge()
-    spec = read_spec(args.spec, known, read_spec_flags(args))
-    previous = None
-    if args.spec:
-        from resolver.project.workspace import Workspace
+    found = explain(args.spec, read_spec_flags(args), args.target, known)
+    if console.as_json:
+        targets = {"targets": {name: _to_json(each) for name, each in found.targets.items()}} if found.targets else {}
+        console.report(found.findings, {**_to_json(found), **targets})
+    elif len(found.targets) > 1:
+        _show_side_by_side(found.targets, console)
+        console.report(found.findings)
+    else:
+        _show(found, args.all, known.matrix, console)
+        console.report(found.findings)
+    return Refusal.exit_code if found.is_refused else 0
 
-        previous = Workspace(args.spec).read_lock()
-    found = explain(spec, known, previous)
+
+def _to_json(found: Explanation) -> dict[str, object]:
+    chosen, rejected = found.chosen, []
+    for option in found.rejected:
+        rejected.append({**option.build.to_json(), "findings": [finding.to_json() for finding in option.findings]})
+    python = str(chosen.target.python) if chosen else None
+    return {"chosen": chosen and chosen.build.to_json(), "why": found.why, "python": python, "rejected": rejected}
+
+
+def _show_side_by_side(targets: Mapping[str, Explanation], console: Console) -> None:
+    columns = []
+    for found in targets.values():
+        chosen, target = found.chosen, found.request.build_request.target
+        columns.append(
+            [
+                ", ".join(gpu.name for gpu in target.gpus),
+                target.platform.value,
+                str(chosen.build) if chosen else "none fits",
+                SOURCES[chosen.build.source] if chosen else "-",
+                str(chosen.target.python) if chosen else "-",
+                f"{chosen.build.min_driver} or later" if chosen and chosen.build.min_driver else "-",
+            ]
+        )
+    labels = ["GPU", "Platform", "torch", "From", "Python", "Driver"]
+    console.print_table(["Target", *targets], zip(labels, *columns, strict=True))
+    console.say("", *(f"{name}: {found.why}" for name, found in targets.items() if found.chosen))
+    console.say("(--target shows one target's other builds)")
+
+
+def _show(found: Explanation, shows_all: bool, matrix: Matrix, console: Console) -> None:
     chosen = found.chosen
-
     if chosen:
         origin = found.request.python_origin(chosen.target.interpreter)
         console.say("Chosen:")
@@ -42,7 +77,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
             fields.append(("Kernels", " ".join(chosen.build.archs or ["unknown"])))
         fields.append(("Evidence", ", ".join(f"{fact}: {level}" for fact, level in chosen.build.facts.items())))
         console.print_fields(fields)
-    shown = found.rejected if args.all else _select_nearest(chosen, found.nearest)
+    shown = found.rejected if shows_all else _select_nearest(chosen, found.nearest)
     if shown:
         if chosen:
             console.say("")
@@ -51,18 +86,8 @@ def run(args: argparse.Namespace, console: Console) -> int:
             name = f"{option.build} (conda)" if option.build.source.is_conda else str(option.build)
             rows.append((name, _explain_option(option)))
         console.print_table(("Not chosen", "Why"), rows)
-    if not args.all and sum(1 for _ in filter(spec.torch.contains, known.matrix.releases)) > 1:
+    if not shows_all and sum(1 for _ in filter(found.request.spec.torch.contains, matrix.releases)) > 1:
         console.say("(--all adds the older releases)")
-    if console.as_json:
-        rejected = []
-        for option in found.rejected:
-            rejected.append({**option.build.to_json(), "findings": [finding.to_json() for finding in option.findings]})
-        python = str(chosen.target.python) if chosen else None
-        result = {"chosen": chosen and chosen.build.to_json(), "why": found.why, "python": python, "rejected": rejected}
-        console.report(found.findings, result)
-    else:
-        console.report(found.findings)
-    return Refusal.exit_code if chosen is None and select_errors(found.findings) else 0
 
 
 def _select_nearest(chosen: Option | None, nearest: Sequence[Option]) -> list[Option]:

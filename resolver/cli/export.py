@@ -5,14 +5,18 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
+from resolver.cli.arguments import add_group_flag, add_spec_argument, add_target_flag
 from resolver.cli.console import Console
 from resolver.commands.export import FORMATS, export
-from resolver.project.workspace import Workspace
+from resolver.project.locked import open_lock
+from resolver.project.workspace import Workspace, find_default_spec
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("spec", type=Path, metavar="SPEC", help="a spec, or its lock")
+    add_spec_argument(parser)
+    add_target_flag(parser)
+    add_group_flag(parser)
     add("--format", required=True, type=str.lower, choices=FORMATS)
     add("--only", type=str.lower, choices=("conda", "pip"), help="write only this manager's packages")
     add("-o", "--output", type=Path, metavar="FILE", help="write here, not to stdout")
@@ -22,8 +26,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, console: Console) -> int:
     to = None if str(args.output) == "-" else args.output
-    done = export(Workspace(args.spec, args.out), args.format, to, args.force, args.only)
-    console.report(done.findings, {"format": args.format, "output": to and str(to), "content": done.text})
+    locked = open_lock(Workspace(args.spec or find_default_spec(), args.out), args.target).with_groups(args.group)
+    done = export(locked, args.format, to, args.force, args.only)
+    result = {"target": locked.lock.target_name, "format": args.format, "output": to and str(to), "content": done.text}
+    console.report(done.findings, result)
     if to:
         console.say(f"Wrote {to}")
     elif not console.as_json:

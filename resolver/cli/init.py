@@ -22,7 +22,11 @@ _FLAGS = ("gpu", "driver", "platform", "python")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--from", dest="source", metavar="FILE", help="any file that `check` reads")
-    add("--part", metavar="NAME", help="the extra, group, stage or pixi environment to take, where FILE has several")
+    add(
+        "--part",
+        metavar="NAME",
+        help="the extra, group, stage, target or pixi environment to take, where FILE has several",
+    )
     add_spec_flags(parser, _FLAGS)
     add("-o", "--output", default="spec.yaml", metavar="FILE", help="default: spec.yaml; - for stdout")
     add("--force", action="store_true", help="replace the file if it exists")

@@ -9,7 +9,8 @@ from resolver.commands.lock_check import check_lock
 from resolver.findings import Failure, Finding
 from resolver.matrix.loading import load_knowledge
 from resolver.project.workspace import Workspace, find_spec
-from resolver.spec.reader import read_spec
+from resolver.selection import select_asked
+from resolver.spec.reader import read_specs
 
 
 def run(args: argparse.Namespace, console: Console) -> int:
@@ -21,12 +22,13 @@ def run(args: argparse.Namespace, console: Console) -> int:
             workspace = Workspace(find_spec(path), args.out)
             if args.skip_others and not workspace.has_lock():
                 continue
-            lock = check_lock(read_spec(workspace.spec, load_knowledge()), workspace)
+            locks = select_asked(check_lock(read_specs(workspace.spec, load_knowledge()), workspace), args.target)
         except Failure as failure:
             failures[failure.findings] = failure.exit_code
         else:
-            line = f"{workspace.lock} and {workspace.locate_output(lock.spec)} are up to date: torch {lock.torch}."
-            builds[line] = lock.build
+            for lock in locks.values():
+                line = f"{workspace.lock} and {workspace.locate_output(lock)} are up to date: torch {lock.torch}."
+                builds[line] = lock.build
     console.say(*builds)
     result = {"build": next(iter(builds.values()))} if len(builds) == 1 else {}
     console.report([finding for findings in failures for finding in findings], result)

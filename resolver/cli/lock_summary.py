@@ -13,6 +13,7 @@ from resolver.cli.summary import format_build_fields
 from resolver.findings import format_count, join_words
 from resolver.lock import Lock
 from resolver.lock.conda import CondaPin
+from resolver.lock.groups import select_groups
 from resolver.lock.pip import PipPin
 from resolver.lock.steps import find_unreproducible, split_into_steps
 from resolver.plan.locking import Outcome
@@ -22,44 +23,74 @@ from resolver.writers.env import format_create_command, get_environment_name, li
 
 
 def summary_to_json(outcome: Outcome, workspace: Workspace) -> dict[str, object]:
-    lock, document = outcome.lock, outcome.lock.to_json()
+    whole = {"lock": str(workspace.lock), "written": list(outcome.written), "stale": list(outcome.stale)}
+    if outcome.targets:
+        targets = {name: _target_to_json(each, workspace) for name, each in outcome.targets.items()}
+        return {**_target_to_json(outcome, workspace), **whole, "targets": targets}
+    return {**_target_to_json(outcome, workspace), **whole}
+
+
+def _target_to_json(outcome: Outcome, workspace: Workspace) -> dict[str, object]:
+    lock, document = select_groups(outcome.lock), outcome.lock.to_json()
     return {
+        "target_name": lock.target_name,
         "target": document["target"],
         "build": document["build"],
         "packages": document["packages"],
         "why": outcome.why,
-        "lock": str(workspace.lock),
-        "output": str(workspace.locate_output(lock.spec)),
-        "written": list(outcome.written),
+        "output": str(workspace.locate_output(lock)),
         "changes": [asdict(change) for change in outcome.changes],
         "download_size": sum(pin.size or 0 for pin in _list_pins(lock)),
         "next": " && ".join(_list_install_commands(lock, workspace)),
-        "not_reproducible": find_unreproducible(lock),
+        "not_reproducible": find_unreproducible(outcome.lock),
     }
 
 
 def show_summary(outcome: Outcome, console: Console) -> None:
-    lock, pins = outcome.lock, _list_pins(outcome.lock)
-    count = format_count(len(pins), "package")
-    console.say(f"Locked {count}." if outcome.written else f"The lock of {count} is up to date.")
+    count = format_count(len(_list_pins(outcome.lock)), "package")
+    if outcome.targets:
+        count = format_count(len(outcome.targets), "target")
+    if outcome.stale:
+        console.say(f"Locked {count}." if outcome.written else f"Would lock {count}.")
+    else:
+        console.say(f"The lock of {count} is up to date.")
+    has_earlier = bool(outcome.dropped_targets) or not all(each.is_new for each in outcome.targets.values())
+    for name, each in outcome.targets.items():
+        is_added = each.is_new and has_earlier
+        console.say(
+            f"Target {name}{' (new)' if is_added else ''}: {format_count(len(_list_pins(each.lock)), 'package')}"
+        )
+        _show_target(each, console)
+    if not outcome.targets:
+        _show_target(outcome, console)
+    console.say(*(f"Target {name} is gone from the spec, and so from the lock." for name in outcome.dropped_targets))
+    if outcome.written and not outcome.targets:
+        console.print_fields([("Wrote", ", ".join(outcome.written))])
+    elif outcome.stale:
+        console.say(f"{'Wrote' if outcome.written else 'Would write'} {', '.join(outcome.stale)}")
+
+
+def _show_target(outcome: Outcome, console: Console) -> None:
+    lock = outcome.lock
     console.print_fields(format_build_fields(lock.build, outcome.why, lock.target, outcome.python_origin))
     console.print_fields(_count_by_manager(lock))
     sources = [f"{name} is not bit-reproducible: {why}" for name, why in find_unreproducible(lock).items()]
-    console.print_fields(_label_first("Sources", sources))
-    console.print_fields([("Download", _format_download_size(pins))])
-    if outcome.written:
-        console.print_fields([("Wrote", ", ".join(outcome.written))])
-    console.print_fields(_label_first("Changes", [str(change) for change in outcome.changes]))
+    console.print_list("Sources", sources)
+    counts = {group: sum(group in pin.groups for pin in _list_pins(lock)) for group in lock.groups}
+    if counts:
+        console.print_fields([("Groups", ", ".join(f"{group} adds {count}" for group, count in counts.items()))])
+    console.print_fields([("Download", _format_download_size(_list_pins(select_groups(lock))))])
+    console.print_list("Changes", map(str, outcome.changes))
 
 
-def show_next_steps(lock: Lock, workspace: Workspace, console: Console) -> None:
+def show_next_steps(outcome: Outcome, workspace: Workspace, console: Console) -> None:
+    lock = select_groups(outcome.lock)
+    if outcome.targets:
+        console.say("Next, on each machine, which picks its own target:", f"  {_format_sync_command(workspace)}")
+        return
     where = "on the target" if lock.conda else f"in a Python {lock.target.python} environment on the target"
     console.say(f"Next, {where}:", *(f"  {command}" for command in _list_install_commands(lock, workspace)))
     console.say(f"Or, to make an environment of it: {_format_sync_command(workspace)}")
-
-
-def _label_first(label: str, lines: Sequence[str]) -> list[tuple[str, str]]:
-    return [(label if number == 0 else "", line) for number, line in enumerate(lines)]
 
 
 def _format_sync_command(workspace: Workspace) -> str:
@@ -72,7 +103,7 @@ def _quote(path: Path) -> str:
 
 
 def _list_install_commands(lock: Lock, workspace: Workspace) -> list[str]:
-    output, home = workspace.locate_output(lock.spec), workspace.spec.parent
+    output, home = workspace.locate_output(lock), workspace.spec.parent
     found = []
     # pip reads a path from the working folder, and the lock holds it from the spec's.
     if any(pin.is_relative for pin in lock.packages) and home.resolve() != Path.cwd():

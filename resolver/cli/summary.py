@@ -7,7 +7,7 @@ from typing import Any
 
 from resolver.target import Target
 
-_SOURCES = {
+SOURCES = {
     "pypi": "PyPI",
     "pytorch": "PyTorch's index",
     "conda-forge": "conda-forge",
@@ -23,7 +23,7 @@ def format_build_fields(
     details = f" ({', '.join(parts)})" if parts else ""
     system = f"{target.platform}, glibc {target.glibc} or later" if target.glibc else target.platform.value
     return [
-        ("Build", f"torch {build['torch']}+{build['variant']} from {_SOURCES[build['source']]}{details}"),
+        ("Build", f"torch {build['torch']}+{build['variant']} from {SOURCES[build['source']]}{details}"),
         ("Why", why),
         ("Driver", _format_driver(build)),
         ("Python", f"{target.python} ({python_origin})"),

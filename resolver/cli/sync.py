@@ -11,7 +11,7 @@ from pathlib import Path
 
 from packaging.utils import canonicalize_name
 
-from resolver.cli.arguments import add_index_flags
+from resolver.cli.arguments import add_group_flag, add_index_flags, add_spec_argument, add_sync_flags, add_target_flag
 from resolver.cli.console import Console
 from resolver.commands.sync import SyncResult, sync
 from resolver.commands.sync.settings import SyncSettings
@@ -20,42 +20,39 @@ from resolver.machine.prefix import locate_default_prefix
 from resolver.net.cache import Cache
 from resolver.net.settings import Addresses
 from resolver.project.locked import open_lock
-from resolver.project.workspace import Workspace
+from resolver.project.workspace import Workspace, find_default_spec
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("spec", type=Path, metavar="SPEC", help="a spec, or its lock")
-    add("--prefix", type=Path, metavar="DIR", help="the environment (default: .venv beside the lock)")
-    add("--out", type=Path, metavar="DIR", help="where the lock is, if `lock --out` moved it")
-    add("--python", metavar="PROGRAM", help="the Python to make a venv from")
-    add("--installer", choices=("uv", "pip"), help="for wheels (default: uv where there is one)")
-    add("--keep", action="append", default=[], metavar="P", help="leave this package, which the lock lacks, installed")
-    add("-n", "--dry-run", action="store_true", help="show the changes, and make none")
+    add_spec_argument(parser)
+    add_target_flag(parser)
+    add_group_flag(parser)
+    add_sync_flags(parser)
+    parser.add_argument("-n", "--dry-run", action="store_true", help="show the changes, and make none")
     add_index_flags(parser)
 
 
 def run(args: argparse.Namespace, console: Console) -> int:
-    console.skeleton = {"prefix": None, "created": False, "changes": []}
-    locked = open_lock(Workspace(args.spec, args.out))
-    settings = replace(
-        make_sync_settings(args.spec, args),
-        python=args.python,
-        installer=args.installer,
-        keep=frozenset(map(canonicalize_name, args.keep)),
-        dry_run=args.dry_run,
-    )
-    outcome = install(locked.lock, args.prefix or locate_default_prefix(locked.path), settings, console)
-    console.report([*locked.findings, *outcome.findings], result_to_json(outcome))
+    console.skeleton = {"target": None, "prefix": None, "created": False, "changes": []}
+    spec = args.spec or find_default_spec()
+    locked = open_lock(Workspace(spec, args.out), args.target, by_host=True).with_groups(args.group)
+    console.skeleton = {**console.skeleton, "target": locked.lock.target_name}
+    console.tell(locked.findings)
+    prefix = args.prefix or locate_default_prefix(locked.path, locked.lock.spec_file)
+    outcome = install(locked.lock, prefix, replace(read_sync_settings(spec, args), dry_run=args.dry_run), console)
+    console.report(outcome.findings, result_to_json(outcome))
     show(outcome, console, args.dry_run)
     if outcome.changes and not args.dry_run:
-        flags = []
-        if args.out:
-            flags += ["--out", args.out]
-        if args.prefix:
-            flags += ["--prefix", args.prefix]
-        console.say("Next:", f"  {shlex.join(map(str, ['envresolve', 'verify', args.spec, *flags]))}")
+        given = {"--out": args.out, "--prefix": args.prefix, "--target": args.target}
+        flags = [word for flag, value in given.items() if value for word in (flag, value)]
+        console.say("Next:", f"  {shlex.join(map(str, ['envresolve', 'verify', spec, *flags]))}")
     return 0
+
+
+def read_sync_settings(spec: Path, args: argparse.Namespace) -> SyncSettings:
+    """Return the settings of a sync, for a command that has the flags of one."""
+    keep = frozenset(map(canonicalize_name, args.keep))
+    return replace(make_sync_settings(spec, args), python=args.python, installer=args.installer, keep=keep)
 
 
 def make_sync_settings(spec: Path, args: argparse.Namespace) -> SyncSettings:
@@ -79,7 +76,13 @@ def show(outcome: SyncResult, console: Console, dry_run: bool = False) -> None:
     path = outcome.prefix.path
     if not outcome.changes:
         console.say(f"{path} is equal to the lock." if outcome.was_equal else f"{path} has the lock's packages.")
-        return
+    else:
+        headline, *changes = describe_changes(outcome, dry_run)
+        console.say(headline, *(f"  {change}" for change in changes))
+
+
+def describe_changes(outcome: SyncResult, dry_run: bool = False) -> list[str]:
+    """Return a headline, and a line for each change."""
     counts: Counter[str] = Counter()
     for change in outcome.changes:
         if change.new:
@@ -90,4 +93,4 @@ def show(outcome: SyncResult, console: Console, dry_run: bool = False) -> None:
     text = ", ".join(f"{count} {what}" for what, count in sorted(counts.items()))
     # A new environment holds what the lock lists.
     changes = outcome.changes if dry_run or not outcome.created else ()
-    console.say(f"{intended if dry_run else done} {path}: {text}.", *(f"  {change}" for change in changes))
+    return [f"{intended if dry_run else done} {outcome.prefix.path}: {text}.", *map(str, changes)]

@@ -6,7 +6,7 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from resolver.cli.arguments import read_spec_flags
+from resolver.cli.arguments import add_target_flag, read_spec_flags
 from resolver.cli.console import Console
 from resolver.commands.verify import verify
 from resolver.commands.verify.selection import Selection, select_environment
@@ -17,7 +17,7 @@ from resolver.probe.expectations import VerifyOptions, add_options
 from resolver.probe.report import COLUMNS, VerifyReport
 from resolver.probe.sharing import render_shared_report
 from resolver.project.partial_target import PartialTarget, parse_target
-from resolver.project.workspace import Workspace
+from resolver.project.workspace import Workspace, find_default_spec
 
 SKELETON: dict[str, object] = {"ok": False, "gpu_verified": False, "installed": None, "devices": [], "stages": []}
 
@@ -25,6 +25,7 @@ SKELETON: dict[str, object] = {"ok": False, "gpu_verified": False, "installed": 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("spec", type=Path, nargs="?", metavar="SPEC", help="a spec, or its lock")
+    add_target_flag(parser)
     add("--prefix", type=Path, metavar="DIR", help="the environment (default: the spec's .venv, or the active one)")
     add("--out", type=Path, metavar="DIR", help="where the lock is, if `lock --out` moved it")
     add("--gpu", metavar="G", action="append", help="judge the installed files for this GPU too; repeat it for a fleet")
@@ -33,12 +34,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> int:
-    console.skeleton = {"prefix": None, **SKELETON}
+    console.skeleton = {"target": None, "prefix": None, **SKELETON}
     known = load_knowledge()
     asked = parse_target(read_spec_flags(args), known)
-    if asked.driver and not (asked.gpus or args.spec):
+    spec = args.spec or (None if args.target is None else find_default_spec())
+    if asked.driver and not (asked.gpus or spec):
         raise InvalidInput(error("usage", "--driver goes with --gpu or a spec", "See `envresolve verify --help`."))
-    subject = select_environment(Workspace(args.spec, args.out) if args.spec else None, args.prefix, known)
+    subject = select_environment(Workspace(spec, args.out) if spec else None, args.prefix, known, args.target)
     report = run_verification(subject, VerifyOptions.from_arguments(args), console, asked)
     findings = [*subject.findings, *list_findings(report)]
     if report.rank:
@@ -50,7 +52,9 @@ def run(args: argparse.Namespace, console: Console) -> int:
         *_write_report(args.share, render_shared_report(report)),
     ]
     show(subject, report, console)
-    console.report([*findings, *unwritten], {"prefix": str(subject.prefix.path), **report.to_json()})
+    chooser = subject.lock or subject.spec
+    result = {"target": chooser and chooser.target_name, "prefix": str(subject.prefix.path), **report.to_json()}
+    console.report([*findings, *unwritten], result)
     if unwritten:
         return Outage.exit_code
     return 0 if report.ok else Refusal.exit_code

@@ -8,11 +8,10 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 
-from resolver.findings import Finding, Refusal, error, join_words, warning
+from resolver.findings import Finding, Refusal, error, join_words, note, warning
 from resolver.lock import Lock
 from resolver.lock.steps import split_into_steps
-from resolver.project.locked import open_lock, write_derived
-from resolver.project.workspace import Workspace
+from resolver.project.locked import OpenLock, write_derived
 
 #: Each format's module in formats/, and the managers whose packages it can hold.
 FORMATS = {
@@ -31,13 +30,19 @@ class Export:
 
 
 def export(
-    workspace: Workspace, format_name: str, to: Path | None = None, force: bool = False, only: str | None = None
+    locked: OpenLock, format_name: str, to: Path | None = None, force: bool = False, only: str | None = None
 ) -> Export:
     """Render the lock in another format. `only` names the one manager whose packages are wanted."""
-    locked = open_lock(workspace)
-    text, findings = _render(locked.lock, format_name, only), list(locked.findings)
+    lock, findings = locked.lock, list(locked.findings)
+    if lock.project and format_name != "pylock":
+        message = f"{lock.project} itself is left out, as `{format_name}` holds only what has a hash"
+        findings.append(note("left-out", message, "Install it afterwards with `pip install --no-deps -e .`."))
+        lock = replace(lock, packages=tuple(pin for pin in lock.packages if pin.name != lock.project))
+    if lock.env and format_name != "env":
+        findings.append(note("left-out", f"`{format_name}` cannot hold the variables under `env`"))
+    text = _render(lock, format_name, only)
     if only != "conda":
-        findings += _warn_of_later_steps(locked.lock, format_name)
+        findings += _warn_of_later_steps(lock, format_name)
     if to:
         write_derived(locked, to, text, force)
         if format_name == "pylock" and not re.fullmatch(r"pylock(\.[^.]+)?\.toml", to.name):

@@ -1,79 +1,98 @@
-"""`lock`: from a spec to a lock and its output."""
+"""`lock`: from a spec to a lock and its outputs."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 
-from resolver.compat import known_issues
-from resolver.compat.choice import rank_builds
-from resolver.compat.held_back import explain_held_back
-from resolver.compat.reasons import explain_choice
-from resolver.findings import join_words, note
+from resolver.findings import Finding, Refusal, name_targets
+from resolver.lock.file import Locks
 from resolver.matrix.loading import Knowledge
-from resolver.plan import locking
+from resolver.plan import locking, sharing
+from resolver.plan.agreement import Split
 from resolver.plan.changes import list_changes
-from resolver.plan.judging import judge_kept_lock, judge_solution
 from resolver.plan.locking import Outcome
-from resolver.plan.order import find_kept
 from resolver.plan.settings import LockSettings
-from resolver.project.host_defaults import fill_in_request, warn_about_host
-from resolver.project.request import add_locked_build
+from resolver.plan.targets import TargetPlan, explain_plan, plan_target
+from resolver.project import outputs
+from resolver.project.earlier import match_earlier_locks
 from resolver.project.workspace import Workspace
-from resolver.spec.reader import read_spec
+from resolver.selection import ByTarget, find_asked
+from resolver.spec.reader import Specs, read_specs
 
 
-def lock(workspace: Workspace, known: Knowledge, settings: LockSettings) -> Outcome:
-    """Bring the spec's lock and output up to date. Nothing is written if this raises a Failure."""
-    # Read the spec and the earlier lock, and make sure that the output is ours to write.
-    spec = read_spec(workspace.spec, known)
-    previous = workspace.read_lock(settings.force)
-    owners = locking.claim_output(spec, workspace, previous, settings.force)
+def lock(workspace: Workspace, known: Knowledge, settings: LockSettings, target: str | None = None) -> Outcome:
+    """Bring the spec's lock and outputs up to date. Nothing is written if this raises a Failure.
 
-    # Fill in what the spec leaves open, from the earlier lock and then from this machine.
-    recalled = add_locked_build(known, previous)
-    request, matrix = fill_in_request(spec, recalled, previous), recalled.matrix
-    if previous:
-        locking.refuse_unknown_upgrades(settings, request, previous)
-        settings = replace(settings, addresses=settings.addresses.with_fallback(previous.index, previous.torch_index))
+    All targets are locked. The outcome is that of `target`, or of the first, and holds those of the rest.
+    """
+    # Read the spec and the earlier lock, and make sure that the outputs are ours to write.
+    specs = read_specs(workspace.spec, known)
+    asked = find_asked(specs, target)
+    earlier = workspace.read_locks(settings.force)
+    outputs.claim_outputs(specs, workspace, earlier, settings.force)
+    for each in earlier.values():
+        settings = replace(settings, addresses=settings.addresses.with_fallback(each.index, each.torch_index))
 
-    # Rank the builds of torch that the spec allows, and find the earlier lock's among them.
-    ranked = list(rank_builds(request.build_request, matrix))
-    kept = find_kept(ranked, request, previous, settings, matrix)
+    # Fill in what each target leaves open, rank its builds, and keep its earlier lock if that is current.
+    plans = _plan_targets(specs, earlier, known, settings)
+    if earlier:
+        locking.refuse_unknown_upgrades(settings, [plan.request for plan in plans.values()], earlier)
 
-    # Keep the earlier lock if it is current and the rules still pass it. That needs no network.
-    findings, deciders = None, tuple[str, ...]()
-    if previous and kept and locking.is_current(previous, kept, request, settings):
-        findings = judge_kept_lock(spec, matrix, previous, kept)
-    if previous and kept and findings is not None:
-        chosen, new = kept, replace(previous, spec_file=workspace.spec.name)
+    # Otherwise solve each for one build after another, and then for the versions that all can share.
+    splits: Mapping[str, Split] = {}
+    findings: list[Finding] = []
+    if not all(plan.is_kept for plan in plans.values()) or (len(plans) > 1 and plans.keys() != earlier.keys()):
+        from resolver.plan.together import solve_targets
+
+        plans, splits, findings = solve_targets(plans, known, settings)
+    findings += _explain_splits(plans, splits, known)
+
+    # Say why each build was chosen, and write the files that changed.
+    outcomes = {name: _conclude(plan, workspace, known, settings) for name, plan in plans.items()}
+    locks = {name: outcome.lock for name, outcome in outcomes.items()}
+    findings[:0] = name_targets({name: outcome.findings for name, outcome in outcomes.items()})
+    findings += outputs.warn_of_displaced_files(workspace, earlier, locks)
+    stale = outputs.list_stale_files(locks, earlier, workspace, settings.force)
+    if not settings.dry_run:
+        outputs.write_files(stale, locks, earlier, workspace)
+    return replace(
+        outcomes[asked or next(iter(outcomes))],
+        findings=tuple(findings),
+        written=() if settings.dry_run else tuple(map(str, stale)),
+        stale=tuple(map(str, stale)),
+        targets={name: outcome for name, outcome in outcomes.items() if name},
+        dropped_targets=tuple(name for name in earlier if name and name not in locks),
+    )
+
+
+def _plan_targets(specs: Specs, earlier: Locks, known: Knowledge, settings: LockSettings) -> ByTarget[TargetPlan]:
+    plans, previous = {}, match_earlier_locks(specs, earlier)
+    for name, spec in specs.items():
+        try:
+            plans[name] = plan_target(spec, previous.get(name), earlier, known, settings)
+        except Refusal as refusal:
+            raise Refusal(*name_targets({name: refusal.findings})) from refusal
+    return plans
+
+
+def _explain_splits(plans: ByTarget[TargetPlan], splits: Mapping[str, Split], known: Knowledge) -> list[Finding]:
+    versions = {
+        name: sharing.list_shared_versions(plan.solution, plan.request.spec, known.matrix)
+        for name, plan in plans.items()
+        if name and plan.solution
+    }
+    return list(sharing.explain_splits(versions, splits, known.matrix.companions.names))
+
+
+def _conclude(plan: TargetPlan, workspace: Workspace, known: Knowledge, settings: LockSettings) -> Outcome:
+    assert plan.solution
+    spec = plan.request.spec
+    if plan.is_kept and plan.previous:
+        new = replace(plan.previous, spec_file=workspace.spec.name, target_name=spec.target_name)
     else:
-        # Otherwise solve for each build in turn and judge the solution, until one passes.
-        from resolver.plan.solving import solve_request
-
-        solved = solve_request(request, previous, known, settings, judge_solution)
-        chosen, findings = solved.solution.option, list(solved.solution.findings)
-        deciders = solved.solution.deciders
-        new = locking.make_lock(spec, workspace, solved.solution, settings.addresses)
-        # The indexes may have shown builds that the matrix lacks, so the search's own ranking is the one to explain.
-        request, matrix, ranked = solved.request, solved.matrix, solved.ranked
-        kept = find_kept(ranked, request, previous, settings, matrix)
-
-    # Say why this build was chosen, and what the user should know about it.
-    why = explain_choice(chosen, request.build_request, ranked)
-    if deciders:
-        why = f"{join_words(deciders)} decided torch, by ruling out the better builds; {why}"
-    best = next(option for option in ranked if option.usable)
-    if kept and kept is not best and chosen.build.torch == kept.build.torch:
-        why = f"the existing lock has this release, and {why}"
-        message = f"torch {chosen.build.torch} is kept from the existing lock"
-        findings.append(note("kept", message, "`--upgrade` chooses afresh."))
-    else:
-        findings = [*explain_held_back(chosen, request.build_request, ranked, matrix, bool(deciders)), *findings]
-    findings += [finding for finding in chosen.findings if finding.code != known_issues.RISK]
-    findings += warn_about_host(request, chosen, known)
-    findings += locking.warn_of_displaced_files(workspace, previous, new)
-
-    # Write the files that changed.
-    written = locking.write_files(new, previous, workspace, owners, settings.force)
-    python_origin = request.python_origin(new.target.interpreter)
-    return Outcome(new, why, python_origin, tuple(findings), list_changes(previous, new), tuple(map(str, written)))
+        new = locking.make_lock(spec, workspace, plan.solution, settings.addresses)
+    why, findings = explain_plan(plan, plan.solution, known, settings)
+    changes = list_changes(plan.previous, new) if plan.previous or settings.dry_run else ()
+    python_origin = plan.request.python_origin(new.target.interpreter)
+    return Outcome(new, why, python_origin, tuple(findings), changes, (), is_new=plan.previous is None)

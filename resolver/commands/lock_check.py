@@ -5,32 +5,21 @@ from __future__ import annotations
 from pathlib import Path
 
 from resolver.files import read_if_text
-from resolver.findings import Refusal, error, join_words
-from resolver.lock import Lock
-from resolver.project.outputs import render_later_files
+from resolver.findings import Refusal, error
+from resolver.lock.file import Locks
+from resolver.project.outputs import render_outputs
+from resolver.project.staleness import read_current_locks
 from resolver.project.workspace import Workspace
-from resolver.spec.model import Spec
-from resolver.writers.output import render_output
+from resolver.spec.reader import Specs
 
 
-def check_lock(spec: Spec, workspace: Workspace) -> Lock:
-    """Return the lock if it is current, and else raise Refusal. Neither an index nor the host is asked."""
-    hint = f"Run `envresolve lock {workspace.spec}`."
-    lock = workspace.read_lock()
-    if lock is None:
-        raise Refusal(error("no-lock", "the lock does not exist", hint).at(str(workspace.lock)))
-    if changed := lock.changed_keys(spec.to_json()):
-        message = f"the lock is stale: the spec's {join_words(f'`{key}`' for key in changed)} changed"
-        line = min((spec.lines[key] for key in changed if key in spec.lines), default=None)
-        raise Refusal(error("stale-lock", message, hint).at(spec.file, line))
-    for path, text in render_outputs(lock, workspace).items():
-        _compare(path, text, hint)
-    return lock
-
-
-def render_outputs(lock: Lock, workspace: Workspace) -> dict[Path, str]:
-    output = workspace.locate_output(lock.spec)
-    return {output: render_output(lock), **render_later_files(lock, output)}
+def check_lock(specs: Specs, workspace: Workspace) -> Locks:
+    """Return the locks if they and their outputs are current, and else raise Refusal."""
+    locks = read_current_locks(specs, workspace)
+    for lock in locks.values():
+        for path, text in render_outputs(lock, workspace).items():
+            _compare(path, text, f"Run `envresolve lock {workspace.spec}`.")
+    return locks
 
 
 def _compare(output: Path, wanted: str, hint: str) -> None:

@@ -54,6 +54,8 @@ class BuildRequest:
     #: The conda builds on offer, which come before any wheel; None where only wheels are wanted.
     conda: tuple[Build, ...] | None = None
     rocm: Rocm | None = None
+    #: A project's `requires-python`.
+    python_range: SpecifierSet = field(default_factory=SpecifierSet)
 
     @property
     def toolkit(self) -> Cuda | Rocm | None:
@@ -80,6 +82,10 @@ class Option:
     @property
     def usable(self) -> bool:
         return self.fit is not Fit.NO
+
+    @property
+    def uses_ptx(self) -> bool:
+        return any(finding.code == "ptx-only" for finding in self.findings)
 
 
 def rank_builds(build_request: BuildRequest, matrix: Matrix) -> Iterator[Option]:
@@ -133,12 +139,14 @@ def _judge_each_variant(builds: list[Build], build_request: BuildRequest, matrix
 
 def judge_option(build: Build, build_request: BuildRequest, matrix: Matrix) -> Option:
     """Return the build as an option: judged against the target and the spec, and given its rank."""
-    target = replace(
-        build_request.target, python=build_request.target.python or _choose_python(build.pythons, build_request.pythons)
-    )
+    allowed = build_request.python_range
+    python = build_request.target.python or _choose_python(build.pythons, build_request.pythons, allowed)
+    target = replace(build_request.target, python=python)
     packages = [Package(canonicalize_name(each.name), ranges=(str(each.specifier),)) for each in build_request.packages]
     verdict = judge_build(build, target, matrix, build_request.allow, packages)
     findings = [*verdict.findings]
+    if allowed and not python.is_within(allowed):
+        findings.append(error("python", f"torch {build} is for no Python {allowed}, which the project requires"))
     if build.accelerator is target.accelerator:
         findings += _check_requested_versions(build, build_request, target)
         if build_request.toolkit and build.toolkit != build_request.toolkit:
@@ -164,10 +172,12 @@ def judge_option(build: Build, build_request: BuildRequest, matrix: Matrix) -> O
 
 
 @cache
-def _choose_python(offered: tuple[str, ...], preferred: tuple[Python, ...]) -> Python:
-    if found := next((python for python in preferred if python.series in offered), None):
+def _choose_python(offered: tuple[str, ...], preferred: tuple[Python, ...], allowed: SpecifierSet) -> Python:
+    if found := next((each for each in preferred if each.series in offered and each.is_within(allowed)), None):
         return found
-    return max(map(Python.parse, offered), key=lambda python: (not python.free_threaded, python.minor))
+    return max(
+        map(Python.parse, offered), key=lambda each: (each.is_within(allowed), not each.free_threaded, each.minor)
+    )
 
 
 def explain_too_new(release: Version, build_request: BuildRequest, matrix: Matrix) -> str | None:

@@ -8,6 +8,9 @@ from resolver.compat.choice import CRITERIA, BuildRequest, Option
 from resolver.compat.rules import Fit
 from resolver.findings import Finding, join_words, note
 
+#: Comes before the reason for a build, where a target has its release for the sake of the others.
+SHARED = "the targets share this release, and "
+
 
 def explain_choice(chosen: Option, build_request: BuildRequest, ranked: Sequence[Option]) -> str:
     """Return why this build was chosen, as the end of a sentence."""

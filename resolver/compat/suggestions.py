@@ -100,7 +100,7 @@ def _suggest_split(build_request: BuildRequest, matrix: Matrix) -> Iterator[str]
         groups.setdefault(str(found.build) if found else "none of these releases", []).append(gpu.name)
     if len(groups) > 1:
         each = "; ".join(f"{build} for {join_words(names)}" for build, names in groups.items())
-        yield f"Split the fleet into a spec each: {each}."
+        yield f"Split the fleet into a target each: {each}."
 
 
 def suggest_last_resort(build_request: BuildRequest, matrix: Matrix) -> Iterator[str]:

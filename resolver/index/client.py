@@ -40,7 +40,8 @@ class IndexClient:
         self.findings: list[Finding] = []
         self.cache = cache
         self._pages = PageCache(cache, self._fetch_page_again)
-        self._once = Once()
+        #: For whatever else the targets of one run do only once.
+        self.once = Once()
         self._sizes: dict[str, int] = {}
 
     def close(self) -> None:
@@ -50,7 +51,7 @@ class IndexClient:
 
     def fetch_page(self, url: str, absent: Collection[int] = (404, 410)) -> Page | None:
         """Return the page, or None if the index answers with one of `absent`, and so has no such project."""
-        return self._once.run(("page", url), lambda: self._load_page(url, absent))
+        return self.once.run(("page", url), lambda: self._load_page(url, absent))
 
     def fetch_metadata(self, file: IndexFile) -> Metadata:
         return (
@@ -59,7 +60,7 @@ class IndexClient:
 
     def fetch_metadata_if_cheap(self, file: IndexFile) -> Metadata | None:
         """Return the metadata, or None if only a whole download would give it."""
-        return self._once.run(("metadata", file.url), lambda: self._load_metadata(file))
+        return self.once.run(("metadata", file.url), lambda: self._load_metadata(file))
 
     def fetch_sha256(self, file: IndexFile) -> str:
         return file.sha256 or self._load_whole_file(file, f"its {'host' if file.origin else 'index'} gives no hash")[1]
@@ -77,12 +78,12 @@ class IndexClient:
             cached = self.cache.get("exists", url) if self.http.offline else None
             return self.http.request(url, read, method="HEAD") if cached is None else bool(cached)
 
-        return self._once.run(("exists", url), ask)
+        return self.once.run(("exists", url), ask)
 
     def fetch_size(self, file: IndexFile) -> int | None:
         if file.size is not None:
             return file.size
-        return self._once.run(("size", file.url), lambda: self._load_size(file))
+        return self.once.run(("size", file.url), lambda: self._load_size(file))
 
     def _load_page(self, url: str, absent: Collection[int]) -> Page | None:
         # A page is asked for on every run that solves: an answer from a stale one would differ from a colleague's.
@@ -159,7 +160,7 @@ class IndexClient:
         return size
 
     def _load_whole_file(self, file: IndexFile, why: str) -> tuple[Metadata, str]:
-        return self._once.run(("whole", file.url), lambda: self._download(file, why))
+        return self.once.run(("whole", file.url), lambda: self._download(file, why))
 
     def _download(self, file: IndexFile, why: str) -> tuple[Metadata, str]:
         record = cached = self.cache.get("downloads", file.url)

@@ -9,19 +9,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from resolver.files import read_text
-from resolver.findings import InvalidInput, error
 from resolver.lock.conda import CondaPin
 from resolver.lock.pip import PipPin
-from resolver.target import Gpu, Platform, Target
-from resolver.versions import Driver, Glibc, Python, to_optional_text
+from resolver.selection import select_one
+from resolver.target import Target
+from resolver.versions import to_optional_text
 
-VERSION = 1
+#: The newest format. A lock that format 1 can hold is written in that.
+VERSION = 2
 SUFFIX = ".lock.json"
 
 
 @dataclass(frozen=True)
 class Lock:
+    """One target's lock."""
+
     #: The name of the spec's file, without its folder.
     spec_file: str
     spec: Mapping[str, Any]
@@ -35,6 +37,33 @@ class Lock:
     torch_index: str | None = None
     #: What conda installs first; empty in a pip lock.
     conda: tuple[CondaPin, ...] = ()
+    #: Its name under the spec's `targets`, if the spec has those.
+    target_name: str | None = None
+    #: The groups that were asked for, where this is the part of a lock that is installed.
+    chosen_groups: tuple[str, ...] = ()
+
+    @property
+    def groups(self) -> Mapping[str, list[str]]:
+        """The spec's groups, each with its requirements."""
+        return self.spec.get("groups") or {}
+
+    @property
+    def env(self) -> Mapping[str, str]:
+        return self.spec.get("env") or {}
+
+    @property
+    def asked(self) -> list[str]:
+        """The spec's `packages`, with those of all groups."""
+        return [*self.spec["packages"], *(line for lines in self.groups.values() for line in lines)]
+
+    @property
+    def project(self) -> str | None:
+        """The name of the project whose pyproject.toml is the spec, if the lock installs it."""
+        return read_name(self.spec.get("project", "")) or None
+
+    @property
+    def output(self) -> str:
+        return name_output(self.spec, self.target_name)
 
     @property
     def torch(self) -> str:
@@ -51,6 +80,10 @@ class Lock:
         return set(map(read_name, self.spec["pip"]))
 
     @property
+    def allow(self) -> tuple[str, ...]:
+        return tuple(self.spec.get("allow") or ())
+
+    @property
     def overridden(self) -> frozenset[str]:
         """The names under its spec's `overrides`."""
         return frozenset(map(read_name, self.spec.get("overrides", ())))
@@ -62,9 +95,9 @@ class Lock:
     def to_json(self) -> dict[str, Any]:
         target = self.target
         rows = [{**pin.to_row(), "manager": "pip"} for pin in self.packages]
-        rows += [{**vars(pin), "manager": "conda"} for pin in self.conda]
+        rows += [{**pin.to_row(), "manager": "conda"} for pin in self.conda]
         return {
-            "version": VERSION,
+            "version": VERSION if self.target_name or self.groups or self.env else 1,
             "spec_file": self.spec_file,
             "spec": dict(self.spec),
             "target": {
@@ -81,11 +114,17 @@ class Lock:
         }
 
     def dumps(self) -> str:
-        return json.dumps(self.to_json(), indent=2, sort_keys=True) + "\n"
+        return dump_document(self.to_json())
 
 
 def read_name(requirement: str) -> str:
     return re.split(r"[^\w.-]", requirement.removeprefix("-e "))[0]
+
+
+def name_output(spec: Mapping[str, Any], target_name: str | None) -> str:
+    """Return the output's path from the lock's folder. `spec` is in its normal form."""
+    stem, suffix = ("env", ".yml") if spec.get("prefer") == "conda" else ("requirements", ".txt")
+    return spec["output"] or (f"{stem}-{target_name}{suffix}" if target_name else stem + suffix)
 
 
 def make_spec_reference(output: str | None, spec_file: str) -> str:
@@ -93,48 +132,12 @@ def make_spec_reference(output: str | None, spec_file: str) -> str:
     return "../" * (output or "").count("/") + spec_file
 
 
-def read_lock(path: Path) -> Lock:
-    from resolver.lock.coherence import list_inconsistencies
-    from resolver.lock.schema import list_faults
+def read_lock(path: Path, target: str | None = None) -> Lock:
+    """Return the lock of the target that is asked for, or of the only one."""
+    from resolver.lock.file import read_locks
 
-    hint = "Restore it from version control, or replace it with `envresolve lock --force`."
-    try:
-        document = json.loads(read_text(path))
-    except (ValueError, RecursionError) as cause:
-        finding = error("bad-lock", f"the lock is not valid JSON: {getattr(cause, 'msg', cause)}", hint)
-        raise InvalidInput(finding.at(str(path), getattr(cause, "lineno", None))) from cause
-    version = document.get("version") if isinstance(document, dict) else None
-    if isinstance(version, int) and version > VERSION:
-        message = f"the lock has format version {version}, and this envresolve reads up to {VERSION}"
-        raise InvalidInput(error("newer-lock", message, "Upgrade envresolve.").at(str(path)))
-
-    def refuse(faults: list[str]) -> None:
-        if faults:
-            findings = (error("bad-lock", f"the lock is damaged: {fault}", hint) for fault in faults[:5])
-            raise InvalidInput(*(finding.at(str(path)) for finding in findings))
-
-    refuse(list_faults(document))
-    pins = tuple(PipPin.of_row(row) for row in document["packages"] if row["manager"] == "pip")
-    target = _read_target(document["target"])
-    lock = Lock(
-        document["spec_file"],
-        document["spec"],
-        target,
-        document["build"],
-        pins,
-        document["index"],
-        document["torch_index"],
-        tuple(CondaPin.of_row(row) for row in document["packages"] if row["manager"] == "conda"),
-    )
-    refuse(list_inconsistencies(lock))
-    return lock
+    return select_one(read_locks(path), target)
 
 
-def _read_target(row: Mapping[str, Any]) -> Target:
-    return Target(
-        platform=Platform(row["platform"]),
-        gpus=tuple(map(Gpu.of_json, row["gpus"])),
-        driver=row["driver"] and Driver.parse(row["driver"]),
-        glibc=row["glibc"] and Glibc.parse(row["glibc"]),
-        python=Python.parse(row["python"]),
-    )
+def dump_document(document: Mapping[str, Any]) -> str:
+    return json.dumps(document, indent=2, sort_keys=True) + "\n"

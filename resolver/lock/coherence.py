@@ -18,7 +18,16 @@ from resolver.target import Accelerator
 
 
 def list_inconsistencies(lock: Lock) -> list[str]:
-    return [*_find_repeated(lock), *_find_missing(lock), *_find_off_target(lock), *_find_foreign_settings(lock)]
+    rules = (_find_repeated, _find_missing, _find_off_target, _find_foreign_settings, _find_unknown_groups)
+    return [fault for rule in rules for fault in rule(lock)]
+
+
+def _find_unknown_groups(lock: Lock) -> Iterator[str]:
+    for pins in (lock.packages, lock.conda):
+        for pin in pins:
+            yield from (
+                f"{pin.name} is of a group {name}, which it lacks" for name in pin.groups if name not in lock.groups
+            )
 
 
 def _find_repeated(lock: Lock) -> Iterator[str]:
@@ -34,13 +43,13 @@ def _find_missing(lock: Lock) -> Iterator[str]:
 
     versions = {name: str(pin.release) for pin in lock.conda for name in pin.provides}
     versions |= {pin.name: pin.version for pin in lock.packages}
-    if not versions.keys() >= {Requirement(line).name for line in (*lock.spec["packages"], *lock.spec["pip"])}:
+    if not versions.keys() >= {Requirement(line).name for line in (*lock.asked, *lock.spec["pip"])}:
         # Such as cupy, for which cupy-cuda12x stands.
         versions |= {
             alias: versions[name] for name, alias in extensions.load_extensions().aliases.items() if name in versions
         }
     # In a conda lock, `packages` may be in conda's spelling, which only the matrix knows.
-    lines = {f"torch=={lock.build['torch']}", *(() if lock.conda else lock.spec["packages"]), *lock.spec["pip"]}
+    lines = {f"torch=={lock.build['torch']}", *(() if lock.conda else lock.asked), *lock.spec["pip"]}
     for need in map(Requirement, sorted(lines.union(*(pin.dependencies for pin in lock.packages)))):
         try:
             applies = need.marker is None or need.marker.evaluate(lock.target.markers())

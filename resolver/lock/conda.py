@@ -28,11 +28,17 @@ class CondaPin:
     depends: tuple[str, ...] = ()
     #: The projects of PyPI that it installs, and that pip must therefore leave alone.
     provides: tuple[str, ...] = ()
+    #: The groups that need it. Empty for a package that is always installed.
+    groups: tuple[str, ...] = ()
 
     @classmethod
     def of_row(cls, row: Mapping[str, Any]) -> CondaPin:
-        values = {field.name: row[field.name] for field in fields(cls)}
-        return cls(**{**values, "depends": tuple(row["depends"]), "provides": tuple(row["provides"])})
+        values = {field.name: row.get(field.name) for field in fields(cls)}
+        lists = {key: tuple(row.get(key, ())) for key in ("depends", "provides", "groups")}
+        return cls(**{**values, **lists})  # type: ignore[arg-type]
+
+    def to_row(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if value or key != "groups"}
 
     @property
     def release(self) -> Version:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 # Left out of a row where they say nothing, so that a lock of plain wheels reads as it always has.
-_OPTIONAL = ("origin", "installs_as", "source", "replaces")
+_OPTIONAL = ("origin", "installs_as", "source", "replaces", "groups")
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,8 @@ class PipPin:
     source: Recipe | None = None
     #: The rival for its folder that another package asks for, and that the lock leaves out.
     replaces: str | None = None
+    #: The groups that need it. Empty for a package that is always installed.
+    groups: tuple[str, ...] = ()
 
     @classmethod
     def of_row(cls, row: Mapping[str, Any]) -> PipPin:
@@ -63,6 +65,7 @@ class PipPin:
             installs_as=row.get("installs_as"),
             source=Recipe(**row["source"]) if "source" in row else None,
             replaces=row.get("replaces"),
+            groups=tuple(row.get("groups", ())),
         )
 
     def to_row(self) -> dict[str, Any]:

@@ -17,16 +17,25 @@ from pydantic_core import CoreSchema, SchemaValidator, ValidationError, core_sch
 from pydantic_core.core_schema import list_schema, literal_schema, nullable_schema
 
 from resolver.build import WHEEL_VARIANT, Source
-from resolver.target import GFX, Accelerator, Platform
+from resolver.target import GFX, TARGET_NAME, VARIABLE_NAME, Accelerator, Platform
 
 
 def list_faults(document: object) -> list[str]:
     """Return what is wrong with a lock's JSON, each fault with its place."""
+    has_targets = isinstance(document, dict) and "targets" in document
     try:
-        _VALIDATOR.validate_python(document)
+        SchemaValidator(_WITH_TARGETS if has_targets else _WITHOUT_TARGETS).validate_python(document)
     except ValidationError as failure:
         return [f"{'.'.join(map(str, fault['loc'])) or 'top level'}: {fault['msg']}" for fault in failure.errors()]
     return []
+
+
+def make_json_schema() -> dict[str, Any]:
+    """Return the shape as a JSON Schema. That cannot hold the checks that are functions."""
+    from pydantic.json_schema import GenerateJsonSchema
+
+    shape = GenerateJsonSchema().generate(core_schema.union_schema([_WITHOUT_TARGETS, _WITH_TARGETS]))
+    return {"$schema": GenerateJsonSchema.schema_dialect, "title": "envresolve lock, formats 1 and 2", **shape}
 
 
 def _make_text(pattern: str | None = None) -> CoreSchema:
@@ -109,7 +118,8 @@ _CONDA_WORD = _make_text(r"^[A-Za-z0-9_][A-Za-z0-9_.+!-]*$")
 _SHA256 = _make_text(r"^[0-9a-f]{64}$")
 _URL = _add_check(_make_text(rf"^https?{_ADDRESS}$"), _require_bare_url)
 _LINK = _add_check(_make_text(rf"^({_SCHEME}{_ADDRESS}|\.\.?(/{_PATH}+)?)$"), _require_bare_url)
-_LINE = _make_text(r"^[^\p{Cc}]+$")
+_PRINTABLE = r"[^\x00-\x1f\x7f-\x9f]"
+_LINE = _make_text(f"^{_PRINTABLE}+$")
 _REQUIREMENTS = list_schema(_add_check(_LINE, Requirement))
 
 _GPU = _make_row(
@@ -137,6 +147,9 @@ _SPEC = _make_row(
         "allow": list_schema(_make_text()),
         "overrides": _REQUIREMENTS,
         "compile": list_schema(_make_text()),
+        "groups": core_schema.dict_schema(_NAME, _REQUIREMENTS),
+        "env": core_schema.dict_schema(_make_text(f"^{VARIABLE_NAME}$"), _make_text(f"^{_PRINTABLE}*$")),
+        "project": _LINE,
     },
 )
 _BUILD = _make_row(
@@ -178,7 +191,13 @@ _PIP_PIN = _make_row(
         "dependencies": list_schema(_NAME),
         "extras": list_schema(_make_text(r"^[a-z0-9,-]+$")),
     },
-    optional={"origin": _make_text(r"^[!-~]+$"), "installs_as": _RELEASE, "replaces": _make_text(), "source": _RECIPE},
+    optional={
+        "origin": _make_text(r"^[!-~]+$"),
+        "installs_as": _RELEASE,
+        "replaces": _make_text(),
+        "source": _RECIPE,
+        "groups": list_schema(_NAME),
+    },
 )
 _CONDA_PIN = _make_row(
     {
@@ -194,22 +213,27 @@ _CONDA_PIN = _make_row(
         "size": nullable_schema(_INTEGER),
         "depends": list_schema(_make_text(r"^\w[ -~]*$")),
         "provides": list_schema(_NAME),
-    }
+    },
+    optional={"groups": list_schema(_NAME)},
 )
 _PIN = core_schema.tagged_union_schema(
     {"pip": _add_check(_PIP_PIN, _require_pinned), "conda": _add_check(_CONDA_PIN, _require_own_archive)},
     discriminator="manager",
 )
-_LOCK = _make_row(
+_SPEC_FILE = _make_text(r"^[^/\x00]+$")
+_OF_ONE_TARGET = {
+    "spec": _SPEC,
+    "target": _TARGET,
+    "build": _BUILD,
+    "index": nullable_schema(_URL),
+    "torch_index": nullable_schema(_URL),
+    "packages": list_schema(_PIN, min_length=1),
+}
+_WITHOUT_TARGETS = _make_row({"version": literal_schema([1, 2]), "spec_file": _SPEC_FILE, **_OF_ONE_TARGET})
+_WITH_TARGETS = _make_row(
     {
-        "version": literal_schema([1]),
-        "spec_file": _make_text(r"^[^/\x00]+$"),
-        "spec": _SPEC,
-        "target": _TARGET,
-        "build": _BUILD,
-        "index": nullable_schema(_URL),
-        "torch_index": nullable_schema(_URL),
-        "packages": list_schema(_PIN, min_length=1),
+        "version": literal_schema([2]),
+        "spec_file": _SPEC_FILE,
+        "targets": core_schema.dict_schema(_make_text(f"^{TARGET_NAME}$"), _make_row(_OF_ONE_TARGET), min_length=1),
     }
 )
-_VALIDATOR = SchemaValidator(_LOCK)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
@@ -14,7 +14,12 @@ from resolver.lock.conda import CondaPin
 from resolver.lock.pip import PipPin
 
 if TYPE_CHECKING:
-    from resolver.solvers.named import Bounds, NamedPackage, Obstacles
+    from datetime import datetime
+
+    from packaging.requirements import Requirement
+
+    from resolver.bounds import Bounds
+    from resolver.solvers.named import NamedPackage, Obstacles
 
 
 class MissingWheel(Conflict):
@@ -47,6 +52,10 @@ class Solution:
     review: Callable[[], list[Finding]] = field(default=list)
     #: The named packages that ruled out the better builds, each with its release.
     deciders: tuple[str, ...] = ()
+    #: When each release came out, where its index tells.
+    uploaded: Mapping[str, datetime] = field(default_factory=dict)
+    #: Returns what torch and these of the spec's requirements bring: each package's manager, and its name.
+    list_reached: Callable[[Sequence[Requirement]], set[tuple[str, str]]] = field(default=lambda _: set())
 
 
 class BuildSolver(Protocol):

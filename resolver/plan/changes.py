@@ -35,9 +35,7 @@ def _list_files(lock: Lock) -> dict[str, tuple[str, str]]:
 
 
 def list_changes(previous: Lock | None, new: Lock) -> tuple[Change, ...]:
-    if previous is None:
-        return ()
-    before, after = map(_list_files, (previous, new))
+    before, after = _list_files(previous) if previous else {}, _list_files(new)
     return tuple(
         Change(name, before[name][0] if name in before else None, after[name][0] if name in after else None)
         for name in sorted({*before, *after})

@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from packaging.requirements import Requirement
 from packaging.version import Version
 
+from resolver.bounds import Bounds
 from resolver.compat import known_issues
 from resolver.compat.choice import Option, judge_option
 from resolver.compat.packages import list_ceilings
@@ -26,10 +28,10 @@ from resolver.solvers.conda.channels import locate_channels
 from resolver.solvers.conda.flavours import ChannelBuilds
 from resolver.solvers.conda.named import describe_named, explain_other_python, find_cap, require_bound
 from resolver.solvers.conda.repository import Repository
-from resolver.solvers.conda.requirements import CondaRequirement, make_match_spec
+from resolver.solvers.conda.requirements import CondaRequirement, make_match_spec, require_as_written
 from resolver.solvers.conda.routing import Fits, Router, Routes
 from resolver.solvers.conda.solving import CondaSolution, CondaSolver
-from resolver.solvers.named import KEY_HINTS, Bounds, NamedPackage, Obstacles, sort_named
+from resolver.solvers.named import KEY_HINTS, NamedPackage, Obstacles, sort_named
 from resolver.solvers.pip.candidates import Dependency
 from resolver.solvers.pip.provided import ProvidedByConda
 from resolver.solvers.pip.resolving import Unsolvable
@@ -52,12 +54,13 @@ class CondaBuildSolver:
         self._settings, self._wheels = settings, wheels
         channels = locate_channels(request.spec.conda_channels, matrix.conda.facts["public_channels"])
         settings.progress(f"Reading {join_words(channel.name for channel in channels)}")
-        platform, cache = request.build_request.target.platform, settings.cache.folder / "conda-channels"
+        platform, cache = request.build_request.target.platform, settings.conda_cache
         self._repository = Repository(channels, platform, cache, settings.offline, request.spec.cutoff)
         if not self._repository.list_records("python"):
             message = f"there is no python for {platform} in {join_words(channel.name for channel in channels)}"
             raise Refusal(error("bad-channel", message, "Add conda-forge to `channels`, or check its mirror."))
         self.flavours = ChannelBuilds(self._repository, matrix)
+        self._as_written = [require_as_written(text, channels) for text in request.spec.conda]
         upgrades = settings.upgrade_packages
         self._router = Router(
             self._repository, matrix.conda.names, self.flavours.family, _list_kept_from_pypi(previous, settings)
@@ -118,7 +121,19 @@ class CondaBuildSolver:
         self._routes.setdefault((str(option.build), option.build.source.is_conda), routes)
         releases = {pin.name: pin.release for pin in conda_solution.pins}
         versions = {**solution.versions, **{name: releases[needed.name] for name, needed in routes.named.items()}}
-        return replace(solution, option=option, findings=findings, conda=conda_solution.pins, versions=versions)
+        solution = replace(solution, option=option, findings=findings, conda=conda_solution.pins, versions=versions)
+        return replace(solution, list_reached=partial(self._list_reached, solution, routes))
+
+    def _list_reached(self, solution: Solution, routes: Routes, asked: Sequence[Requirement]) -> set[tuple[str, str]]:
+        asked = _select_applicable(asked, solution.option)
+        reached = solution.list_reached([*asked, *map(self._router.to_project, asked)])
+        roots = ["python", "pip", *(requirement.name for requirement in self._as_written)]
+        roots += [routes.named[requirement.name].name for requirement in asked if requirement.name in routes.named]
+        roots += [pin.name for pin in solution.conda if any(("pip", name) in reached for name in pin.provides)]
+        needs = {pin.name: pin.dependencies for pin in solution.conda}
+        for name in roots:
+            roots += {*needs.get(name, ())}.difference(roots)
+        return reached | {("conda", name) for name in roots}
 
     def list_obstacles(self, failure: Conflict, name: str, version: Version, chosen: Solution) -> Obstacles:
         if isinstance(failure, _OtherPython):
@@ -140,7 +155,8 @@ class CondaBuildSolver:
         # Whether each package installs by itself takes a solve apiece, so that is asked only once they fail together.
         for fits in (None, solver.fits):
             routes = self._route_packages(option, not is_conda, fits)
-            requirements = [*routes.conda, *self._list_limits(option), *self._require_bounds(routes, bounds)]
+            requirements = [*routes.conda, *self._as_written, *self._list_limits(option)]
+            requirements += self._require_bounds(routes, bounds)
             if requirements != tried:
                 try:
                     return routes, requirements, solver.solve(requirements, self._first)
@@ -162,17 +178,18 @@ class CondaBuildSolver:
                 raise _OtherPython(error("conflict", f"{name} {why}", KEY_HINTS["python"])).blame(name)
 
     def _require_bounds(self, routes: Routes, bounds: Bounds) -> list[CondaRequirement]:
-        return [
-            require_bound(name, needed.name, bounds[name], self._repository)
-            for name, needed in routes.named.items()
-            if name in bounds
-        ]
+        packages = {name: needed.name for name, needed in routes.named.items() if name in bounds}
+        # What pip is asked for keeps its own bound. conda must then make room, as for any other need of pip's.
+        others = sorted(bounds.keys() - packages.keys() - {each.name for each in (*routes.pip, *self._spec.pip)})
+        packages |= {name: package for name in others if (package := self._router.find_package(name))}
+        return [require_bound(name, package, bounds[name], self._repository) for name, package in packages.items()]
 
     def find_conflict_without_torch(self, option: Option, bounds: Bounds) -> Conflict | None:
         # What needs torch may come from either side, so only what is certain to come from each is tried there.
         solver = self._make_solver(option)
         for_conda, routes = (self._route_packages(option, is_wheel, solver.fits) for is_wheel in (True, False))
-        if own := solver.find_conflict_without_torch([*for_conda.conda, *self._require_bounds(for_conda, bounds)]):
+        requirements = [*for_conda.conda, *self._as_written, *self._require_bounds(for_conda, bounds)]
+        if own := solver.find_conflict_without_torch(requirements):
             return own
         for_pip = {name: bound for name, bound in bounds.items() if name not in routes.named}
         own = self._wheels.find_conflict_without_torch(option, for_pip, [*routes.pip, *self._spec.pip])

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from resolver.compat.choice import Option, rank_builds
 from resolver.compat.refusal import explain_refusal
 from resolver.compat.rules import Fit
-from resolver.findings import Conflict, Finding, Refusal, warning
+from resolver.findings import Conflict, Finding, Refusal, note, warning
 from resolver.matrix.builds import Matrix
 from resolver.plan.precheck import Precheck, describe_violation
 from resolver.plan.search import explain_all_failed, explain_passed_over, find_deciding
 from resolver.project.request import Request
+from resolver.selection import ByTarget
+
+if TYPE_CHECKING:
+    from resolver.bounds import Bounds
 
 
 @dataclass(frozen=True)
@@ -28,11 +33,38 @@ class Forecast:
     judged: tuple[Option, ...]
     #: The rest, marked likewise. Each is judged only when it is asked for.
     older: Iterator[Option]
+    #: It has another release of torch than it would have by itself.
+    shares_torch: bool = False
 
 
-def forecast_choice(request: Request, matrix: Matrix) -> Forecast:
+def forecast_targets(questions: ByTarget[tuple[Request, Matrix]]) -> tuple[ByTarget[Forecast], list[Finding]]:
+    """Return each target's forecast, with one release of torch wherever one serves all, and the notes on that."""
+    forecasts = {name: forecast_choice(*question) for name, question in questions.items()}
+    fitting = {name: forecast.chosen for name, forecast in forecasts.items() if name and forecast.chosen}
+    if len({option.build.torch for option in fitting.values()}) < 2:
+        return forecasts, []
+    from resolver.plan import sharing
+    from resolver.plan.agreement import Agreement, Choice
+
+    def choose_within(name: str, bounds: Bounds) -> Choice[Forecast] | None:
+        found = forecast_choice(*questions[name], lambda option: sharing.serves_as_well(option, fitting[name], bounds))
+        return Choice(found, {"torch": found.chosen.build.torch}) if found.chosen else None
+
+    alone = {name: Choice(forecasts[name], {"torch": option.build.torch}) for name, option in fitting.items()}
+    agreement = Agreement(alone, choose_within, {})
+    agreed = agreement.find()
+    for name, choice in agreed.items():
+        forecasts[name] = replace(choice.value, shares_torch=choice.versions != alone[name].versions)
+    before, after = sharing.list_versions(alone), sharing.list_versions(agreed)
+    return forecasts, [
+        *sharing.explain_sharing(before, after, ()),
+        *sharing.explain_splits(after, agreement.splits, ()),
+    ]
+
+
+def forecast_choice(request: Request, matrix: Matrix, suits_others: Callable[[Option], bool] | None = None) -> Forecast:
     """Try the builds in `lock`'s order, with its precheck in place of a solve."""
-    checker = _OptionChecker(request, matrix)
+    checker = _OptionChecker(request, matrix, suits_others)
     remaining = rank_builds(request.build_request, matrix)
     ranked: list[Option] = []
     judged: list[Option] = []
@@ -66,8 +98,8 @@ def forecast_choice(request: Request, matrix: Matrix) -> Forecast:
 class _OptionChecker:
     """Runs the precheck on one build after another, and keeps why each failed."""
 
-    def __init__(self, request: Request, matrix: Matrix) -> None:
-        self._request, self._matrix = request, matrix
+    def __init__(self, request: Request, matrix: Matrix, suits_others: Callable[[Option], bool] | None) -> None:
+        self._request, self._matrix, self._suits_others = request, matrix, suits_others
         self.precheck = Precheck(request.spec, request.build_request, matrix)
         self.failures: list[tuple[Option, Conflict]] = []
         #: A failure that no other build would mend.
@@ -77,6 +109,9 @@ class _OptionChecker:
         """Return the option, with a finding added for whatever the packages have against it."""
         if not option.usable:
             return option
+        if self._suits_others and not self._suits_others(option):
+            finding = note("shared-version", f"torch {option.build} fits, but the targets share another release")
+            return replace(option, fit=Fit.NO, findings=(finding, *option.findings))
         try:
             doubts = self.precheck.run(option, self._request.build_request.packages)
         except Refusal as failure:

@@ -34,9 +34,10 @@ class Graphs:
         self, request: Request, previous: Lock | None, matrix: Matrix, settings: LockSettings, client: IndexClient
     ) -> None:
         self._spec, self._build_request = request.spec, request.build_request
-        self._previous, self._matrix, self._client = previous, matrix, client
-        pins = previous.packages if previous and not settings.upgrade else ()
-        #: The earlier lock's pins that are to stay.
+        self._matrix, self._client = matrix, client
+        self._locks = [*request.others, previous] if previous else request.others
+        pins = [] if settings.upgrade else [pin for lock in self._locks for pin in lock.packages]
+        #: The earlier lock's pins that are to stay: this target's, and for the packages that it lacked, another's.
         self.kept = {pin.name: pin for pin in pins if pin.name not in settings.upgrade_packages}
         self._reader = MetadataReader(client, request.spec, self.kept, settings.allow_build)
         self._indexes: dict[Target, tuple[TargetIndexes, Mapping[str, IndexRelease]]] = {}
@@ -77,8 +78,7 @@ class Graphs:
 
     def _list_new_extras(self) -> set[tuple[str, str]]:
         """Return each package with each extra of it that the spec asks for, and the earlier lock's did not."""
-        earlier = self._previous.spec if self._previous else {}
-        before = map(Requirement, [*earlier.get("packages", ()), *earlier.get("pip", ())])
+        before = (Requirement(line) for lock in self._locks for line in (*lock.asked, *lock.spec["pip"]))
         return _list_extras(self._build_request.packages) - _list_extras(before)
 
     def _find_linked(self, indexes: TargetIndexes) -> Mapping[str, IndexRelease]:

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
-from packaging.version import Version
-
 from resolver.compat.choice import Option
 from resolver.compat.packages import judge_environment
 from resolver.compat.violations import Fault, Violation, get_code
-from resolver.environment import Environment, Package, Provenance
+from resolver.environment import Environment, Provenance
 from resolver.findings import Conflict, Finding, Refusal, error, join_words, warning
 from resolver.lock import Lock
+from resolver.lock.packages import describe_pins
 from resolver.matrix.builds import Matrix
 from resolver.plan.attempt import Solution
 from resolver.spec.model import Spec
@@ -23,8 +20,9 @@ def judge_solution(spec: Spec, matrix: Matrix, solution: Solution) -> list[Findi
     For any other, raise Conflict if another build may do, and Refusal if none can.
     """
     option = solution.option
+    packages = describe_pins(solution.pins, solution.conda, spec.packages)
     environment = Environment.from_build(
-        option.build, option.target, _describe(solution, spec), spec.allow, is_solved=True, overridden=spec.overridden
+        option.build, option.target, packages, spec.allow, is_solved=True, overridden=spec.overridden
     )
     warnings: list[Finding] = []
     for violation in judge_environment(environment, matrix):
@@ -37,7 +35,7 @@ def judge_solution(spec: Spec, matrix: Matrix, solution: Solution) -> list[Findi
         elif violation.is_overridden:
             warnings.append(warning(code, f"{message}; `overrides` lets it in"))
         elif violation.fault is Fault.GPU:
-            hint = "Remove it, ask for a release that serves this GPU, or lock those GPUs in a spec of their own."
+            hint = "Remove it, ask for a release that serves this GPU, or give those GPUs a target of their own."
             raise Refusal(error(code, message, hint))
         else:
             raise _make_conflict(violation, error(code, message, violation.full_hint), spec, solution)
@@ -78,27 +76,6 @@ def judge_kept_lock(spec: Spec, matrix: Matrix, lock: Lock, option: Option) -> l
         return judge_solution(spec, matrix, Solution(option, lock.packages, (), lock.conda))
     except Refusal:
         return None
-
-
-def _describe(solution: Solution, spec: Spec) -> Iterator[Package]:
-    for conda_pin in solution.conda:
-        users = (
-            tuple(pin.name for pin in solution.conda if conda_pin.name in pin.dependencies)
-            if conda_pin.provides
-            else ()
-        )
-        for name in conda_pin.provides:
-            yield Package(
-                name, (conda_pin.release,), provenance=Provenance.CONDA, label=conda_pin.build, needed_by=users
-            )
-    for pin in solution.pins:
-        if pin.source:
-            package = Package(pin.name, provenance=Provenance.SOURCE)
-        else:
-            package = Package.from_wheel(pin.name, pin.url, pin.origin, pin.page)
-        users = tuple(f"{each.name} {each.version}" for each in solution.pins if pin.name in each.dependencies)
-        extras = frozenset(extra for line in spec.packages if line.name == pin.name for extra in line.extras)
-        yield package._replace(versions=(Version(pin.version),), needed_by=users, extras=extras)
 
 
 def _write_message(violation: Violation) -> str:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from packaging.version import Version
 
+from resolver.bounds import Bound, Bounds, join_bounds
 from resolver.compat.choice import BuildRequest, Option
 from resolver.findings import Finding, Outage, join_words, note, warning
 from resolver.plan.attempt import Solution
@@ -20,7 +21,7 @@ from resolver.plan.search import (
     find_deciding,
     find_most_telling,
 )
-from resolver.solvers.named import Bound, Bounds, NamedPackage, Obstacles
+from resolver.solvers.named import NamedPackage, Obstacles
 
 
 @dataclass(frozen=True)
@@ -31,15 +32,21 @@ class NamedFirstSearch:
     order: Sequence[Option]
     #: The release of torch that the earlier lock has, if it is to stay.
     kept: Version | None
+    #: What the other targets allow.
+    limits: Bounds
 
-    def find_best(self) -> Solution:
-        """Return the best solution, with the findings on it. Raise Refusal if no build solves."""
+    def find_best(self) -> Found | NotFound:
         best = self._find_first()
+        if isinstance(best, NotFound):
+            return best
         held: dict[str, Bound] = {}
         for package in self.search.solver.list_named(best.option):
             best = self._raise(package, best, held)
             held |= _hold(package, best.solution)
+        return best
 
+    def explain(self, best: Found) -> Solution:
+        """Return the solution with the findings on it. These are about this target, so `limits` play no part."""
         solution, deciding = best.solution, self._find_deciding(best)
         findings = [
             *explain_passed_over(best.failures, solution.option, deciding),
@@ -51,18 +58,15 @@ class NamedFirstSearch:
         deciders = tuple(f"{name} {solution.versions[name]}" for name in names if name in solution.versions)
         return replace(solution, findings=tuple(findings), deciders=deciders)
 
-    def _find_first(self) -> Found:
+    def _find_first(self) -> Found | NotFound:
         """Return any solution. Most often some build serves every goal, which spares a walk through old releases."""
         choices = self._list_choices(self.order[0])
         if len(choices) > 1:
-            named = self.search.solver.list_named(self.order[0])
+            named = [each for each in self.search.solver.list_named(self.order[0]) if each.name not in self.limits]
             goals = {package.name: Bound(">=", package.goal) for package in named if package.goal}
-            if goals and isinstance(found := self.search.run(choices, goals), Found):
+            if goals and isinstance(found := self.search.run(choices, join_bounds(self.limits, goals)), Found):
                 return found
-        found = self.search.run(self.order, {})
-        if isinstance(found, NotFound):
-            raise found.make_refusal()
-        return found
+        return self.search.run(self.order, self.limits)
 
     def _raise(self, package: NamedPackage, best: Found, held: Bounds) -> Found:
         """Return the first solution with the newest release of this package that leaves those before it their own."""
@@ -71,7 +75,9 @@ class NamedFirstSearch:
             options = [option for option in self._list_choices(best.option) if option not in failed]
             if options == [best.option] and best.solution.is_best_for_build:
                 break
-            better = self.search.run(options, {**held, package.name: Bound(">", version)})
+            if package.name in self.limits and self.limits[package.name].accepts_none_above(version):
+                break
+            better = self.search.run(options, join_bounds(self.limits, {**held, package.name: Bound(">", version)}))
             if isinstance(better, NotFound):
                 break
             best = replace(better, failures=[*best.failures, *better.failures])

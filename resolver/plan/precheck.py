@@ -141,7 +141,7 @@ class Precheck:
         package = violation.package
         message = describe_violation(violation, option, self._matrix)
         if violation.fault is Fault.GPU and violation.is_universal:
-            hint = f"Remove {package.name}, or lock those GPUs in a spec of their own."
+            hint = f"Remove {package.name}, or give those GPUs a target of their own."
             hint = violation._replace(hint=hint).full_hint
             return Refusal(error(Fault.GPU.value, message, hint))
         asks = f"the spec asks for {package.name}{','.join(filter(None, package.ranges))}"

@@ -13,7 +13,7 @@ from resolver.plan.attempt import BuildSolver, MissingWheel, Solution
 from resolver.target import Target
 
 if TYPE_CHECKING:
-    from resolver.solvers.named import Bounds
+    from resolver.bounds import Bounds
 
 FailedBuild = tuple[Option, Conflict]
 Failures = Sequence[FailedBuild]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from resolver.net.cache import Cache
 from resolver.net.settings import Addresses
@@ -20,3 +21,8 @@ class LockSettings:
     progress: Callable[[str], None] = field(default=lambda _: None)
     #: Whether a source's own code may be run to learn its dependencies.
     allow_build: bool = False
+    dry_run: bool = False
+
+    @property
+    def conda_cache(self) -> Path:
+        return self.cache.folder / "conda-channels"

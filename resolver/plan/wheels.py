@@ -9,6 +9,7 @@ from functools import partial
 from packaging.requirements import Requirement
 from packaging.version import Version
 
+from resolver.bounds import Bounds, to_public
 from resolver.compat.choice import Option
 from resolver.findings import Conflict, Finding, Outage, Refusal, error
 from resolver.index.client import IndexClient
@@ -21,7 +22,7 @@ from resolver.plan.precheck import Precheck
 from resolver.plan.settings import LockSettings
 from resolver.plan.torch_copies import TorchCopies
 from resolver.project.request import Request
-from resolver.solvers.named import Bounds, NamedPackage, Obstacles, sort_named, to_public
+from resolver.solvers.named import NamedPackage, Obstacles, sort_named
 from resolver.solvers.pip import older, solving
 from resolver.solvers.pip.candidates import Dependency
 from resolver.solvers.pip.graph import Graph
@@ -87,6 +88,8 @@ class PipBuildSolver:
             versions={pin.name: to_public(Version(pin.version)) for pin in solution.pins},
             review=solution.review,
             is_best_for_build=solution.is_best and provided is None,
+            uploaded=solution.uploaded,
+            list_reached=lambda requirements: {("pip", name) for name in solution.list_reached(requirements)},
         )
 
     def find_conflict_without_torch(

@@ -60,8 +60,8 @@ def run_timed(name: str, run: Callable[[], Stage], device: str | None = None) ->
 class Runner:
     """Runs named probes. One starts when it is first asked, and is ended after a failure, since CUDA's errors stick."""
 
-    def __init__(self, python: str) -> None:
-        self._python = python
+    def __init__(self, python: str, variables: Mapping[str, str] | None = None) -> None:
+        self._python, self._variables = python, variables or {}
         self._probes: dict[str, _Process] = {}
         self._messages: queue.Queue[tuple[_Process, Facts]] = queue.Queue()
         #: Whether word of a loss breaks off any wait, with Lost.
@@ -77,7 +77,7 @@ class Runner:
         try:
             for name, arguments in requests.items():
                 if name not in self._probes:
-                    self._probes[name] = _Process(name, self._python, self._messages)
+                    self._probes[name] = _Process(name, self._python, self._variables, self._messages)
                 self._probes[name].send({"stage": stage, "seconds": limit, "arguments": arguments})
             return self._collect([self._probes[name] for name in requests], limit)
         except ProbeFailure:
@@ -145,7 +145,9 @@ class Runner:
 
 
 class _Process:
-    def __init__(self, name: str, python: str, messages: queue.Queue[tuple[_Process, Facts]]) -> None:
+    def __init__(
+        self, name: str, python: str, variables: Mapping[str, str], messages: queue.Queue[tuple[_Process, Facts]]
+    ) -> None:
         self.name = name
         self._asked_at, self._output_from = 0.0, 0
         self._log = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
@@ -159,7 +161,7 @@ class _Process:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=self._log,
-                env={**os.environ, "PATH": path},
+                env={**os.environ, **variables, "PATH": path},
                 start_new_session=True,
             )
         except OSError as cause:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from resolver.compat.choice import Option
@@ -19,11 +20,19 @@ from resolver.versions import Driver
 def warn_about_host(request: Request, chosen: Option, known: Knowledge) -> Iterator[Finding]:
     """Yield where the chosen build may surprise someone who installs it on this machine."""
     spec, target = request.spec, chosen.target
-    if host.is_windows() and target.platform.is_linux and spec.platform is None:
+    if spec.target_name and not spec.platform and target.accelerator is Accelerator.CPU:
+        if target.platform is not Platform.LINUX:
+            message = f"it has no `platform`, so it is locked for {target.platform}, where the lock was first made"
+            yield warning("host-platform", message, "Add `platform` to say which machines it is for.")
+    elif host.is_windows() and target.platform.is_linux and not (spec.platform or spec.target_name):
         message = f"this machine runs Windows, but the lock is for {target.platform}"
         yield warning("host-platform", message, "Add `platform: win-64` to install it here.")
     python, origin = request.origins[0]
-    if python != target.python and origin in ("the existing lock", ".python-version"):
+    if (
+        python != target.python
+        and python.is_within(spec.python_range)
+        and origin in ("the existing lock", ".python-version")
+    ):
         yield warning(
             "python-changed",
             f"{origin} has Python {python}, which torch {chosen.build} lacks; Python {target.python} is taken",
@@ -48,11 +57,16 @@ def _check_host_driver(chosen: Option, needed: Driver, known: Knowledge) -> Iter
             return
 
 
-def fill_in_request(spec: Spec, known: Knowledge, previous: Lock | None = None) -> Request:
-    """Return the spec's request, with its gaps filled from the earlier lock and then from this machine."""
+def fill_in_request(spec: Spec, known: Knowledge, previous: Lock | None = None, others: Sequence[Lock] = ()) -> Request:
+    """Return the spec's request, with its gaps filled from the earlier lock and then from this machine.
+
+    `others` holds the earlier locks of the spec's other targets.
+    """
     folder = Path(spec.file).parent if spec.file else Path()
-    pythons = () if spec.python else tuple(host.list_pythons(folder))
-    return make_request(spec, _fill_in_target(spec, known, previous), known.matrix, previous, pythons)
+    shared = [(lock.target.interpreter, "the existing lock") for lock in others if not lock.spec.get("python")]
+    pythons = () if spec.python else (*shared[:1], *host.list_pythons(folder))
+    request = make_request(spec, _fill_in_target(spec, known, previous), known.matrix, previous, pythons)
+    return replace(request, others=others)
 
 
 def _fill_in_target(spec: Spec, known: Knowledge, previous: Lock | None) -> Target:

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from resolver.files import write_all
-from resolver.findings import Finding, InvalidInput, error, join_words, warning
-from resolver.lock import SUFFIX, Lock, read_lock
+from resolver.findings import Finding, InvalidInput, error, warning
+from resolver.lock import SUFFIX, Lock
+from resolver.lock.file import Locks, read_locks
+from resolver.lock.groups import select_groups
 from resolver.matrix.loading import load_knowledge
+from resolver.project.staleness import describe_changes, list_changed_keys
 from resolver.project.workspace import Workspace, claim
-from resolver.spec.reader import read_spec
+from resolver.selection import find_asked, select_one
+from resolver.spec.reader import read_specs
 
 
 @dataclass(frozen=True)
@@ -19,20 +24,45 @@ class OpenLock:
     path: Path
     #: The spec, or the lock if that was named instead.
     named: Path
-    #: A warning where the spec has changed since.
+    #: A warning where the spec has changed since, and a note where the host chose the target.
     findings: tuple[Finding, ...]
 
+    def with_groups(self, groups: Collection[str]) -> OpenLock:
+        return replace(self, lock=select_groups(self.lock, groups))
 
-def open_lock(workspace: Workspace) -> OpenLock:
-    """Return the workspace's lock, or raise InvalidInput. Its `spec` may also name the lock itself."""
+
+def open_lock(workspace: Workspace, target: str | None = None, by_host: bool = False) -> OpenLock:
+    """Return one target's lock with all of its groups, or raise InvalidInput.
+
+    With `by_host`, this machine chooses the target where none is asked for.
+    """
+    locks, path, findings = open_locks(workspace)
+    if by_host:
+        lock, told = choose_here(locks, target)
+        return OpenLock(lock, path, workspace.spec, (*findings, *told))
+    return OpenLock(select_one(locks, target), path, workspace.spec, findings)
+
+
+def open_locks(workspace: Workspace) -> tuple[Locks, Path, tuple[Finding, ...]]:
+    """Return the locks, their file, and a warning if they are stale. The workspace's `spec` may name that file."""
     named = workspace.spec
     if named.name.endswith(SUFFIX):
-        return OpenLock(read_lock(named), named, named, ())
-    lock = workspace.read_lock()
-    if lock is None:
+        return read_locks(named), named, ()
+    locks = workspace.read_locks()
+    if not locks:
         finding = error("no-lock", "there is no lock", f"Run `envresolve lock {named}` first.")
         raise InvalidInput(finding.at(str(workspace.lock)))
-    return OpenLock(lock, workspace.lock, named, _warn_if_stale(named, lock))
+    return locks, workspace.lock, _warn_if_stale(named, locks)
+
+
+def choose_here(locks: Locks, target: str | None) -> tuple[Lock, list[Finding]]:
+    """Return the lock of the target that is asked for, or else of the one that fits this machine, with the reason."""
+    if (asked := find_asked(locks, target)) in locks:
+        return locks[asked], []
+    from resolver.project.host_target import choose_for_host
+
+    lock, why = choose_for_host(locks, load_knowledge())
+    return lock, [why]
 
 
 def write_derived(locked: OpenLock, to: Path, text: str, force: bool) -> None:
@@ -44,12 +74,12 @@ def write_derived(locked: OpenLock, to: Path, text: str, force: bool) -> None:
     write_all({to: text.encode()})
 
 
-def _warn_if_stale(path: Path, lock: Lock) -> tuple[Finding, ...]:
+def _warn_if_stale(path: Path, locks: Locks) -> tuple[Finding, ...]:
     if not path.exists():
         return ()
     try:
-        changed = lock.changed_keys(read_spec(path, load_knowledge()).to_json())
-        cause = changed and f"the spec's {join_words(f'`{key}`' for key in changed)} changed since it was locked"
+        changed = list_changed_keys(read_specs(path, load_knowledge()), locks)
+        cause = changed and f"{describe_changes(changed)} since it was locked"
     except InvalidInput:
         cause = "the spec no longer reads"
     finding = warning("stale-lock", f"{cause}; the lock is used as it is", "Run `envresolve lock`.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -29,6 +30,8 @@ class Request:
     build_request: BuildRequest
     #: Where each Python that may be chosen comes from, best first.
     origins: tuple[tuple[Python, str], ...]
+    #: The earlier locks of the spec's other targets.
+    others: Sequence[Lock] = ()
 
     @property
     def wish(self) -> BuildRequest:
@@ -86,6 +89,7 @@ def make_request(
         allow=frozenset(spec.allow),
         packages=(*spec.packages, *spec.pip),
         last_day=spec.exclude_newer and spec.exclude_newer[:10],
+        python_range=spec.python_range,
     )
     if spec.prefer == "conda":
         build_request = _add_conda_builds(build_request, spec, matrix, previous)

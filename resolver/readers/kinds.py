@@ -20,6 +20,19 @@ _NAMES = {
 }
 _OWN_SPEC_KEYS = {"gpu", "torch", "prefer", "driver", "packages", "wheels", "glibc", "exclude-newer"}
 _SPEC_KEYS = {*_OWN_SPEC_KEYS, "python", "platform", "cuda", "pip", "channels", "system", "allow", "name", "output"}
+_SPEC_KEYS |= {
+    "targets",
+    "groups",
+    "conda",
+    "env",
+    "constraints",
+    "overrides",
+    "compile",
+    "indexes",
+    "find-links",
+    "rocm",
+}
+_NAMES_A_GPU = r"gpu:[\s\[\"'-]*(?!true|false|null|none|yes|no|cuda)[a-z]"
 _REQUIREMENT = r"--?[a-z]|[\w.-]+(\[[\w, .-]*\])?\s*($|[<>=!~]=|[<>;@#(\\])|[a-z+]+://\S+|\.{0,2}/\S*$"
 _PIN = r"--?[a-z].*://|-[rc] ?\S+$|[\w.-]+(\[.*\])?\s*([<>=!~]=\s*[0-9]|[<>][0-9]|@ )|\S+\.whl\b"
 _CONDA_ONLY = r"(?m)^(_\w|\w+::|(python|cudatoolkit|pytorch-cuda) ?[=<>]|pytorch ?=[0-9])"
@@ -76,7 +89,15 @@ def _detect_toml(text: str) -> str | None:
         return "pylock"
     if tables & {"workspace", "project"} and re.search(r"(?m)^\s*channels\s*=", text) and "tool.pixi" not in tables:
         return "pixi"
-    own = {"project", "tool.poetry", "tool.uv", "tool.pixi", "dependency-groups", "project.optional-dependencies"}
+    own = {
+        "project",
+        "tool.poetry",
+        "tool.uv",
+        "tool.pixi",
+        "tool.envresolve",
+        "dependency-groups",
+        "project.optional-dependencies",
+    }
     return "pyproject" if tables & own else None
 
 
@@ -89,9 +110,11 @@ def _detect_yaml(text: str, keys: set[str], named: str | None) -> str | None:
         return "conda_env" if "channels" in keys or not has_mappings else None
     if (named == "conda_env" or "channels" in keys) and any(key.lower().startswith("depe") for key in keys):
         return "conda_env"
+    if "targets" in keys and (named == SPEC or (keys <= _SPEC_KEYS and re.search(rf"(?i)\b{_NAMES_A_GPU}", text))):
+        return SPEC
     if len(keys & _SPEC_KEYS) * 2 > len(keys) and keys & {"gpu", "torch"}:
         # A training run's settings may have `gpu: 0` and a `name`.
-        names_a_gpu = re.search(r"(?im)^gpu:[\s\[\"'-]*(?!true|false|null|none|yes|no|cuda)[a-z]", text)
+        names_a_gpu = re.search(f"(?im)^{_NAMES_A_GPU}", text)
         if named == SPEC or (names_a_gpu and keys <= _SPEC_KEYS) or len(keys & _OWN_SPEC_KEYS) > 1:
             return SPEC
     return None

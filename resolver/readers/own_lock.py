@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 from resolver.findings import Place
-from resolver.lock import read_lock
+from resolver.lock import Lock
 from resolver.readers import matchspec, pep508
 from resolver.readers.declared import DeclaredEnvironment, DeclaredFile, DeclaredRequirement, InstallStep
 
 
-def read(file: str, text: str) -> DeclaredFile:
-    lock = read_lock(Path(file))
-    lines = {line.strip().rstrip(","): number for number, line in enumerate(text.split("\n"), 1)}
+def read(file: str, text: str, lock: Lock) -> DeclaredFile:
+    """Return one of the locks in a file."""
+    lines: dict[str, int] = {}
+    start = max(text.find(f'\n    "{lock.target_name}": {{'), 0) if lock.target_name else 0
+    for number, line in enumerate(text[start:].split("\n"), text.count("\n", 0, start) + 1):
+        lines.setdefault(line.strip().rstrip(","), number)
 
     def place(url: str) -> Place:
         return Place(file, lines.get(f'"url": "{url}"', 1))

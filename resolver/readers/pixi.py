@@ -17,8 +17,8 @@ from resolver.readers.declared import (
     InstallStep,
     parse_channel_name,
 )
-from resolver.readers.toml_tables import TomlValue, load_toml
 from resolver.readers.uv import read_flat_indexes
+from resolver.toml_text import TomlValue, load_toml
 
 
 def read(file: str, text: str) -> DeclaredFile:

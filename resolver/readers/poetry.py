@@ -10,7 +10,7 @@ from packaging.utils import canonicalize_name
 
 from resolver.readers import pep508
 from resolver.readers.declared import ALWAYS, PYPI, UNKNOWN, DeclaredIndex, DeclaredRequirement, IndexRole, join_markers
-from resolver.readers.toml_tables import TomlValue
+from resolver.toml_text import TomlValue
 
 
 def read_python(table: TomlValue) -> str | None:

@@ -9,7 +9,7 @@ from packaging.utils import canonicalize_name
 from resolver.readers import pep508, poetry
 from resolver.readers.declared import ALWAYS, NEVER, DeclaredEnvironment, DeclaredFile, DeclaredRequirement, InstallStep
 from resolver.readers.generated import apply_header
-from resolver.readers.toml_tables import TomlValue, load_toml
+from resolver.toml_text import TomlValue, load_toml
 
 _PART = r"""["']([\w.-]+)["']\s+(not\s+)?in\s+(?:extras|dependency_groups)"""
 

@@ -11,7 +11,7 @@ from resolver.readers import pixi, poetry, uv
 from resolver.readers.declared import DeclaredEnvironment, DeclaredFile, DeclaredIndex, DeclaredRequirement, IndexRole
 from resolver.readers.pip_options import Word
 from resolver.readers.requirements import PipRun
-from resolver.readers.toml_tables import TomlValue, load_toml
+from resolver.toml_text import TomlValue, load_toml
 
 
 def read(file: str, text: str, selected: Collection[str] | None = None) -> DeclaredFile:

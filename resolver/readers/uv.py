@@ -10,7 +10,7 @@ from resolver.readers import pep508
 from resolver.readers.declared import UNKNOWN, DeclaredIndex, DeclaredRequirement, IndexRole, InstallStep, join_markers
 from resolver.readers.pip_options import Word
 from resolver.readers.requirements import PipRun
-from resolver.readers.toml_tables import TomlValue
+from resolver.toml_text import TomlValue
 
 
 def read_flat_indexes(table: TomlValue) -> Iterator[DeclaredIndex]:

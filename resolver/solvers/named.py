@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from typing import Literal
 
 from packaging.version import Version
 
@@ -15,26 +14,6 @@ KEY_HINTS = {
     "platform": "Another `platform` lifts this.",
     "exclude-newer": "A later `exclude-newer` lifts this.",
 }
-
-
-@dataclass(frozen=True)
-class Bound:
-    """A limit that the search puts on a named package. It only takes candidates away, and lets in none.
-
-    It compares public versions by their order alone, so `> 1.0` admits 1.0.post1, which a specifier would not.
-    """
-
-    operator: Literal[">", ">=", "=="]
-    version: Version
-
-    def accepts(self, version: Version) -> bool:
-        public = to_public(version)
-        if public == self.version:
-            return self.operator != ">"
-        return public > self.version and self.operator != "=="
-
-
-Bounds = Mapping[str, Bound]
 
 
 @dataclass(frozen=True)
@@ -65,10 +44,6 @@ class Obstacles:
     is_cap: bool = False
     is_gpu_rule: bool = False
     involves_torch: bool = False
-
-
-def to_public(version: Version) -> Version:
-    return Version(version.public) if version.local else version
 
 
 def sort_named(packages: Iterable[NamedPackage], upgraded: Collection[str]) -> list[NamedPackage]:

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 
 from resolver.matrix.loading import Knowledge
 from resolver.spec import requirements, values
-from resolver.target import Platform
+from resolver.target import TARGET_NAME, Platform
+
+GROUP_NAME = r"[A-Za-z0-9]([A-Za-z0-9._-]{0,62}[A-Za-z0-9])?"
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,8 @@ class Key:
     pairs: bool = False
     #: Its items are requirements, which may be paths.
     links: bool = False
+    #: A target's items are added to the top level's, and do not replace them.
+    adds: bool = False
 
 
 def _make_choice_key(description: str, *choices: str) -> Key:
@@ -53,16 +57,19 @@ KEYS = {
     "rocm": Key(
         values.parse_rocm, "Force a ROCm variant: 6.4 or rocm6.4. It is still checked against gpu.", numeric=True
     ),
-    "packages": Key(requirements.parse_requirement, "Further packages, written as for pip.", many=True, links=True),
-    "pip": Key(requirements.parse_requirement, "Packages that must come from PyPI.", many=True, links=True),
+    "packages": Key(
+        requirements.parse_requirement, "Further packages, written as for pip.", many=True, links=True, adds=True
+    ),
+    "pip": Key(requirements.parse_requirement, "Packages that must come from PyPI.", many=True, links=True, adds=True),
     "constraints": Key(
-        requirements.parse_constraint, "Limits on packages, should they be needed.", many=True, links=True
+        requirements.parse_constraint, "Limits on packages, should they be needed.", many=True, links=True, adds=True
     ),
     "overrides": Key(
         requirements.parse_requirement,
         "Requirements that replace what packages ask of these names.",
         many=True,
         links=True,
+        adds=True,
     ),
     "compile": Key(
         requirements.parse_project_name, "Packages to build from source against the locked torch.", many=True
@@ -74,23 +81,43 @@ KEYS = {
         requirements.parse_binding, "`name: address` for each package on a page of links.", many=True, pairs=True
     ),
     "channels": Key(values.parse_channel, "conda channels, in order of priority.", many=True),
-    "system": Key(values.parse_debian_package, "Debian packages for a Dockerfile.", many=True),
+    "system": Key(values.parse_debian_package, "Debian packages for a Dockerfile.", many=True, adds=True),
+    "conda": Key(values.parse_match_spec, "Match specs that go to conda as written.", many=True, adds=True),
+    "env": Key(
+        values.parse_variable, "`NAME: value` for each variable that programs get.", many=True, pairs=True, numeric=True
+    ),
     "wheels": _make_choice_key("Where torch's wheels come from.", "auto", "pytorch", "pypi", "none"),
     "exclude-newer": Key(values.parse_moment, "Ignore files uploaded after this date or time, in UTC."),
     "allow": Key(values.parse_issue_id, "Ids of known issues, and of findings on packages, to accept.", many=True),
     "name": Key(values.parse_name, "The environment's name.", numeric=True),
     "output": Key(values.parse_output, "The file to write in place of requirements.txt or env.yml."),
 }
+#: The keys that hold names, each with its description.
+SECTIONS = {
+    "groups": "`name: [packages]` for each group, which is solved with the rest and installed on request.",
+    "targets": "`name: {keys}` for each machine. The top level gives the defaults.",
+}
 
 
 def make_json_schema() -> dict[str, object]:
+    def describe_section(key: str, name: str, shape: dict[str, object]) -> dict[str, object]:
+        names = {"propertyNames": {"pattern": f"^{name}$"}, "additionalProperties": shape}
+        return {"description": SECTIONS[key], "type": ["object", "null"], **names}
+
+    keys = {name: {"description": key.description, **_make_shape(key)} for name, key in KEYS.items()}
+    same_keys = {name: {"$ref": f"#/properties/{name}"} for name in KEYS}
+    target = {"type": ["object", "null"], "additionalProperties": False, "properties": same_keys}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "envresolve spec",
         "type": "object",
-        "required": ["gpu"],
+        "anyOf": [{"required": ["gpu"]}, {"required": ["targets"]}],
         "additionalProperties": False,
-        "properties": {name: {"description": key.description, **_make_shape(key)} for name, key in KEYS.items()},
+        "properties": {
+            **keys,
+            "groups": describe_section("groups", GROUP_NAME, _make_shape(KEYS["packages"])),
+            "targets": describe_section("targets", TARGET_NAME, target),
+        },
     }
 
 
@@ -98,6 +125,7 @@ def _make_shape(key: Key) -> dict[str, object]:
     if key.choices:
         return {"enum": [str(choice) for choice in key.choices]}
     if key.pairs:
-        return {"type": ["object", "null"], "additionalProperties": {"type": "string"}}
+        value = ["string", "number", "boolean"] if key.numeric else "string"
+        return {"type": ["object", "null"], "additionalProperties": {"type": value}}
     types = ["string", "number"] if key.numeric else ["string"]
     return {"type": [*types, "array", "null"], "items": {"type": types}} if key.many else {"type": types}

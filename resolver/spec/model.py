@@ -6,11 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from fnmatch import fnmatchcase
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from packaging.specifiers import SpecifierSet
 
-from resolver.spec.requirements import Binding
+from resolver.findings import Finding
+from resolver.spec.requirements import Binding, split_channel
 from resolver.target import Gpu, Platform
 from resolver.versions import Cuda, Driver, Glibc, Python, Rocm, to_optional_text
 
@@ -20,9 +21,23 @@ if TYPE_CHECKING:
 DEFAULT_CHANNEL = "conda-forge"
 
 
+class OwnProject(NamedTuple):
+    """The project whose pyproject.toml is the spec. Its dependencies are among the spec's packages."""
+
+    name: str
+    #: None where only its build could tell.
+    version: str | None
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.version}" if self.version else self.name
+
+
 @dataclass(frozen=True)
 class Spec:
-    """A key that was left out is None or empty here; defaults that depend on the host are the request's to fill."""
+    """What a spec asks for one target.
+
+    A key that was left out is None or empty here; defaults that depend on the host are the request's to fill.
+    """
 
     #: Empty for `gpu: auto`.
     gpus: tuple[Gpu, ...]
@@ -35,6 +50,7 @@ class Spec:
     glibc: Glibc | None = None
     cuda: Cuda | None = None
     rocm: Rocm | None = None
+    #: All that is solved, the groups' packages included.
     packages: tuple[Requirement, ...] = ()
     pip: tuple[Requirement, ...] = ()
     constraints: tuple[Requirement, ...] = ()
@@ -54,10 +70,28 @@ class Spec:
     output: str | None = None
     file: str | None = field(default=None, compare=False)
     lines: Mapping[str, int] = field(default_factory=dict, compare=False)
+    #: Its name under `targets`, or None in a spec that has none.
+    target_name: str | None = None
+    groups: Mapping[str, tuple[Requirement, ...]] = field(default_factory=dict, hash=False)
+    #: Those of `packages` that only groups ask for.
+    optional: frozenset[Requirement] = frozenset()
+    conda: tuple[str, ...] = ()
+    env: Mapping[str, str] = field(default_factory=dict, hash=False)
+    python_range: SpecifierSet = field(default_factory=SpecifierSet)
+    project: OwnProject | None = None
+    #: What the file says that this target does not take up.
+    findings: tuple[Finding, ...] = field(default=(), compare=False)
+
+    @property
+    def always_installed(self) -> tuple[Requirement, ...]:
+        return tuple(requirement for requirement in self.packages if requirement not in self.optional)
 
     @property
     def conda_channels(self) -> tuple[str, ...]:
-        return tuple(name for name in self.channels if name != "nodefaults") or (DEFAULT_CHANNEL,)
+        """The channels in order of priority. Those that only a match spec names come last."""
+        listed = [name for name in self.channels if name != "nodefaults"] or [DEFAULT_CHANNEL]
+        named = (split_channel(text)[0] for text in self.conda)
+        return tuple(dict.fromkeys([*listed, *filter(None, named)]))
 
     @property
     def cutoff(self) -> datetime | None:
@@ -116,7 +150,7 @@ class Spec:
         }
         lists: dict[str, Sequence[object]] = {
             "gpu": [gpu.name for gpu in self.gpus] or ["auto"],
-            "packages": self.packages,
+            "packages": self.always_installed,
             "pip": self.pip,
             "channels": self.channels,
             "system": self.system,
@@ -128,10 +162,18 @@ class Spec:
             "compile": self.compile,
             "indexes": self.indexes,
             "find-links": self.find_links,
+            "conda": self.conda,
             "paths": [f"{path} {digest}" for path, digest in sorted(self.paths.items())],
         }
         lists |= {key: items for key, items in if_set.items() if items}
+        others = {
+            "groups": {name: list(map(str, items)) for name, items in sorted(self.groups.items())},
+            "env": dict(sorted(self.env.items())),
+            "requires-python": str(self.python_range),
+            "project": to_optional_text(self.project),
+        }
         return {
+            **{key: value for key, value in others.items() if value},
             **{key: to_optional_text(value) for key, value in scalars.items()},
             **{key: list(map(str, items)) for key, items in lists.items()},
         }

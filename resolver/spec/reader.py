@@ -1,64 +1,189 @@
-"""From a file and flags to a valid spec, or to all of its errors at once."""
+"""From a file and flags to a valid spec for each target, or to all of its errors at once."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from packaging.specifiers import SpecifierSet
 
-from resolver.build import get_accelerator
-from resolver.findings import BadValue, Finding, InvalidInput, error, join_words
+from resolver.files import read_text
+from resolver.findings import BadValue, Finding, InvalidInput, error, name_targets, note
 from resolver.matrix.loading import Knowledge
-from resolver.spec.document import SpecEntry, read_entries
+from resolver.selection import ByTarget, select_one
+from resolver.spec.contradictions import find_contradictions
+from resolver.spec.document import Section, SpecDocument, SpecEntry, read_document
+from resolver.spec.inheritance import Values, drop_unfit_defaults, find_accelerator, inherit
 from resolver.spec.keys import KEYS
 from resolver.spec.model import Spec
+from resolver.spec.nodes import SIZE_LIMIT, convert_toml, read_yaml
 from resolver.spec.requirements import add_project_name
-from resolver.target import Accelerator, Platform
+from resolver.target import Gpu, Platform, Target
 from resolver.versions import Cuda, Rocm
 
+if TYPE_CHECKING:
+    from resolver.spec.pyproject import Pyproject
 
-def read_spec(path: Path | None, known: Knowledge, flags: Mapping[str, Sequence[str]] | None = None) -> Spec:
-    """Return the spec, or raise InvalidInput with all of its errors.
+Specs = ByTarget[Spec]
 
-    `flags` holds texts by key, which replace the file's.
+
+def read_spec(
+    path: Path | None, known: Knowledge, flags: Mapping[str, Sequence[str]] | None = None, target: str | None = None
+) -> Spec:
+    """Return the spec of the target that is asked for, or of the only one."""
+    return select_one(read_specs(path, known, flags), target)
+
+
+def read_specs(path: Path | None, known: Knowledge, flags: Mapping[str, Sequence[str]] | None = None) -> Specs:
+    """Return the file's specs, or raise InvalidInput with all of its errors.
+
+    `flags` holds texts by key, which replace the file's in each target.
     """
-    file = str(path) if path else None
-    entries, problems = read_entries(path) if path else ({}, [])
-    for key, texts in (flags or {}).items():
-        entries[key] = SpecEntry(tuple((text.strip(), None) for text in texts))
+    document, project = _open(path, known) if path else (SpecDocument(), None)
+    entries = {key: SpecEntry(tuple((text.strip(), None) for text in texts)) for key, texts in (flags or {}).items()}
+    return _SpecReader(path, document, project, known).read(entries)
 
-    def placed(finding: Finding, line: int | None) -> Finding:
-        return finding.at(file, line) if line else finding
 
-    parsed: dict[str, list[Any]] = {key: [] for key in KEYS}
-    home = path.parent if path else Path()
-    paths: dict[str, str] = {}
-    for key, entry in entries.items():
-        for text, line in entry.items:
-            try:
-                parsed[key].append(KEYS[key].parse(add_project_name(text, home) if KEYS[key].links else text, known))
-                if KEYS[key].links and parsed[key][-1].url:
-                    paths |= _compute_digests(parsed[key][-1].url, home)
-            except BadValue as fault:
-                found = fault.finding
-                problems.append(
-                    placed(error(found.code, f"{key if line else '--' + key}: {found.message}", found.hint), line)
-                )
-    if "gpu" not in entries:
-        example = "a line such as `gpu: H100`" if path else "`--gpu H100`"
+def _open(path: Path, known: Knowledge) -> tuple[SpecDocument, Pyproject | None]:
+    if path.suffix.lower() != ".toml":
+        root = read_yaml(path)
+        if root is None or root.pairs is None:
+            cause = "is empty" if root is None else "is not a mapping of `key: value` lines"
+            hint = "The shortest spec is one line, such as `gpu: H100`."
+            raise InvalidInput(error("bad-yaml", f"the spec {cause}", hint).at(str(path), 1))
+        return read_document(replace(root, line=1)), None
+    from resolver.spec.pyproject import Pyproject
+    from resolver.toml_text import load_toml
+
+    whole = load_toml(str(path), read_text(path, SIZE_LIMIT))
+    table = whole.get("tool", "envresolve")
+    if not isinstance(table.value, dict):
+        hint = 'Add that table, with a line such as `gpu = "H100"`.'
+        raise InvalidInput(error("missing-key", "it has no [tool.envresolve], and so is no spec", hint).at(str(path)))
+    if other := table.get("spec").text:
+        finding = error("contradiction", f"`spec` says that the spec is {other}", "Name that file, or remove the key.")
+        raise InvalidInput(finding.at(*table.get("spec").place))
+    return read_document(convert_toml(table)), Pyproject(whole, path.parent, known)
+
+
+class _SpecReader:
+    def __init__(self, path: Path | None, document: SpecDocument, project: Pyproject | None, known: Knowledge) -> None:
+        self._file = str(path) if path else None
+        self._home = path.parent if path else Path()
+        self._document, self._project, self._known = document, project, known
+        self._faults = list(document.faults)
+        self._parsed: dict[tuple[str, str], Any] = {}
+        self._digests: dict[str, dict[str, str]] = {}
+
+    def read(self, flags: dict[str, SpecEntry]) -> Specs:
+        document = self._document
+        top = self._parse_section({key: entry for key, entry in document.top.entries.items() if key not in flags})
+        values: dict[str | None, Values] = {
+            name: inherit(top, self._parse_section(section.entries | flags), name)
+            for name, section in document.targets.items()
+        }
+        values = values or {None: top | self._parse_section(flags)}
+        uses_conda = any(own.get("prefer") == ["conda"] for own in values.values())
+
+        specs, clashes = {}, {}
+        for name, own in values.items():
+            section = document.targets[name] if name else Section(document.top.line)
+            entries = document.top.entries | section.entries | flags
+            spec = self._read_target(name, own, entries)
+            if uses_conda and spec.conda and spec.prefer != "conda" and "conda" not in section.entries:
+                finding = note("left-out", "its lock is pip's, so it gets none of the packages under `conda`")
+                spec = replace(spec, conda=(), findings=(*spec.findings, finding.at(self._file, spec.lines["conda"])))
+            found = find_contradictions(spec, defaultdict(list, own), self._known)
+            specs[name], clashes[name] = spec, [finding.at(None, spec.lines.get(key)) for key, finding in found]
+            if "gpu" not in entries:
+                clashes[name].insert(0, self._report_missing_gpu(section.line))
+
+        faults = [*self._faults, *(self._project.parts.faults if self._project else ()), *name_targets(clashes)]
+        if faults:
+            placed = dict.fromkeys(each.at(self._file, each.line) if each.line else each for each in faults)
+            raise InvalidInput(*sorted(placed, key=lambda finding: finding.line or 0))
+        return specs
+
+    def _report_missing_gpu(self, line: int) -> Finding:
+        example = "a line such as `gpu: H100`" if self._file else "`--gpu H100`"
+        if self._project:
+            example = 'a line such as `gpu = "H100"`'
         hint = f"Add {example}; `cpu` and `auto` (this machine) also work."
-        problems.append(error("missing-key", "`gpu` is required", hint).at(file, 1 if file else None))
+        return error("missing-key", "`gpu` is required", hint).at(None, line if self._file else None)
 
-    spec = _assemble(parsed, file, {key: entry.line for key, entry in entries.items() if entry.line})
-    spec = replace(spec, paths=paths)
-    problems += [placed(finding, spec.lines.get(key)) for key, finding in _find_contradictions(spec, parsed, known)]
-    if problems:
-        raise InvalidInput(*sorted(problems, key=lambda finding: finding.line or 0))
-    return spec
+    def _read_target(self, name: str | None, values: Values, entries: Mapping[str, SpecEntry]) -> Spec:
+        lines = {key: entry.line for key, entry in entries.items() if entry.line}
+        groups = {group: self._parse("packages", each.items, group) for group, each in self._document.groups.items()}
+        findings = self._add_project(self._project, values, groups, lines) if self._project else []
+        spec = _assemble(values, groups)
+        own = self._project.own if self._project else None
+        links = [str(each.url) for each in spec.linked if not (own and each.name == own.name)]
+        return replace(
+            spec,
+            paths={path: digest for link in links for path, digest in self._digests[link].items()},
+            file=self._file,
+            lines=lines,
+            target_name=name,
+            python_range=self._project.python_range if self._project else SpecifierSet(),
+            project=own,
+            findings=tuple(finding.at(self._file, finding.line) for finding in findings),
+        )
+
+    def _add_project(self, project: Pyproject, values: Values, groups: Values, lines: dict[str, int]) -> list[Finding]:
+        """Add what the project gives this target, and return what is to be said of that."""
+        # `.[train]` under `packages` asks for the project's own extra.
+        itself = [each for each in values.get("packages", ()) if each.name == project.name]
+        values["packages"] = [each for each in values.get("packages", ()) if each.name != project.name]
+        extras = {extra for each in itself for extra in each.extras}
+        for extra in sorted(extras):
+            project.parts.require(("extra", extra), lines.get("packages"))
+
+        stated = _assemble(values, {})
+        gpus = stated.gpus or (Gpu("auto", find_accelerator(values)),)
+        platform = stated.platform or gpus[0].platform or Platform.LINUX
+        python = stated.python or project.oldest_python
+        toolkit = stated.cuda or stated.rocm
+        variant = toolkit.variant if toolkit else None
+        found = project.list_entries(Target(platform, gpus, python=python), variant, extras)
+
+        for key, items in found.added.items():
+            values[key] = [*values.get(key, ()), *self._parse(key, items)]
+            lines.setdefault(key, min((line for _, line in items), default=1))
+        for group, items in found.groups.items():
+            groups[group] = [*groups.get(group, ()), *self._parse("packages", items, group)]
+        defaults = {key: entry for key, entry in found.defaults.items() if key not in values}
+        values |= self._parse_section(defaults)
+        lines |= {key: entry.line for key, entry in defaults.items() if entry.line}
+        drop_unfit_defaults(values, defaults)
+        return found.findings
+
+    def _parse_section(self, entries: Mapping[str, SpecEntry]) -> Values:
+        return {key: self._parse(key, entry.items) for key, entry in entries.items()}
+
+    def _parse(self, key: str, items: Iterable[tuple[str, int | None]], group: str | None = None) -> list[Any]:
+        """Return the values of the texts that are valid, and keep the faults of the rest."""
+        values = []
+        for text, line in items:
+            try:
+                if (key, text) not in self._parsed:
+                    self._parsed[key, text] = self._parse_text(key, text)
+                values.append(self._parsed[key, text])
+            except BadValue as fault:
+                found, label = fault.finding, f"groups.{group}" if group else key
+                message = f"{label if line else '--' + label}: {found.message}"
+                self._faults.append(error(found.code, message, found.hint).at(None, line))
+        return values
+
+    def _parse_text(self, key: str, text: str) -> Any:
+        if not KEYS[key].links:
+            return KEYS[key].parse(text, self._known)
+        requirement: Any = KEYS[key].parse(add_project_name(text, self._home), self._known)
+        if requirement.url and requirement.url not in self._digests:
+            self._digests[requirement.url] = _compute_digests(requirement.url, self._home)
+        return requirement
 
 
 def _compute_digests(url: str, home: Path) -> dict[str, str]:
@@ -69,15 +194,15 @@ def _compute_digests(url: str, home: Path) -> dict[str, str]:
     return {link.url: compute_digest(link, home)} if link.is_local else {}
 
 
-def _assemble(parsed: dict[str, list[Any]], file: str | None, lines: dict[str, int]) -> Spec:
+def _assemble(values: Values, groups: Values) -> Spec:
     def one(key: str, default: object = None) -> Any:
-        return parsed[key][0] if parsed[key] else default
+        return next(iter(values.get(key, ())), default)
 
     def each(key: str) -> tuple[Any, ...]:
-        by_text = {str(item): item for item in parsed[key] if item}
-        return tuple(by_text[text] for text in sorted(by_text))
+        return _sort_by_text(values.get(key, ()))
 
     torch, variant = one("torch", (SpecifierSet(), None))
+    grouped = [requirement for own in groups.values() for requirement in own]
     return Spec(
         gpus=each("gpu"),
         torch=torch,
@@ -88,93 +213,28 @@ def _assemble(parsed: dict[str, list[Any]], file: str | None, lines: dict[str, i
         glibc=one("glibc"),
         cuda=one("cuda") or Cuda.of_variant(variant or ""),
         rocm=one("rocm") or Rocm.of_variant(variant or ""),
-        packages=each("packages"),
+        packages=_sort_by_text([*each("packages"), *grouped]),
         pip=each("pip"),
         constraints=each("constraints"),
         overrides=each("overrides"),
         compile=each("compile"),
         indexes=each("indexes"),
         find_links=each("find-links"),
-        channels=tuple(dict.fromkeys(parsed["channels"])),
+        channels=tuple(dict.fromkeys(values.get("channels", ()))),
         system=each("system"),
         wheels=one("wheels", "auto"),
         exclude_newer=one("exclude-newer"),
         allow=each("allow"),
         name=one("name"),
         output=one("output"),
-        file=file,
-        lines=lines,
+        groups={name: _sort_by_text(own) for name, own in groups.items()},
+        optional=frozenset(grouped).difference(each("packages") if grouped else ()),
+        conda=each("conda"),
+        env=dict(each("env")),
     )
 
 
-def _find_contradictions(spec: Spec, parsed: dict[str, list[Any]], known: Knowledge) -> Iterator[tuple[str, Finding]]:
-    """Yield values that are valid alone and not together, each with the key to blame."""
-
-    def clash(key: str, message: str, hint: str) -> tuple[str, Finding]:
-        return key, error("contradiction", message, hint)
-
-    split = "Split them into a spec each."
-    accelerators = {gpu.accelerator for gpu in spec.gpus}
-    variant = parsed["torch"][0][1] if parsed["torch"] else None
-    if None in parsed["gpu"] and spec.gpus:
-        yield clash("gpu", "`auto` cannot stand in a list of GPUs", "Name this machine's GPU instead.")
-    if len(accelerators) > 1:
-        yield clash("gpu", f"no one build serves {join_words(spec.gpus)}", split)
-    elif spec.platform:
-        for gpu in spec.gpus:
-            if gpu.platform not in (None, spec.platform):
-                yield clash(
-                    "platform",
-                    f"{gpu.name} exists only on {gpu.platform}, not {spec.platform}",
-                    f"Use `platform: {gpu.platform}`.",
-                )
-        if spec.platform is Platform.MACOS and accelerators == {Accelerator.CUDA}:
-            yield clash("platform", "macOS has no CUDA builds", "Use `gpu: mps` for Apple's GPU, or remove `platform`.")
-    elif len({gpu.platform or Platform.LINUX for gpu in spec.gpus}) > 1:
-        each = join_words(f"{gpu.name} is {gpu.platform or Platform.LINUX}" for gpu in spec.gpus)
-        yield clash(
-            "gpu",
-            f"the GPUs mix platforms: {each}",
-            f"{split} If all are in Arm machines, set `platform: linux-aarch64`.",
-        )
-    if variant == "cpu" and parsed["gpu"] and accelerators != {Accelerator.CPU}:
-        yield clash(
-            "torch", "`torch` asks for the CPU build, and `gpu` for a GPU", "Remove `+cpu`, or write `gpu: cpu`."
-        )
-    if variant == "xpu" and parsed["gpu"] and accelerators != {Accelerator.XPU}:
-        yield clash("torch", "`torch` asks for the XPU build, and `gpu` for another device", "Write `gpu: xpu`.")
-    for own, toolkit, maker in (("cuda", spec.cuda, "NVIDIA"), ("rocm", spec.rocm, "AMD")):
-        if toolkit is None:
-            continue
-        key, kind = own if parsed[own] else "torch", get_accelerator(toolkit.variant)
-        if variant and variant != toolkit.variant:
-            yield clash(own, f"`torch` asks for +{variant}, and `{own}` for {toolkit}", "Keep one of them.")
-        # `auto` finds NVIDIA's GPUs only.
-        if parsed["gpu"] and kind not in (accelerators or ({Accelerator.CUDA} if None in parsed["gpu"] else {kind})):
-            yield clash(
-                key,
-                f"`{key}` asks for a {kind.label} build, and `gpu` for {join_words(spec.gpus) or 'auto'}",
-                f"Name an {maker} GPU, or ask for no {kind.label} version.",
-            )
-    if spec.prefer == "pip" and spec.wheels == "none":
-        yield clash("wheels", "`wheels: none` leaves pip no torch to install", "Use `wheels: auto`.")
-    for key, requirements in (("packages", spec.packages), ("pip", spec.pip)):
-        for name in (requirement.name for requirement in requirements):
-            if name == "pytorch" and (key == "pip" or spec.prefer == "pip"):
-                hint = "Write `torch`." if key == "pip" else "Remove it: every lock has torch."
-                yield clash(key, "`pytorch` is conda's name; on PyPI it is not PyTorch", hint)
-            elif spec.prefer == "conda" and name in known.matrix.conda.facts["selectors"]:
-                yield clash(key, f"`{name}` chooses a flavour of torch, as `gpu` and `cuda` do", "Remove it.")
-            elif key == "pip" and spec.wheels == "none" and name in ("torch", *known.matrix.companions.names):
-                message = f"{name} under `pip` asks for torch's wheels, and `wheels: none` for conda's build"
-                yield clash(key, message, "Keep one of them.")
-    bound = [(key, each.pattern) for key in ("indexes", "find-links") for each in dict.fromkeys(parsed[key])]
-    for number, (key, pattern) in enumerate(bound):
-        if pattern in (earlier for _, earlier in bound[:number]):
-            yield clash(key, f"`{pattern}` is bound to two addresses", "Keep one of them.")
-    if spec.only_from_pip("torch"):
-        key = next((key for key, pattern in bound if fnmatchcase("torch", pattern)), "compile")
-        hint = "ENVRESOLVE_TORCH_INDEX_URL names a mirror of PyTorch's index."
-        yield clash(key, f"`{key}` covers torch, whose build must be one that the matrix knows", hint)
-    if spec.file and spec.output and spec.output.lower() == Path(spec.file).name.lower():
-        yield clash("output", "`output` names the spec itself", "Write a file name such as `train.txt`.")
+def _sort_by_text(items: Iterable[Any]) -> tuple[Any, ...]:
+    """Return the items in the order of their texts, each once."""
+    by_text = {str(item): item for item in items if item}
+    return tuple(by_text[text] for text in sorted(by_text))

@@ -12,6 +12,7 @@ from packaging.utils import canonicalize_name
 
 from resolver.findings import BadValue
 from resolver.matrix.loading import Knowledge
+from resolver.target import Platform
 
 _BARE_LINK = re.compile(r"[./~]|[A-Za-z]:[/\\]|[a-z+]+://|file:|[\w./+-]+\.(whl|tar\.gz|zip)$")
 
@@ -76,6 +77,12 @@ def parse_requirement(text: str, known: Knowledge) -> Requirement:
     return parsed
 
 
+def split_channel(match_spec: str) -> tuple[str, str]:
+    """Return the channel that a match spec names, if any, and the rest. The target decides the channel's platform."""
+    channel, _, rest = match_spec.rpartition("::")
+    return re.sub(f"/(noarch|{'|'.join(Platform)})$", "", channel), rest
+
+
 def parse_constraint(text: str, known: Knowledge) -> Requirement:
     parsed = parse_requirement(text, known)
     if parsed.extras:
@@ -96,4 +103,4 @@ def parse_binding(text: str, known: Knowledge) -> Binding:
     if not re.fullmatch(r"\**[A-Za-z0-9][\w.*-]*", pattern, re.ASCII):
         hint = "Write `name: address` or `prefix-*: address`. ENVRESOLVE_INDEX_URL replaces the main index."
         raise BadValue("each key must be a package's name", hint)
-    return Binding(canonicalize_name(pattern), parse_page_address(url))
+    return Binding(canonicalize_name(pattern), parse_page_address(url.strip()))

@@ -13,7 +13,8 @@ from packaging.version import Version
 from resolver.findings import BadValue, join_words, suggest_spelling
 from resolver.matrix import neighbours, unknown_releases
 from resolver.matrix.loading import Knowledge
-from resolver.target import Gpu, Platform
+from resolver.spec.requirements import split_channel
+from resolver.target import VARIABLE_NAME, Gpu, Platform
 from resolver.versions import Cuda, Driver, Glibc, Python, Rocm
 
 _PLATFORM_WORDS = {"aarch": Platform.LINUX_ARM, "mac|osx|darwin": Platform.MACOS, "arm": Platform.LINUX_ARM,
@@ -163,6 +164,28 @@ def parse_channel(text: str, known: Knowledge) -> str:
         hint = "Name the channel here, and give its address with the token in .condarc."
         raise BadValue("the address holds a token, which would end up in the lock", hint)
     return text
+
+
+def parse_match_spec(text: str, known: Knowledge) -> str:
+    """Return the match spec as it is written. conda's own parser judges its version and build at the solve."""
+    channel, rest = split_channel(text)
+    if channel:
+        parse_channel(channel, known)
+    if not re.fullmatch(r"[A-Za-z0-9_][A-Za-z0-9_.-]*([ =<>!~\[][ -~]*)?", rest):
+        hint = 'Write it as conda does: "libblas=*=*mkl" or "bioconda::samtools>=1.20". Quote one that has a comma.'
+        raise BadValue("a match spec is a package's name, and then perhaps its version and build", hint)
+    return text
+
+
+def parse_variable(text: str, known: Knowledge) -> tuple[str, str]:
+    name, _, value = text.partition(" ")
+    if not re.fullmatch(VARIABLE_NAME, name):
+        raise BadValue(f"`{name}` is not a variable's name", "Use letters, digits and `_`, and start with no digit.")
+    if name.upper() in ("PATH", "VIRTUAL_ENV", "CONDA_PREFIX"):
+        raise BadValue(f"`{name}` is what leads to the environment, so it cannot be set", "Remove it.")
+    if not value.isprintable():
+        raise BadValue(f"the value of `{name}` is not one line of text", "Write it on one line, without tabs.")
+    return name, value
 
 
 def parse_debian_package(text: str, known: Knowledge) -> str:

@@ -8,6 +8,7 @@ from pathlib import PurePath
 
 from resolver.lock import Lock
 from resolver.lock.steps import split_into_steps
+from resolver.spec.model import DEFAULT_CHANNEL
 from resolver.target import Platform
 from resolver.versions import Cuda
 from resolver.writers import requirements
@@ -41,17 +42,23 @@ def render(lock: Lock) -> str:
             f"      - {_render_scalar(each)}"
             for each in ("--require-hashes", *requirements.list_index_options(lock), *wheels)
         ]
+    if lock.env:
+        lines.append("variables:")
+        lines += [f"  {_quote(name)}: {_quote(value)}" for name, value in lock.env.items()]
     return "\n".join(lines) + "\n"
 
 
 def list_channels(lock: Lock) -> list[str]:
     """Return the lock's channels, in the spec's order."""
     used = {pin.channel for pin in lock.conda}
-    return list(dict.fromkeys([*(name for name in lock.spec.get("channels") or () if name in used), *sorted(used)]))
+    listed = lock.spec.get("channels") or [DEFAULT_CHANNEL]
+    return list(dict.fromkeys([*(name for name in listed if name in used), *sorted(used)]))
 
 
 def get_environment_name(lock: Lock) -> str:
-    return re.sub(r"[^\w.-]", "-", str(lock.spec.get("name") or PurePath(lock.spec_file).stem))
+    stem = lock.project or PurePath(lock.spec_file).stem
+    usual = f"{stem}-{lock.target_name}" if lock.target_name else stem
+    return re.sub(r"[^\w.-]", "-", str(lock.spec.get("name") or usual))
 
 
 def format_create_command(lock: Lock, file: str) -> str:
@@ -75,3 +82,8 @@ def _render_scalar(text: str) -> str:
     """
     is_plain = re.fullmatch(r"(--|_*)[a-z][\w.+!=/@%: -]*", text, re.ASCII) and not re.search(r"[: ]$|: ", text)
     return text if is_plain and text.lower() not in _WORDS else json.dumps(text)
+
+
+def _quote(text: str) -> str:
+    """Return any line of text as YAML. JSON's escapes would split a character beyond U+FFFF in two."""
+    return json.dumps(text, ensure_ascii=False)

@@ -60,7 +60,7 @@ def format_install_command(lock: Lock, step: LockStep, file: str) -> str:
 
 def describe_later_steps(lock: Lock) -> list[str]:
     """Return comments for the first file, which alone does not make the whole environment."""
-    output = PurePath(lock.spec.get("output") or ("env.yml" if lock.conda else "requirements.txt"))
+    output = PurePath(lock.output)
     comments = []
     for step in split_into_steps(lock)[1:]:
         names = ", ".join(pin.name for pin in step.pins)

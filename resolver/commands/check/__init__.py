@@ -9,14 +9,19 @@ from typing import NamedTuple
 
 from resolver import readers
 from resolver.build import Build
-from resolver.findings import Finding, InvalidInput, Severity, note
+from resolver.findings import Finding, InvalidInput, Severity, name_targets, note
 from resolver.matrix.loading import Knowledge
-from resolver.project.partial_target import PartialTarget, ProjectTargets
+from resolver.project.own_table import ProjectTargets, is_used_as_spec
+from resolver.project.partial_target import PartialTarget, read_spec_targets
 from resolver.readers import kinds
 from resolver.readers.declared import DeclaredFile
 from resolver.readers.text import read_source
+from resolver.selection import ByTarget, select_asked, select_judged
 from resolver.simulation.alternatives import ScenarioResult, judge_file
 from resolver.simulation.problem import Problem, mask_secrets
+from resolver.writers.header import parse_target_name
+
+_Judged = tuple[list[Problem], list[ScenarioResult]]
 
 
 class CheckedFile(NamedTuple):
@@ -32,9 +37,23 @@ class CheckedFile(NamedTuple):
 
 
 class Checker:
-    def __init__(self, known: Knowledge, given: PartialTarget, skip_others: bool = False) -> None:
-        self._known, self._given, self._skip_others = known, given, skip_others
+    def __init__(
+        self,
+        known: Knowledge,
+        flags: PartialTarget,
+        skip_others: bool = False,
+        spec: Path | None = None,
+        target: str | None = None,
+        is_for_files: bool = False,
+    ) -> None:
+        """`spec` fills in what the flags leave out. `is_for_files` says that both are meant for these very files."""
+        self._known, self._skip_others, self._target = known, skip_others, target
         self._projects = ProjectTargets(known)
+        stated: ByTarget[PartialTarget] = read_spec_targets(spec, known) if spec else {None: PartialTarget()}
+        given = {name: flags.fill_from(own) for name, own in (select_asked(stated, target) if spec else stated).items()}
+        #: What files that are no target's own are judged for.
+        self._given = {name: own._replace(is_for_file=is_for_files and bool(own.gpus)) for name, own in given.items()}
+        self._flags = self._given.get(None, flags)
 
     def check(self, file: str) -> CheckedFile:
         kind = kinds.detect_by_name(file)
@@ -58,13 +77,15 @@ class Checker:
             is_stated = "torch" in text and not self._skip_others
             message = "names torch, but is not in a format that `check` reads"
             return CheckedFile(file, None, ([Problem(note("not-checked", message).at(file))] if is_stated else []))
-        if kind == kinds.SPEC:
+        if kind == kinds.SPEC or (kind == "pyproject" and is_used_as_spec(Path(file))):
             from resolver.commands.check.specs import judge_spec
 
-            problems, build = judge_spec(file, self._given, self._known)
-            return CheckedFile(file, kind, problems, [build] if build else [], has_torch=True)
+            problems, builds = judge_spec(file, self._flags, self._known, self._target)
+            return CheckedFile(file, kinds.SPEC, problems, builds, has_torch=True)
+        if kind == "own_lock":
+            return self._check_lock(file, text)
         declared = readers.read_declared(kind, file, text)
-        problems, results = self._judge(file, kind, declared)
+        problems, results = self._judge(file, text, declared)
         has_torch = bool(results or problems)
         # With no torch in it, a file gets a word only if a line that could have brought torch cannot be read.
         always = ["syntax", "not-checked", "unknown-key", "repeated-key"] if "torch" in text else []
@@ -73,16 +94,31 @@ class Checker:
         if kind != "dockerfile" or "cuda" in text:
             always.append("not-followed")
         of_form = [Problem(finding) for finding in declared.findings if has_torch or finding.code in always]
-        builds = list(dict.fromkeys(result.build for result in results if result.build))
-        return CheckedFile(file, kind, [*of_form, *problems], builds, has_torch)
+        return CheckedFile(file, kind, [*of_form, *problems], _list_builds(results), has_torch)
 
-    def _judge(self, file: str, kind: str, declared: DeclaredFile) -> tuple[list[Problem], list[ScenarioResult]]:
-        if kind == "own_lock":
-            from resolver.commands.check.locks import read_lock_target
+    def _check_lock(self, file: str, text: str) -> CheckedFile:
+        from resolver.commands.check.locks import get_lock_target
+        from resolver.lock.file import read_locks
+        from resolver.readers import own_lock
 
-            own, matrix = read_lock_target(Path(file), self._known.matrix)
-            return judge_file(file, declared, self._given.fill_from(own), matrix)
-        stated_target = self._given.fill_from(self._projects.find(Path(file).absolute().parent.resolve()))
+        judged = {}
+        for name, lock in select_judged(read_locks(Path(file)), self._target).items():
+            own, matrix = get_lock_target(lock, file, self._known.matrix)
+            stated_target = own.add_allowed(self._flags) if name else self._flags.fill_from(own)
+            judged[name] = judge_file(file, own_lock.read(file, text, lock), stated_target, matrix)
+        problems, results = _join(judged)
+        return CheckedFile(file, "own_lock", problems, _list_builds(results), bool(results or problems))
+
+    def _judge(self, file: str, text: str, declared: DeclaredFile) -> _Judged:
+        if name := parse_target_name(text):
+            from resolver.commands.check.locks import find_own_target
+
+            own, matrix = find_own_target(file, name, self._known) or (PartialTarget(), self._known.matrix)
+            return judge_file(file, declared, own.add_allowed(self._flags), matrix)
+        return _join({name: self._judge_for(given, file, declared) for name, given in self._given.items()})
+
+    def _judge_for(self, given: PartialTarget, file: str, declared: DeclaredFile) -> _Judged:
+        stated_target = given.fill_from(self._projects.find(Path(file).absolute().parent.resolve()))
         problems, results = judge_file(file, declared, stated_target, self._known.matrix)
         # Reading a lock is slow, so a generated file's is read only where what its spec accepts may matter.
         if any(environment.is_generated for environment in declared.environments) and _count_errors(problems):
@@ -94,6 +130,19 @@ class Checker:
                 if _count_errors(again[0]) < _count_errors(problems):
                     return again
         return problems, results
+
+
+def _join(judged: ByTarget[_Judged]) -> _Judged:
+    """Return the problems of all targets, each with the names of those that have it."""
+    if len(judged) == 1:
+        return next(iter(judged.values()))
+    findings = name_targets({name: [each.finding for each in problems] for name, (problems, _) in judged.items()})
+    # An edit that suits one target may not suit the next, so none is offered.
+    return list(map(Problem, findings)), [result for _, results in judged.values() for result in results]
+
+
+def _list_builds(results: Sequence[ScenarioResult]) -> list[Build]:
+    return list(dict.fromkeys(result.build for result in results if result.build))
 
 
 def _merge_problems(problems: Sequence[Problem], texts: dict[str, str]) -> list[Problem]:

@@ -91,7 +91,12 @@ class Given:
 
 
 def read_given(
-    torch: str | None, flags: PartialTarget, spec: Path | None, folder: Path | None, known: Knowledge
+    torch: str | None,
+    flags: PartialTarget,
+    spec: Path | None,
+    folder: Path | None,
+    known: Knowledge,
+    target: str | None = None,
 ) -> Given:
     try:
         version = Version(torch.removeprefix("==")) if torch is not None else None
@@ -101,7 +106,7 @@ def read_given(
     prefix = Prefix(folder) if folder else None
     if prefix and not prefix.site_packages:
         raise InvalidInput(error("no-environment", "it holds no site-packages").at(str(folder)))
-    return Given(version, flags, prefix, *(_read_spec(spec, known) if spec else (None, PartialTarget())))
+    return Given(version, flags, prefix, *(_read_spec(spec, known, target) if spec else (None, PartialTarget())))
 
 
 def gather_situation(given: Given, facts: Mapping[str, str], known: Knowledge) -> Situation:
@@ -116,11 +121,11 @@ def gather_situation(given: Given, facts: Mapping[str, str], known: Knowledge) -
     return Situation(next(labelled, next(iter(named), None)), stated, known.matrix, given.prefix)
 
 
-def _read_spec(path: Path, known: Knowledge) -> tuple[Version | None, PartialTarget]:
+def _read_spec(path: Path, known: Knowledge, target: str | None) -> tuple[Version | None, PartialTarget]:
     workspace = Workspace(path)
     if path.name.endswith(SUFFIX) or workspace.lock.exists():
-        return _read_lock(open_lock(workspace).lock)
-    spec = read_spec(path, known)
+        return _read_lock(open_lock(workspace, target).lock)
+    spec = read_spec(path, known, target=target)
     releases = list(filter(spec.torch.contains, known.matrix.releases))
     label = f"+{spec.cuda.variant}" if spec.cuda else ""
     return Version(f"{releases[0]}{label}") if len(releases) == 1 else None, get_spec_target(spec)

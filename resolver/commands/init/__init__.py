@@ -50,7 +50,8 @@ class Draft:
         for key, value in ((key, normal.get(key)) for key in KEYS):
             if value is None:
                 continue
-            for text in value if isinstance(value, list) else [value]:
+            items = [f"{name} {text}" for name, text in value.items()] if isinstance(value, dict) else value
+            for text in items if isinstance(items, list) else [items]:
                 self.add(key, str(text))
 
     def drop_unusable_variant(self) -> None:

@@ -11,13 +11,14 @@ from resolver.build import Source
 from resolver.commands.init import Draft
 from resolver.commands.init.intent import ImportedEnvironment, carry_over
 from resolver.findings import InvalidInput, error, select_errors, suggest_spelling
-from resolver.lock import read_lock
+from resolver.lock.file import read_locks
 from resolver.project.partial_target import PartialTarget
 from resolver.project.workspace import find_source_lock
 from resolver.readers import kinds
 from resolver.readers.text import read_source
+from resolver.selection import select_asked
 from resolver.simulation.alternatives import ScenarioResult, simulate_environment
-from resolver.spec.reader import read_spec
+from resolver.spec.reader import read_specs
 
 
 def import_file(file: str, part: str | None, given: PartialTarget, draft: Draft, folder: Path) -> None:
@@ -29,7 +30,7 @@ def import_file(file: str, part: str | None, given: PartialTarget, draft: Draft,
         hint = "`envresolve check --help` lists them."
         raise InvalidInput(error("wrong-format", "is not in a format that `init` reads", hint).at(file))
     if kind in (kinds.SPEC, "own_lock"):
-        draft.add_all(read_spec(Path(file), known).to_json() if kind == kinds.SPEC else read_lock(Path(file)).spec)
+        _import_own(Path(file), kind, part, draft)
         return
     declared = readers.read_declared(kind, file, text)
     if faults := select_errors(declared.findings):
@@ -52,6 +53,21 @@ def import_file(file: str, part: str | None, given: PartialTarget, draft: Draft,
     for other in declared.environments:
         if other.title not in ("", environment.title):
             draft.leave_out(other.title, "a spec is one environment; `--part` takes another")
+
+
+def _import_own(path: Path, kind: str, part: str | None, draft: Draft) -> None:
+    """Fill the draft from one target of a spec or a lock: the one named, or the first."""
+    if kind == kinds.SPEC:
+        forms = {name: spec.to_json() for name, spec in read_specs(path, draft.known).items()}
+    else:
+        forms = {name: dict(lock.spec) for name, lock in read_locks(path).items()}
+    chosen = next(iter(select_asked(forms, None if None in forms else part)))
+    draft.add_all(forms[chosen])
+    for name in forms:
+        if name != chosen:
+            draft.leave_out(f"target {name}", "`init` writes one target; `--part` takes another")
+    if forms[chosen].get("groups"):
+        draft.leave_out("groups", "`init` writes none")
 
 
 def _make_reading(result: ScenarioResult) -> ImportedEnvironment:

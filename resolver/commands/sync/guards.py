@@ -5,35 +5,21 @@ from __future__ import annotations
 import sys
 from collections.abc import Collection
 from pathlib import Path
-from platform import libc_ver
 from typing import NoReturn
 
 from resolver.commands.sync import pythons
 from resolver.commands.sync.ledger import Ledger
 from resolver.findings import InvalidInput, Refusal, error, join_words
 from resolver.lock import Lock
-from resolver.lock.glibc import find_needed_glibc
-from resolver.machine import host
+from resolver.machine.host.system import explain_unfit_system
 from resolver.machine.prefix import Prefix, PrefixKind
-from resolver.versions import Glibc
 
 _ELSEWHERE = "Give `--prefix` a new folder."
 
 
 def check_host(lock: Lock) -> None:
-    here, there = host.detect_platform(), lock.target.platform
-    if here is not there:
-        hint = f"Sync on the target, or set `platform: {here}` and lock again."
-        raise Refusal(error("wrong-host", f"the lock is for {there}, and this machine is {here}", hint))
-    if not (here.is_linux and (demand := find_needed_glibc(lock))):
-        return
-    needed, name = demand
-    library, version = libc_ver()
-    if library != "glibc":
-        raise Refusal(error("wrong-host", f"{name} needs glibc, and this machine has another C library"))
-    if Glibc.parse(version) < needed:
-        message = f"{name} needs glibc {needed}, and this machine has {version}"
-        raise Refusal(error("wrong-host", message, f"Set `glibc: {version}` and lock again."))
+    if fault := explain_unfit_system(lock):
+        raise Refusal(fault)
 
 
 def check_folder(prefix: Prefix, ledger: Ledger) -> None:

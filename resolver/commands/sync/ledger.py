@@ -10,16 +10,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from resolver.commands.sync import records
-from resolver.commands.sync.source_ids import identify_source
 from resolver.files import write_all
 from resolver.lock import Lock
-from resolver.machine.prefix import UNFINISHED, CondaPackage, Distribution, Prefix
+from resolver.machine.prefix import SYNC_FOLDER, UNFINISHED, CondaPackage, Distribution, Prefix
 from resolver.machine.prefix.drift import list_pip_distributions
+from resolver.project.source_ids import identify_source
 
 if TYPE_CHECKING:
     from resolver.commands.sync.plan import PlannedChange
-
-_FOLDER = ".envresolve-sync"
 
 
 class Ledger:
@@ -27,7 +25,7 @@ class Ledger:
 
     def __init__(self, prefix: Prefix) -> None:
         self._prefix = prefix
-        self._path = prefix.path / _FOLDER / "ledger.json"
+        self._path = prefix.path / SYNC_FOLDER / "ledger.json"
         #: By `manager:name`, the identity of the source and the fingerprint of what it installed.
         self._receipts: dict[str, tuple[str, str]] = {}
         self._entries: set[str] = set()
@@ -44,9 +42,9 @@ class Ledger:
         """Yield the prefix's ledger under a file lock, so that only one sync of a prefix runs at a time."""
         from filelock import FileLock
 
-        (prefix.path / _FOLDER).mkdir(parents=True, exist_ok=True)
+        (prefix.path / SYNC_FOLDER).mkdir(parents=True, exist_ok=True)
         progress(f"Waiting for another sync of {prefix.path}")
-        with FileLock(prefix.path / _FOLDER / "lock"):
+        with FileLock(prefix.path / SYNC_FOLDER / "lock"):
             progress(f"Syncing {prefix.path}")
             yield cls(prefix)
 
@@ -110,4 +108,4 @@ class Ledger:
                 del self._receipts[key]
 
     def _list_entries(self) -> set[str]:
-        return {path.name for path in self._prefix.path.iterdir()} - {_FOLDER, UNFINISHED}
+        return {path.name for path in self._prefix.path.iterdir()} - {SYNC_FOLDER, UNFINISHED}

@@ -10,10 +10,10 @@ from pathlib import Path
 from resolver.commands.sync import records
 from resolver.commands.sync.ledger import Ledger
 from resolver.commands.sync.settings import SyncSettings
-from resolver.commands.sync.source_ids import identify_source
 from resolver.lock import Lock
 from resolver.machine.prefix import Prefix
 from resolver.machine.prefix.drift import Difference, list_differences, list_pip_distributions
+from resolver.project.source_ids import identify_source
 
 
 class Reason(StrEnum):

@@ -36,7 +36,7 @@ def verify(
     `asked` holds GPUs and a driver for which the installed files are judged too.
     """
     launch = _read_launch() if options.distributed else None
-    with closing(Runner(str(subject.python))) as runner:
+    with closing(Runner(str(subject.python), subject.env)) as runner:
         local_run = LocalRun(runner, make_expectations(known, subject.lock, subject.spec), options, launch)
         fit, stages = InstallationJudge(subject, local_run, known, asked or PartialTarget()), local_run.stages
 

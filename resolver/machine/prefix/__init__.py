@@ -20,6 +20,8 @@ from resolver.versions import Python
 
 #: Lies in a prefix from the first change that `sync` makes to the last.
 UNFINISHED = ".envresolve-unfinished"
+#: Holds what envresolve remembers in a prefix.
+SYNC_FOLDER = ".envresolve-sync"
 
 _RECORDS = (".dist-info", ".egg-info", ".egg-link", ".egg")
 _METADATA = {".dist-info": "METADATA", ".egg": "EGG-INFO/PKG-INFO"}
@@ -80,10 +82,14 @@ class CondaPackage:
     files: tuple[str, ...]
 
 
-def locate_default_prefix(spec: Path) -> Path:
-    """Return `.venv` beside spec.yaml or its lock, and `.venv-train` beside train.yaml. No two specs share one."""
+def locate_default_prefix(spec: Path, spec_file: str | None = None) -> Path:
+    """Return `.venv` beside spec.yaml, pyproject.toml or their locks, and `.venv-train` beside train.yaml.
+
+    `spec_file` is the spec's name, where `spec` is its lock.
+    """
     stem = spec.name.removesuffix(SUFFIX) if spec.name.endswith(SUFFIX) else spec.stem
-    return spec.parent / (".venv" if stem == "spec" else f".venv-{stem}")
+    is_usual = stem == "spec" or (spec_file or spec.name) == "pyproject.toml"
+    return spec.parent / (".venv" if is_usual else f".venv-{stem}")
 
 
 def find_active_prefix() -> Path | None:
@@ -145,6 +151,11 @@ class Prefix:
         """Return the Python projects, sorted by name. A name stands twice where two versions left their records."""
         found = (distribution for folder in self.site_packages for distribution in read_distributions(folder))
         return sorted(found, key=lambda distribution: (distribution.name, distribution.path))
+
+    def list_names(self) -> set[str]:
+        """Return the names of the Python projects and of conda's packages."""
+        records = (path.name.rsplit("-", 2)[0] for path in self.path.glob("conda-meta/*.json"))
+        return {*records, *(distribution.name for distribution in self.list_distributions())}
 
     def list_conda_packages(self) -> list[CondaPackage]:
         """Return conda's packages, sorted by name.

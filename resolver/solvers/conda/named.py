@@ -7,12 +7,13 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from packaging.version import Version
 
+from resolver.bounds import Bound
 from resolver.findings import join_words
 from resolver.lock.conda import CondaPin, parse_release
 from resolver.matrix.conda_names import to_spec_name
 from resolver.solvers.conda.repository import Record, Repository, accepts, parse_needed_name
 from resolver.solvers.conda.requirements import CondaRequirement, make_exact_spec, require_python
-from resolver.solvers.named import Bound, NamedPackage
+from resolver.solvers.named import NamedPackage
 from resolver.versions import Python
 
 

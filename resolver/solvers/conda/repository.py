@@ -33,7 +33,7 @@ class Unsolvable(Exception):
 
 
 def parse_needed_name(spec: str) -> str:
-    return re.split(r"[^\w.-]", spec, maxsplit=1)[0].lower()
+    return re.split(r"[^\w.-]", spec.rpartition("::")[2], maxsplit=1)[0].lower()
 
 
 def accepts(spec: str, record: Record) -> bool:

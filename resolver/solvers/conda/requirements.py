@@ -8,9 +8,14 @@ from dataclasses import dataclass
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import InvalidVersion, Version
+from rattler import MatchSpec
+from rattler.exceptions import InvalidMatchSpecError
 
+from resolver.findings import InvalidInput, error
 from resolver.matrix.hardware import Hardware
+from resolver.solvers.conda.channels import Channel
 from resolver.solvers.conda.repository import Record, parse_needed_name
+from resolver.spec.requirements import split_channel
 from resolver.target import KERNEL, MACOS, Target
 from resolver.versions import Cuda, Python
 
@@ -26,6 +31,17 @@ class CondaRequirement:
     @property
     def name(self) -> str:
         return parse_needed_name(self.spec)
+
+
+def require_as_written(text: str, channels: Sequence[Channel]) -> CondaRequirement:
+    """Return one of the spec's own match specs, or raise InvalidInput. Its channel becomes that channel's mirror."""
+    name, spec = split_channel(text)
+    try:
+        MatchSpec(spec)
+    except InvalidMatchSpecError as cause:
+        raise InvalidInput(error("bad-value", f"conda: `{text}` is not a match spec: {cause}")) from None
+    mirror = next((f"{channel.mirror.rstrip('/')}::" for channel in channels if channel.name == name), "")
+    return CondaRequirement(mirror + spec, f"`conda` has {text}")
 
 
 def make_match_spec(name: str, specifier: SpecifierSet) -> str:

@@ -62,6 +62,10 @@ class Router:
                 routes.pip += [project] if requirement.extras else []
         return routes
 
+    def to_project(self, requirement: Requirement) -> Requirement:
+        """Return the requirement under its name on PyPI."""
+        return self._to_pypi_requirement(requirement, self.find_package(requirement.name))
+
     def _make_spec(self, package: str | None, requirement: Requirement) -> str:
         """Return the match spec. `onnxruntime-gpu` is not just any build of conda's onnxruntime."""
         spec = make_match_spec(package or requirement.name, requirement.specifier)

@@ -24,6 +24,8 @@ class Dependency:
     is_trusted: bool = field(default=False, compare=False)
     #: For a need that metadata does not state, what happens without it.
     why: str = field(default="", compare=False)
+    #: It limits a package that something else brings, and is no reason to install that.
+    only_limits: bool = field(default=False, compare=False)
     #: The package that metadata asks for, where this one serves in its place.
     replaces: str = ""
     # resolvelib asks again about every pin in every round.

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from packaging.version import Version
 
-from resolver.solvers.named import to_public
+from resolver.bounds import to_public
 from resolver.solvers.pip.candidates import Candidate, Dependency
 from resolver.solvers.pip.problem import Problem
 

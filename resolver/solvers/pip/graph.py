@@ -32,6 +32,7 @@ class Constraint:
     dependency: Dependency
     #: A whole clause, such as "torch 2.1.2+cu121 needs numpy<2".
     explanation: str
+    is_known_issue: bool = False
 
 
 class Graph:
@@ -45,6 +46,8 @@ class Graph:
         self._markers = self.target.markers()
         self._needs: dict[Candidate, list[Dependency] | Unusable] = {}
         self._accepted: dict[Dependency, list[IndexRelease]] = {}
+        #: What each candidate needs of conda's packages.
+        self.left_to_conda: dict[Candidate, list[Dependency]] = {}
         self._hidden = HiddenNeeds(sources)
         spec = sources.main.spec
         overriding = self.select_asked(spec.overrides)
@@ -237,6 +240,7 @@ class Graph:
         ]
         if miss := provided.find_unmet(dependencies):
             return Unusable(f"needs {miss[0]}, and {miss[1]}", miss=miss[0])
+        self.left_to_conda[candidate] = [need for need in dependencies if need.name in provided.versions]
         dependencies = provided.leave_to_pip(dependencies)
         if any(need.name == candidate.name and not need.accepts(candidate.version) for need in dependencies):
             return Unusable("needs another release of itself")

@@ -32,7 +32,7 @@ class HiddenNeeds:
         for need in self._list_needs(candidate):
             # A package that the index lacks is left out, and the lock then warns of it.
             if need.name in names or (need.adds and self._sources.list_releases(need.name)):
-                yield Dependency(need.name, SpecifierSet(need.allowed), why=need.why)
+                yield Dependency(need.name, SpecifierSet(need.allowed), why=need.why, only_limits=not need.adds)
 
     def find_torch_extra(self, candidate: Candidate) -> str | None:
         """Return the extra whose floor on torch counts for this release, which is newer than the survey."""

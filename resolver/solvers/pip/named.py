@@ -8,8 +8,9 @@ from functools import partial
 
 from packaging.version import Version
 
+from resolver.bounds import to_public
 from resolver.index.pages import IndexFile
-from resolver.solvers.named import NamedPackage, to_public
+from resolver.solvers.named import NamedPackage
 from resolver.solvers.pip.candidates import Dependency
 from resolver.solvers.pip.graph import Graph, group_by_name
 from resolver.solvers.pip.prefetch import Prefetcher

@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 
 from packaging.version import Version
 
+from resolver.bounds import Bound, to_public
 from resolver.build import Build
 from resolver.findings import Finding, Outage, Refusal, join_words, note
 from resolver.index.pages import IndexFile
-from resolver.solvers.named import Bound, Obstacles, to_public
+from resolver.solvers.named import Obstacles
 from resolver.solvers.pip.answer import Answer
 from resolver.solvers.pip.candidates import Candidate, Dependency
 from resolver.solvers.pip.clash import Step

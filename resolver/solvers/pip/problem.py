@@ -8,7 +8,7 @@ from functools import cached_property
 
 from packaging.version import Version
 
-from resolver.solvers.named import Bounds, to_public
+from resolver.bounds import Bounds, to_public
 from resolver.solvers.pip.candidates import Candidate, Dependency
 from resolver.solvers.pip.extras import find_lost_extra
 from resolver.solvers.pip.graph import Graph, group_by_name
@@ -82,7 +82,7 @@ class Problem:
             if self._is_in_bounds(name, candidate.version):
                 yield candidate
             # The first may be the earlier lock's, and the rest are newest first.
-            elif number and candidate.version < self.bounds[name].version:
+            elif number and self.bounds[name].accepts_none_below(candidate.version):
                 return
 
 

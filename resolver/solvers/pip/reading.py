@@ -11,7 +11,6 @@ from resolver.index.metadata import Metadata
 from resolver.index.pages import IndexFile
 from resolver.lock.pip import PipPin
 from resolver.matrix import extensions
-from resolver.net.workers import Once
 from resolver.solvers.pip.wheels import Unusable
 from resolver.spec.model import Spec
 
@@ -25,11 +24,12 @@ BUILD_HINT = "If you trust that code, give `--allow-build`; it runs in a throwaw
 class MetadataReader:
     def __init__(self, client: IndexClient, spec: Spec, kept: Mapping[str, PipPin], allow_build: bool) -> None:
         self._client, self._spec, self._kept, self._allow_build = client, spec, kept, allow_build
-        self._once = Once()
 
     def read_metadata(self, name: str, file: IndexFile) -> Metadata | Unusable:
         if file.is_served_wheel:
             return self._client.fetch_metadata(file)
+        if (own := self._spec.project) and name == own.name:
+            return Metadata(name, own.version or "0", "", [], [])
         try:
             project = self.read_project(name, file)
         except ValueError as cause:
@@ -85,4 +85,4 @@ class MetadataReader:
         """Return the reader of sources, which a lock of wheels alone never imports."""
         from resolver.index.projects import SourceReader
 
-        return self._once.run("projects", lambda: SourceReader(self._client, Path(self._spec.file or "").parent))
+        return self._client.once.run("projects", lambda: SourceReader(self._client, Path(self._spec.file or "").parent))

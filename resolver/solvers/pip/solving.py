@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING
 
 from packaging.requirements import Requirement
 
+from resolver.bounds import Bounds
 from resolver.build import Build
 from resolver.compat import known_issues
 from resolver.findings import Conflict, Finding, error
 from resolver.lock.pip import PipPin
 from resolver.matrix import extensions
-from resolver.solvers.named import Bounds
 from resolver.solvers.pip.answer import Answer
 from resolver.solvers.pip.candidates import Candidate, Dependency
 from resolver.solvers.pip.clash import Clash, Step
@@ -39,6 +40,9 @@ class PipSolution:
     #: The extensions that are built from source for want of a wheel, with all that is asked of each.
     compiled: Mapping[str, Sequence[Dependency]]
     is_best: bool
+    uploaded: Mapping[str, datetime]
+    #: Returns the projects that torch and some of the spec's requirements bring, conda's among them.
+    list_reached: Callable[[Sequence[Requirement]], set[str]]
 
 
 def make_graph(sources: PackageSources, constraining: Sequence[IssueRow]) -> Graph:
@@ -63,6 +67,7 @@ def solve(problem: Problem) -> PipSolution:
     """Return a solution, or raise Unsolvable."""
     graph, sources = problem.graph, problem.graph.sources
     answer = resolve(problem)
+    list_reached = partial(_list_reached, graph, answer.pins)
     pins = {name: pin for name, pin in answer.pins.items() if name not in sources.provided.versions}
     answer = replace(answer, pins=pins)
 
@@ -75,7 +80,22 @@ def solve(problem: Problem) -> PipSolution:
         locked.append(to_pin(pin, answer.edges[name].intersection(pins), asked_by_others, graph))
 
     compiled = {name: answer.needs[name] for name, pin in pins.items() if _lacks_its_wheel(pin, sources)}
-    return PipSolution(tuple(locked), partial(_list_findings, problem, answer), compiled, answer.is_best)
+    uploaded = {name: time for name, pin in pins.items() if not pin.page and (time := pin.file.upload_time)}
+    review = partial(_list_findings, problem, answer)
+    return PipSolution(tuple(locked), review, compiled, answer.is_best, uploaded, list_reached)
+
+
+def _list_reached(graph: Graph, pins: Mapping[str, Candidate], requirements: Sequence[Requirement]) -> set[str]:
+    pending, followed = list_roots(graph, requirements), set()
+    for need in pending:
+        if need.only_limits or (need.name, need.extras) in followed:
+            continue
+        followed.add((need.name, need.extras))
+        if need.name in pins:
+            candidate = replace(pins[need.name], extras=need.extras)
+            found = graph.get_dependencies(candidate)
+            pending += [*found, *graph.left_to_conda[candidate]] if isinstance(found, list) else []
+    return {name for name, _ in followed}
 
 
 def _list_findings(problem: Problem, answer: Answer) -> list[Finding]:
@@ -162,7 +182,6 @@ def _list_constraints(constraining: Sequence[IssueRow], sources: PackageSources)
         for text in issue.get("constraints", ()):
             dependency = Dependency.from_requirement(Requirement(text))
             if dependency.name not in sources.main.spec.overridden:
-                constraints.append(
-                    Constraint(dependency, f"torch {sources.build} needs {dependency}: {known_issues.describe(issue)}")
-                )
+                why = f"torch {sources.build} needs {dependency}: {known_issues.describe(issue)}"
+                constraints.append(Constraint(dependency, why, is_known_issue=True))
     return constraints

@@ -47,7 +47,7 @@ def render_dockerfile(
     platform = _PLATFORMS.get(lock.target.platform)
     if platform is None:
         message = f"images are for Linux, and the lock is for {lock.target.platform}"
-        raise Refusal(error("not-linux", message, "Lock a second spec with `platform: linux-64` or linux-aarch64."))
+        raise Refusal(error("not-linux", message, "Use a target with `platform: linux-64` or linux-aarch64."))
     system = _list_system_packages(lock, known)
     lock = toolkit.mark_toolkit_needs(lock, named.devel is not None)
     image, devel = _choose_images(lock, named)

@@ -11,7 +11,7 @@ from resolver.matrix.hardware import Hardware
 from resolver.matrix.images import Image, load_image_data
 from resolver.writers.dockerfile import packages, steps
 from resolver.writers.dockerfile.layers import select_torch_layer
-from resolver.writers.dockerfile.syntax import format_env
+from resolver.writers.dockerfile.syntax import format_env, format_literal_env
 
 
 class Compiling(Enum):
@@ -65,4 +65,6 @@ def finish_stage(lock: Lock, image: Image, hardware: Hardware) -> Iterator[str]:
         yield variables
     yield steps.add_user()
     yield steps.add_probe(lock)
+    if lock.env:
+        yield format_literal_env(lock.env)
     yield f'USER $APP_UID\nWORKDIR /workspace\nCMD ["{steps.VERIFY}"]'

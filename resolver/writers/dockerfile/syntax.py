@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -48,3 +49,8 @@ def format_run_with_file(path: str, lines: Iterable[str], *commands: str, mounts
 def format_env(values: Mapping[str, str]) -> str:
     """Return an ENV instruction, for the project's own values only: the builder expands `$NAME` in them."""
     return "ENV " + " \\\n    ".join(f'{name}="{value}"' for name, value in values.items())
+
+
+def format_literal_env(values: Mapping[str, str]) -> str:
+    """Return an ENV instruction whose values stay text."""
+    return format_env({name: re.sub(r'[\\"$]', r"\\\g<0>", value) for name, value in values.items()})

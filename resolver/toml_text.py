@@ -30,6 +30,10 @@ class TomlValue:
     def text(self) -> str:
         return self.value if isinstance(self.value, str) else ""
 
+    def with_value(self, value: object) -> TomlValue:
+        """Return another value that stands at this one's place."""
+        return TomlValue(value, self._document, self._offset)
+
     def get(self, *keys: str) -> TomlValue:
         found = self
         for key in keys:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import hashlib
 import os
 from pathlib import Path
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
+from resolver.files import read_if_text
 from resolver.lock import Lock
 from resolver.lock.pip import PipPin
+from resolver.spec.links import Link
 
 
 def identify_source(pin: PipPin, lock: Lock, root: Path) -> str:
@@ -21,9 +21,12 @@ def identify_source(pin: PipPin, lock: Lock, root: Path) -> str:
     if pin.source:
         parts += [f"{name}={value}" for name, value in sorted(pin.source.env.items())]
     if pin.source and pin.source.kind == "folder":
-        folder = root / (pin.url if pin.is_relative else url2pathname(urlsplit(pin.url).path))
+        folder = Link(pin.url).locate(root)
         # An editable install leads to one checkout, though another may have the same lock.
         parts.append(str(folder.resolve()) if pin.source.editable else _digest_folder(folder))
+    if pin.name == lock.project:
+        # Its scripts and entry points are written when it is installed.
+        parts.append(hashlib.sha256((read_if_text(root / lock.spec_file) or "").encode()).hexdigest())
     return " ".join(parts)
 
 

@@ -1,0 +1,209 @@
+"""One version of each package on all targets, wherever one serves all.
+
+Each target is solved alone. Where they differ on a package, its versions are cut in two at one of theirs, and each half
+is tried as a bound on all of them. Any common version lies in one half, so the search misses none.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Generic, NamedTuple, TypeVar
+
+from packaging.version import Version
+
+from resolver.bounds import Bound, Bounds, join_bounds
+
+T = TypeVar("T")
+
+#: How many bounds are tried for one package. It is a count, so that equal inputs give equal locks.
+MOST_CUTS = 200
+#: A release that is this much older than any that a target takes alone does not serve. Without a limit, a package's
+#: first release would be taken because it lacks the dependency on which the targets differ.
+OLDEST = timedelta(days=730)
+
+
+@dataclass(frozen=True)
+class Choice(Generic[T]):
+    """What one target takes."""
+
+    value: T
+    #: The packages on which the targets are to agree.
+    versions: Mapping[str, Version]
+    needs: Mapping[str, Collection[str]] = field(default_factory=dict)
+    #: When each release came out, where its index tells.
+    uploaded: Mapping[str, datetime] = field(default_factory=dict)
+
+
+class Split(NamedTuple):
+    """A package of which no one version serves all targets."""
+
+    #: The targets that had to be left out for the rest to agree.
+    forced_by: tuple[str, ...]
+    #: The search was stopped at its limit, so such a version may exist after all.
+    was_stopped: bool
+
+
+class _Step(NamedTuple, Generic[T]):
+    bounds: Bounds
+    choice: Choice[T]
+
+
+_State = Mapping[str, _Step[T]]
+
+
+class Agreement(Generic[T]):
+    def __init__(
+        self,
+        alone: Mapping[str, Choice[T]],
+        solve: Callable[[str, Bounds], Choice[T] | None],
+        locked: Mapping[str, Mapping[str, Version]],
+        companions: Collection[str] = (),
+    ) -> None:
+        """`solve` returns a target's best choice within bounds, or None. `locked` holds the pins that are to stay."""
+        self._alone, self._solve, self._locked, self._companions = alone, solve, locked, companions
+        self._start = {target: _Step({}, alone[target]) for target in sorted(alone)}
+        self._solved: dict[tuple[str, frozenset[tuple[str, Bound]]], Choice[T] | None] = {}
+        #: The targets that must agree on each package that has been in dispute.
+        self._together: dict[str, frozenset[str]] = {}
+        self._cuts = 0
+        self.splits: dict[str, Split] = {}
+
+    def find(self) -> dict[str, Choice[T]]:
+        """Return each target's choice. `splits` then holds the packages on which they could not agree."""
+        state: _State[T] = self._start
+        while disputes := self._list_next_disputes(state):
+            state = self._settle_at_once(disputes, state) or self._settle(disputes[0], state)
+        return {target: step.choice for target, step in state.items()}
+
+    def _list_next_disputes(self, state: _State[T]) -> list[str]:
+        """Return torch if the targets differ on it. Else return the disputed packages that no disputed one needs."""
+        names = {name for step in state.values() for name in step.choice.versions} - self._together.keys()
+        disputes = sorted(name for name in names if len(self._list_holders(name, state)) > 1)
+        if "torch" in disputes:
+            return ["torch"]
+        needed: set[str] = set()
+        for step in state.values():
+            pending = list(disputes)
+            for name in pending:
+                pending += {*step.choice.needs.get(name, ())}.difference(pending)
+                needed.update(step.choice.needs.get(name, ()))
+        return [name for name in disputes if name not in needed] or disputes
+
+    def _settle_at_once(self, names: list[str], state: _State[T]) -> _State[T] | None:
+        """Most often each dispute ends at its first cut, which then takes one solve of each target for them all."""
+        if len(names) == 1:
+            return None
+        before, self._cuts = self._together, 0
+        self._together = before | {name: self._list_parties(name) for name in names}
+        narrowed = self._narrow(state, {name: next(self._list_cuts(name, state)) for name in names})
+        found = narrowed and self._search(narrowed)
+        if not found:
+            self._together = before
+        return found
+
+    def _settle(self, name: str, state: _State[T]) -> _State[T]:
+        """Return a state in which all targets agree on the package, or else all but those that force a split."""
+        parties, forced_by = self._list_parties(name), list[str]()
+        found = self._hold_together(name, parties, state)
+        was_stopped = self._cuts > MOST_CUTS
+        while found is None:
+            self._together[name] = parties
+            suspects = self._list_suspects(name, state)
+            for suspect in suspects:
+                if found := self._hold_together(name, parties - suspect, state):
+                    break
+            else:
+                suspect = suspects[0]
+            parties -= suspect
+            forced_by += sorted(suspect)
+        if forced_by:
+            self.splits[name] = Split(tuple(forced_by), was_stopped)
+        return found
+
+    def _hold_together(self, name: str, parties: frozenset[str], state: _State[T]) -> _State[T] | None:
+        self._together[name], self._cuts = parties, 0
+        # The bounds that settled earlier disputes were only one way to settle them.
+        return self._search(state) or self._search(self._start)
+
+    def _search(self, state: _State[T]) -> _State[T] | None:
+        """Return a state within this one's bounds, in which those that must agree do."""
+        name = next((name for name in reversed(self._together) if len(self._list_holders(name, state)) > 1), None)
+        if name is None:
+            return state
+        for cut in self._list_cuts(name, state):
+            self._cuts += 1
+            if self._cuts > MOST_CUTS:
+                return None
+            if (narrowed := self._narrow(state, {name: cut})) and (found := self._search(narrowed)):
+                return found
+        return None
+
+    def _list_cuts(self, name: str, state: _State[T]) -> Iterator[Bound]:
+        """Yield bounds that together hold every version, the likeliest first."""
+        versions = sorted(self._list_holders(name, state))
+        if locked := self._find_locked(name, state):
+            yield Bound("==", locked)
+            cuts = [Bound("<", locked), Bound(">", locked)]
+            yield from reversed(cuts) if versions[-1] > locked else cuts
+        else:
+            # Each target has the newest that it can take, so the oldest of those is the likeliest to serve all.
+            yield from (Bound("<=", versions[0]), Bound(">", versions[0]))
+
+    def _find_locked(self, name: str, state: _State[T]) -> Version | None:
+        """Return the earlier lock's version, unless a target that had it has moved for a reason of its own."""
+        had = {target: self._locked[target][name] for target in self._locked if name in self._locked[target]}
+        if any(self._alone[target].versions.get(name, version) != version for target, version in had.items()):
+            return None
+        return max(self._list_holders(name, state).keys() & had.values(), default=None)
+
+    def _narrow(self, state: _State[T], cuts: Bounds) -> _State[T] | None:
+        """Return the state within further bounds, or None if a target has no solution there."""
+        narrowed = {}
+        for target, (bounds, choice) in state.items():
+            own = {name: cut for name, cut in cuts.items() if target in self._together[name]}
+            within = join_bounds(bounds, own)
+            if all(cut.accepts(choice.versions[name]) for name, cut in own.items() if name in choice.versions):
+                narrowed[target] = _Step(within, choice)
+            elif found := self._solve_once(target, within):
+                narrowed[target] = _Step(within, found)
+            else:
+                return None
+        return narrowed
+
+    def _solve_once(self, target: str, bounds: Bounds) -> Choice[T] | None:
+        key = target, frozenset(bounds.items())
+        if key not in self._solved:
+            found = self._solve(target, bounds)
+            is_within = found and all(
+                bound.accepts(found.versions[name]) for name, bound in bounds.items() if name in found.versions
+            )
+            self._solved[key] = found if found and is_within and not self._is_too_old(found) else None
+        return self._solved[key]
+
+    def _is_too_old(self, choice: Choice[T]) -> bool:
+        for name in choice.uploaded.keys() & choice.versions.keys():
+            others = [other for other in self._alone.values() if name in other.versions]
+            if all(choice.versions[name] < other.versions[name] for other in others):
+                days = [other.uploaded[name] for other in others if name in other.uploaded]
+                if days and choice.uploaded[name] < min(days) - OLDEST:
+                    return True
+        return False
+
+    def _list_parties(self, name: str) -> frozenset[str]:
+        """Return the targets that are to agree on a package. A companion goes with torch."""
+        everyone = frozenset(self._start)
+        return self._together.get(name, self._together.get("torch", everyone) if name in self._companions else everyone)
+
+    def _list_holders(self, name: str, state: _State[T]) -> dict[Version, set[str]]:
+        holders: dict[Version, set[str]] = {}
+        for target in self._list_parties(name):
+            if version := state[target].choice.versions.get(name):
+                holders.setdefault(version, set()).add(target)
+        return holders
+
+    def _list_suspects(self, name: str, state: _State[T]) -> list[set[str]]:
+        """Return the targets that hold each version: the fewest first, then the new ones, then the oldest version's."""
+        holders, locked = self._list_holders(name, state), self._find_locked(name, state)
+        return [holders[each] for each in sorted(holders, key=lambda each: (len(holders[each]), each == locked, each))]
