@@ -10,6 +10,7 @@ import pytest
 from channel import Channel
 from hypothesis import HealthCheck, is_hypothesis_test, settings
 from loopback import Index
+from team import TARGETS, publish_torch, write_spec
 
 from resolver.cli import main
 from resolver.matrix.loading import DATA, load_knowledge
@@ -152,6 +153,18 @@ def basic(index):
     """An index that has the default spec's torch."""
     index.add_torch("2.8.0+cu128")
     return index
+
+
+@pytest.fixture
+def team(index, run):
+    """Write spec.yaml with targets, by default four, and lock it."""
+    publish_torch(index, "2.8.0")
+
+    def command(*flags, targets=TARGETS, **keys):
+        write_spec(targets, **keys)
+        return run("lock", "--json", *flags)
+
+    return command
 
 
 @pytest.fixture

@@ -143,20 +143,19 @@ class Agreement(Generic[T]):
     def _list_cuts(self, name: str, state: _State[T]) -> Iterator[Bound]:
         """Yield bounds that together hold every version, the likeliest first."""
         versions = sorted(self._list_holders(name, state))
-        if locked := self._find_locked(name, state):
-            yield Bound("==", locked)
-            cuts = [Bound("<", locked), Bound(">", locked)]
-            yield from reversed(cuts) if versions[-1] > locked else cuts
+        if favoured := self._find_favoured(name, state):
+            yield Bound("==", favoured)
+            cuts = [Bound("<", favoured), Bound(">", favoured)]
+            yield from reversed(cuts) if versions[-1] > favoured else cuts
         else:
             # Each target has the newest that it can take, so the oldest of those is the likeliest to serve all.
             yield from (Bound("<=", versions[0]), Bound(">", versions[0]))
 
-    def _find_locked(self, name: str, state: _State[T]) -> Version | None:
-        """Return the earlier lock's version, unless a target that had it has moved for a reason of its own."""
+    def _find_favoured(self, name: str, state: _State[T]) -> Version | None:
+        """Return the earlier lock's version or, if a target that had it has moved for a reason of its own, that one."""
         had = {target: self._locked[target][name] for target in self._locked if name in self._locked[target]}
-        if any(self._alone[target].versions.get(name, version) != version for target, version in had.items()):
-            return None
-        return max(self._list_holders(name, state).keys() & had.values(), default=None)
+        moved = {self._alone[target].versions.get(name, version) for target, version in had.items()} - {*had.values()}
+        return max(self._list_holders(name, state).keys() & (moved or had.values()), default=None)
 
     def _narrow(self, state: _State[T], cuts: Bounds) -> _State[T] | None:
         """Return the state within further bounds, or None if a target has no solution there."""
@@ -205,5 +204,5 @@ class Agreement(Generic[T]):
 
     def _list_suspects(self, name: str, state: _State[T]) -> list[set[str]]:
         """Return the targets that hold each version: the fewest first, then the new ones, then the oldest version's."""
-        holders, locked = self._list_holders(name, state), self._find_locked(name, state)
-        return [holders[each] for each in sorted(holders, key=lambda each: (len(holders[each]), each == locked, each))]
+        holders, kept = self._list_holders(name, state), self._find_favoured(name, state)
+        return [holders[each] for each in sorted(holders, key=lambda each: (len(holders[each]), each == kept, each))]

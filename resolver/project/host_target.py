@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shutil
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -13,7 +14,7 @@ from resolver.build import Build, Source
 from resolver.compat.packages import judge_environment
 from resolver.compat.rules import Fit, judge_build
 from resolver.environment import Environment
-from resolver.findings import Finding, Refusal, format_targets, join_words, note, select_errors
+from resolver.findings import Finding, Refusal, format_targets, join_words, note, select_errors, warning
 from resolver.lock import Lock
 from resolver.lock.file import Locks
 from resolver.lock.packages import describe_pins
@@ -41,7 +42,10 @@ def choose_for_host(locks: Locks, known: Knowledge) -> tuple[Lock, Finding]:
             f"{name}: {chooser.misfits.get(name, 'it is for the CPU, and would leave the GPU idle')}" for name in locks
         ]
         raise report_no_choice("\n".join(["no target fits this machine:", *reasons]), locks)
-    return fitting[0], note("target", f"target {fitting[0].target_name} is taken, as {why}")
+    message = f"target {fitting[0].target_name} is taken, as {why}"
+    if chooser.driver_fault:
+        return fitting[0], warning("target", f"{message}: {chooser.driver_fault}", "`--target` takes another.")
+    return fitting[0], note("target", message)
 
 
 class _Chooser:
@@ -49,6 +53,8 @@ class _Chooser:
         self._known = known
         #: Why each target that was judged does not fit.
         self.misfits = {name: fault.message for name, lock in locks.items() if (fault := explain_unfit_system(lock))}
+        #: Why NVIDIA's driver gave no GPU, although it is installed.
+        self.driver_fault: str | None = None
         self._locks = [lock for name, lock in locks.items() if name not in self.misfits]
 
     def list_fitting(self) -> tuple[list[Lock], str]:
@@ -72,7 +78,8 @@ class _Chooser:
                 return self._list_for_nvidia(for_nvidia, machine)
             except _NoGpu as cause:
                 self._reject(for_nvidia, "this machine has no NVIDIA GPU")
-                lacks.append(f"no NVIDIA GPU ({cause})")
+                lacks.append("no NVIDIA GPU")
+                self.driver_fault = str(cause) if shutil.which("nvidia-smi") else None
         why = f"{machine}, with {' and '.join(lacks)}" if lacks else f"{machine}, for which no target names a GPU"
         return self._select(Accelerator.CPU), why
 

@@ -31,6 +31,14 @@ SETS = {
 _LIVE_GOAL = 1.5
 # With torch open, each of these rules out newer releases of torch, and of the packages that follow it.
 _BACKTRACKING = ["whisperx", "transformers", "datasets", "numpy"]
+_OWN_CACHE = {"ENVRESOLVE_CACHE_DIR": "{folder}/cache"}
+_TEAM = Path(__file__).parents[2] / "examples" / "team" / "spec.yaml"
+_TARGETS = {
+    "cluster": {"gpu": "H100"},
+    "desk": {"gpu": "cpu", "platform": "win-64"},
+    "laptop": {"gpu": "mps"},
+    "ci": {"gpu": "cpu", "platform": "linux-aarch64"},
+}
 
 
 def cases(server: str | None) -> Iterator[Case]:
@@ -40,6 +48,12 @@ def cases(server: str | None) -> Iterator[Case]:
         yield Case(f"cold {name}", ours, "uv", theirs, SETS[name][3] if server else _LIVE_GOAL)
     ours, theirs = _pip_jobs("latest", _BACKTRACKING, _BACKTRACKING, server and f"{server}/simple")
     yield Case("cold backtracking", ours, "uv", theirs)
+    index = {"ENVRESOLVE_INDEX_URL": f"{server}/simple"} if server else {}
+    four = _lock({"torch": SETS["M"][0], "packages": SETS["M"][1], "targets": _TARGETS}, **index)
+    yield Case("cold M, four targets", four, "one target", jobs["M"][0], 2)
+    command = [OURS, "run", "--", "python", "-c", "pass"]
+    running = Job(command, {"spec.yaml": _TEAM.read_text()}, [LOCK, command], _OWN_CACHE)
+    yield Case("run", running, "bare Python", BARE, 21, keeps_folder=True)
     if server:
         yield from _world_cases(server)
     ours, theirs = jobs["M"]
@@ -65,7 +79,7 @@ def cases(server: str | None) -> Iterator[Case]:
 def _lock(keys: dict[str, object], **settings: str) -> Job:
     spec = {"gpu": "H100", "python": "3.11", "wheels": "pypi", **keys}
     text = "".join(f"{key}: {json.dumps(value)}\n" for key, value in spec.items())
-    return Job(LOCK, {"spec.yaml": text}, settings={"ENVRESOLVE_CACHE_DIR": "{folder}/cache", **settings})
+    return Job(LOCK, {"spec.yaml": text}, settings={**_OWN_CACHE, **settings})
 
 
 def _pip_jobs(torch: str, packages: list[str], for_uv: list[str], url: str | None) -> tuple[Job, Job]:

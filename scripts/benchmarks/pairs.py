@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 
@@ -31,12 +33,16 @@ class Case:
     peer: str
     theirs: Job
     goal: float | None = None
+    #: All of our runs share one folder, as making it takes long and a run changes nothing in it.
+    keeps_folder: bool = False
 
 
 def compare(case: Case, pairs: int) -> str:
     """A row of the table. One pair goes first and is dropped, since it records the index."""
-    runs = [(measure(case.ours), measure(case.theirs)) for _ in range(pairs + 1)][1:]
-    ratios = [ours[0] / theirs[0] for ours, theirs in runs]
+    with contextlib.ExitStack() as kept:
+        ours = kept.enter_context(_prepare(case.ours)) if case.keeps_folder else partial(measure, case.ours)
+        runs = [(ours(), measure(case.theirs)) for _ in range(pairs + 1)][1:]
+    ratios = [own[0] / theirs[0] for own, theirs in runs]
     sides = [
         f"{statistics.median(run[0] for run in side):.3f} s, {max(run[1] for run in side):.0f} MiB"
         for side in zip(*runs, strict=True)
@@ -47,13 +53,19 @@ def compare(case: Case, pairs: int) -> str:
 
 def measure(job: Job) -> tuple[float, float]:
     """Seconds and peak MiB."""
+    with _prepare(job) as run:
+        return run()
+
+
+@contextlib.contextmanager
+def _prepare(job: Job) -> Iterator[Callable[[], tuple[float, float]]]:
     with tempfile.TemporaryDirectory() as folder:
         for name, text in job.files.items():
             Path(folder, name).write_text(text)
         settings = {**os.environ, **{key: value.format(folder=folder) for key, value in job.settings.items()}}
         for command in job.before:
             _run(command, folder, settings)
-        return _run(job.command, folder, settings, job.exit_code)
+        yield partial(_run, job.command, folder, settings, job.exit_code)
 
 
 def _run(command: Sequence[str], folder: str, settings: Mapping[str, str], exit_code: int = 0) -> tuple[float, float]:

@@ -194,7 +194,7 @@ def test_a_damaged_lock_needs_force(aged, damage):
 
 
 def test_a_newer_lock_is_never_replaced(aged):
-    Path("spec.lock.json").write_text('{"version": 2}')
+    Path("spec.lock.json").write_text('{"version": 3}')
     assert aged("--force").codes == ["newer-lock"]
 
 

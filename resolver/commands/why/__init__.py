@@ -106,13 +106,15 @@ def _list_holders(standing: Standing, newest: Newest | None) -> Iterator[str]:
 
 
 def _add_sharing(account: Account, accounts: ByTarget[Account]) -> Account:
-    """Where nothing holds the package on this target, add what does on those with which it shares its version."""
-    if account.held_by or account.is_newest:
+    """Add what holds the package on the other targets with which it shares its version."""
+    if account.is_newest:
         return account
-    others = (
-        f"on target {name}, whose version it shares, {cause}"
-        for name, other in accounts.items()
-        if other.version.partition("+")[0] == account.version.partition("+")[0]
-        for cause in other.held_by
-    )
-    return replace(account, held_by=tuple(others))
+    holders: dict[str, list[str | None]] = {}
+    for name, other in accounts.items():
+        if other.version.partition("+")[0] == account.version.partition("+")[0]:
+            for cause in ["there is no newer one"] if other.is_newest else other.held_by:
+                holders.setdefault(cause, []).append(name)
+    shared = [
+        f"on {format_targets(names)}, {cause}" for cause, names in holders.items() if cause not in account.held_by
+    ]
+    return replace(account, held_by=(*account.held_by, *shared))

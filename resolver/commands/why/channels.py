@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from packaging.version import Version
 
+from resolver.bounds import Bound
 from resolver.lock import Lock
 from resolver.lock.conda import CondaPin, parse_release
 from resolver.matrix.builds import Matrix
 from resolver.plan.settings import LockSettings
 from resolver.solvers.conda.channels import locate_channels
-from resolver.solvers.conda.named import find_cap
+from resolver.solvers.conda.named import explain_other_python, find_cap
 from resolver.solvers.conda.repository import Record, Repository, accepts, parse_needed_name
 from resolver.spec.model import Spec
 from resolver.spec.requirements import split_channel
@@ -37,6 +38,8 @@ def find_newest_record(
         causes.append(f"{pin.name} {version} is newer than `exclude-newer`")
     if pin.name == "python" and version.release[:2] != pin.release.release[:2]:
         causes.append(f"the lock is for Python {lock.target.python}")
+    if other_python := explain_other_python(pin.name, Bound("==", version), lock.target.interpreter, repository):
+        return version, [*causes, f"{pin.name} {other_python}"]
 
     def list_unmet(record: Record) -> list[str]:
         unmet = []

@@ -13,7 +13,7 @@ from resolver.bounds import to_public
 from resolver.commands.why.needs import Standing
 from resolver.compat.choice import rank_builds
 from resolver.compat.refusal import list_obstacles
-from resolver.findings import Refusal, error
+from resolver.findings import Outage, Refusal, error
 from resolver.index.client import IndexClient
 from resolver.index.pages import IndexFile
 from resolver.lock.conda import CondaPin
@@ -60,7 +60,9 @@ class NewestFinder:
         else:
             version, causes = self._find_release(pin)
         for other, need in needs:
-            if version and not need.accepts(version):
+            # A companion pins torch, but follows it.
+            follows = need.name == "torch" and other.name in self._graph.sources.family
+            if version and not need.accepts(version) and not follows:
                 causes.append(f"{other.name} {other.version} needs {need}{f' ({need.why})' if need.why else ''}")
         requirements: dict[str, str] = {}
         for other, need in needs:
@@ -122,7 +124,12 @@ class NewestFinder:
         return None, [f"it goes with torch {self._lock.build['torch']}"] if is_companion else []
 
     def _list_unmet(self, candidate: Candidate) -> Iterator[str]:
-        needs = self._graph.get_dependencies(candidate)
+        try:
+            needs = self._graph.get_dependencies(candidate)
+        except Outage:
+            if not self._settings.offline:
+                raise
+            needs = Unusable("may need other releases than the lock has; the cache does not tell")
         if isinstance(needs, Unusable):
             yield f"{candidate} {needs.why}"
             return
