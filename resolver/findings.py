@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Mapping
 from enum import StrEnum
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, TypeVar
+
+Name = TypeVar("Name", bound=str | None)
 
 
 class Severity(StrEnum):
@@ -48,7 +50,7 @@ def select_errors(findings: Iterable[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.severity is Severity.ERROR]
 
 
-def name_targets(findings: Mapping[str | None, Iterable[Finding]], always: bool = False) -> list[Finding]:
+def name_targets(findings: Mapping[Name, Iterable[Finding]], always: bool = False) -> list[Finding]:
     """Return the findings of a spec's targets, each once and with the names of the targets that have it.
 
     Unless `always` is set, one that several targets all have names none.

@@ -1,14 +1,15 @@
-"""Choosing among the targets of a spec or a lock by name."""
+"""The targets of a spec or a lock, by name: choosing among them, and going through them."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import TypeVar
 
-from resolver.findings import InvalidInput, error, format_targets, join_words
+from resolver.findings import InvalidInput, Refusal, error, format_targets, join_words, name_targets
 
 T = TypeVar("T")
+U = TypeVar("U")
 
 #: A value for each target, by its name. A spec with no `targets` has one, under None.
 ByTarget = Mapping[str | None, T]
@@ -48,6 +49,21 @@ def select_one(targets: ByTarget[T], flag: str | None) -> T:
     if others:
         raise report_no_choice(f"the spec has {format_targets(targets)}, and none is chosen", targets)
     return first
+
+
+def map_targets(targets: ByTarget[T], step: Callable[[T], U]) -> dict[str | None, U]:
+    """Return the step's result for each target. If it refuses some, raise one Refusal that names them all."""
+    results, refusals = {}, {}
+    for name, value in targets.items():
+        try:
+            results[name] = step(value)
+        except Refusal as refusal:
+            if name is None:
+                raise
+            refusals[name] = refusal.findings
+    if refusals:
+        raise Refusal(*name_targets(refusals, always=True))
+    return results
 
 
 def report_no_choice(message: str, names: Collection[str | None]) -> InvalidInput:

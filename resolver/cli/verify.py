@@ -6,7 +6,7 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from resolver.cli.arguments import add_target_flag, read_spec_flags
+from resolver.cli.arguments import add_group_flag, add_target_flag, read_spec_flags
 from resolver.cli.console import Console
 from resolver.commands.verify import verify
 from resolver.commands.verify.selection import Selection, select_environment
@@ -26,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("spec", type=Path, nargs="?", metavar="SPEC", help="a spec, or its lock")
     add_target_flag(parser)
+    add_group_flag(parser)
     add("--prefix", type=Path, metavar="DIR", help="the environment (default: the spec's .venv, or the active one)")
     add("--out", type=Path, metavar="DIR", help="where the lock is, if `lock --out` moved it")
     add("--gpu", metavar="G", action="append", help="judge the installed files for this GPU too; repeat it for a fleet")
@@ -37,10 +38,12 @@ def run(args: argparse.Namespace, console: Console) -> int:
     console.skeleton = {"target": None, "prefix": None, **SKELETON}
     known = load_knowledge()
     asked = parse_target(read_spec_flags(args), known)
-    spec = args.spec or (None if args.target is None else find_default_spec())
+    spec = args.spec or (find_default_spec() if args.target is not None or args.group else None)
     if asked.driver and not (asked.gpus or spec):
         raise InvalidInput(error("usage", "--driver goes with --gpu or a spec", "See `envresolve verify --help`."))
-    subject = select_environment(Workspace(spec, args.out) if spec else None, args.prefix, known, args.target)
+    subject = select_environment(
+        Workspace(spec, args.out) if spec else None, args.prefix, known, args.target, args.group
+    )
     report = run_verification(subject, VerifyOptions.from_arguments(args), console, asked)
     findings = [*subject.findings, *list_findings(report)]
     if report.rank:

@@ -19,7 +19,7 @@ from resolver.project.earlier import match_earlier_locks
 from resolver.project.host_defaults import fill_in_request, warn_about_host
 from resolver.project.request import Request, add_locked_build
 from resolver.project.workspace import Workspace, find_default_spec
-from resolver.selection import select_asked
+from resolver.selection import map_targets, select_asked
 from resolver.spec.reader import read_specs
 
 if TYPE_CHECKING:
@@ -75,7 +75,9 @@ def explain(path: Path | None, flags: Mapping[str, Sequence[str]], target: str |
     asked = select_asked(specs, target)
     previous = match_earlier_locks(specs, Workspace(path).read_locks() if path else {})
     recalled = {name: add_locked_build(known, previous.get(name)) for name in specs}
-    requests = {name: fill_in_request(spec, recalled[name], previous.get(name)) for name, spec in specs.items()}
+    requests = map_targets(
+        specs, lambda spec: fill_in_request(spec, recalled[spec.target_name], previous.get(spec.target_name))
+    )
     forecasts, shared = forecast_targets({name: (requests[name], recalled[name].matrix) for name in specs})
     found = {
         name: _explain_target(requests[name], forecasts[name], recalled[name], previous.get(name)) for name in asked

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 
-from resolver.findings import Finding, Refusal, name_targets
-from resolver.lock.file import Locks
+from resolver.findings import Finding, name_targets
 from resolver.matrix.loading import Knowledge
 from resolver.plan import locking, sharing
 from resolver.plan.agreement import Split
@@ -17,8 +16,8 @@ from resolver.plan.targets import TargetPlan, explain_plan, plan_target
 from resolver.project import outputs
 from resolver.project.earlier import match_earlier_locks
 from resolver.project.workspace import Workspace
-from resolver.selection import ByTarget, find_asked
-from resolver.spec.reader import Specs, read_specs
+from resolver.selection import ByTarget, find_asked, map_targets
+from resolver.spec.reader import read_specs
 
 
 def lock(workspace: Workspace, known: Knowledge, settings: LockSettings, target: str | None = None) -> Outcome:
@@ -35,7 +34,8 @@ def lock(workspace: Workspace, known: Knowledge, settings: LockSettings, target:
         settings = replace(settings, addresses=settings.addresses.with_fallback(each.index, each.torch_index))
 
     # Fill in what each target leaves open, rank its builds, and keep its earlier lock if that is current.
-    plans = _plan_targets(specs, earlier, known, settings)
+    previous = match_earlier_locks(specs, earlier)
+    plans = map_targets(specs, lambda spec: plan_target(spec, previous.get(spec.target_name), earlier, known, settings))
     if earlier:
         locking.refuse_unknown_upgrades(settings, [plan.request for plan in plans.values()], earlier)
 
@@ -64,16 +64,6 @@ def lock(workspace: Workspace, known: Knowledge, settings: LockSettings, target:
         targets={name: outcome for name, outcome in outcomes.items() if name},
         dropped_targets=tuple(name for name in earlier if name and name not in locks),
     )
-
-
-def _plan_targets(specs: Specs, earlier: Locks, known: Knowledge, settings: LockSettings) -> ByTarget[TargetPlan]:
-    plans, previous = {}, match_earlier_locks(specs, earlier)
-    for name, spec in specs.items():
-        try:
-            plans[name] = plan_target(spec, previous.get(name), earlier, known, settings)
-        except Refusal as refusal:
-            raise Refusal(*name_targets({name: refusal.findings})) from refusal
-    return plans
 
 
 def _explain_splits(plans: ByTarget[TargetPlan], splits: Mapping[str, Split], known: Knowledge) -> list[Finding]:

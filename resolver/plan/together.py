@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from resolver.findings import Finding, Refusal, name_targets
+from resolver.findings import Finding
 from resolver.index.client import IndexClient
 from resolver.matrix.loading import Knowledge
 from resolver.plan import sharing
@@ -16,14 +16,14 @@ from resolver.plan.agreement import Agreement, Split
 from resolver.plan.settings import LockSettings
 from resolver.plan.solving import TargetSolver
 from resolver.plan.targets import TargetPlan
-from resolver.selection import ByTarget
+from resolver.selection import ByTarget, map_targets
 
 T = TypeVar("T")
 
 
 def solve_targets(
     plans: ByTarget[TargetPlan], known: Knowledge, settings: LockSettings
-) -> tuple[ByTarget[TargetPlan], Mapping[str, Split], list[Finding]]:
+) -> tuple[dict[str | None, TargetPlan], Mapping[str, Split], list[Finding]]:
     """Return each target's plan with its solution, the packages that have several versions, and further findings."""
     with closing(IndexClient(settings.addresses, settings.cache, settings.offline, settings.progress)) as client:
         solvers = {name: TargetSolver(plan, known, settings, client) for name, plan in plans.items()}
@@ -49,14 +49,4 @@ def _run_together(steps: ByTarget[Callable[[], T]], client: IndexClient) -> dict
     tasks = {name: partial(client.once.run, step, step) for name, step in steps.items()}
     for task in list(tasks.values())[1:]:
         client.workers.submit(task)
-    results, refusals = {}, dict[str | None, tuple[Finding, ...]]()
-    for name, task in tasks.items():
-        try:
-            results[name], refusals[name] = task(), ()
-        except Refusal as refusal:
-            if name is None:
-                raise
-            refusals[name] = refusal.findings
-    if any(refusals.values()):
-        raise Refusal(*name_targets(refusals, always=True))
-    return results
+    return map_targets(tasks, lambda task: task())

@@ -62,31 +62,33 @@ class _Chooser:
         machine = f"this machine is {host.detect_platform()}"
         if for_apple := self._select(Accelerator.MPS):
             return for_apple, f"{machine}, with Apple's GPU"
-        lacks = []
+        fitting: list[Lock] = []
+        has = []
         if for_amd := self._select(Accelerator.ROCM):
-            present = set(amd.list_gfx_targets())
-            fitting = [lock for lock in for_amd if not present.isdisjoint(gpu.gfx for gpu in lock.target.gpus)]
-            self._reject(for_amd, f"this machine has {join_words(sorted(present)) or 'no AMD GPU'}")
-            if fitting:
-                return fitting, f"{machine}, with {join_words(sorted(present))}"
-            lacks.append("no AMD GPU that a target names")
+            present = sorted(set(amd.list_gfx_targets()))
+            fitting += [lock for lock in for_amd if any(gpu.gfx in present for gpu in lock.target.gpus)]
+            self._reject(for_amd, f"this machine has {join_words(present) or 'no AMD GPU'}")
+            has.append(join_words(present) if fitting else "no AMD GPU that a target names")
         if for_intel := self._select(Accelerator.XPU):
             self._reject(for_intel, "Intel's GPUs are not looked for")
-            lacks.append("no GPU that is looked for, which Intel's are not")
+            has.append("perhaps an Intel GPU, which is not looked for")
+        may_idle = False
         if for_nvidia := self._select(Accelerator.CUDA):
             try:
-                return self._list_for_nvidia(for_nvidia, machine)
+                found, words = self._list_for_nvidia(for_nvidia)
+                fitting, may_idle = [*fitting, *found], True
+                has.append(words)
             except _NoGpu as cause:
                 self._reject(for_nvidia, "this machine has no NVIDIA GPU")
-                lacks.append("no NVIDIA GPU")
+                has.append("no NVIDIA GPU")
                 self.driver_fault = str(cause) if shutil.which("nvidia-smi") else None
-        why = f"{machine}, with {' and '.join(lacks)}" if lacks else f"{machine}, for which no target names a GPU"
-        return self._select(Accelerator.CPU), why
+        why = f"{machine}, with {' and '.join(has)}" if has else f"{machine}, for which no target names a GPU"
+        return fitting if fitting or may_idle else self._select(Accelerator.CPU), why
 
-    def _list_for_nvidia(self, locks: Sequence[Lock], machine: str) -> tuple[list[Lock], str]:
+    def _list_for_nvidia(self, locks: Sequence[Lock]) -> tuple[list[Lock], str]:
         """Return those that name this machine's GPUs; else those that name their kinds; else those that run on them."""
         gpus, driver = self._nvidia
-        why = f"{machine}, with {join_words(gpus)} and driver {driver}"
+        why = f"{join_words(gpus)} and driver {driver}"
         served = []
         for lock in locks:
             needed = lock.build["min_driver"]
@@ -102,7 +104,7 @@ class _Chooser:
             if reason := self._explain_other_gpus(lock):
                 self._reject([lock], reason)
         fitting = [lock for lock in served if lock.target_name not in self.misfits]
-        return fitting, f"{why}; no target names that GPU, but the rules pass this build and its packages on it"
+        return fitting, f"{why}; no target names that GPU, but the rules pass its packages on it" if fitting else why
 
     def _explain_other_gpus(self, lock: Lock) -> str | None:
         """Return why a lock may not work on this machine's GPUs, which it was not made for."""

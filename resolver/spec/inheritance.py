@@ -33,7 +33,7 @@ def inherit(top: Mapping[str, list[Any]], own: Mapping[str, list[Any]], name: st
 
 def drop_unfit_defaults(values: Values, defaults: Collection[str]) -> None:
     """Take out the defaults that are about another kind of machine, such as `cuda` for a Mac."""
-    gpus, accelerator = list(filter(None, values.get("gpu", ()))), find_accelerator(values)
+    gpus, accelerator = list(filter(None, values.get("gpu", ()))), _find_accelerator(values)
     allowed, variant = next(iter(values.get("torch", ())), (None, None))
     for key in ("cuda", "rocm"):
         if key in defaults and (key != accelerator or (variant and "torch" not in defaults)):
@@ -48,7 +48,7 @@ def drop_unfit_defaults(values: Values, defaults: Collection[str]) -> None:
         del values["wheels"]
 
 
-def find_accelerator(values: Values) -> Accelerator:
+def _find_accelerator(values: Values) -> Accelerator:
     """Return the kind of the target's GPUs. `auto` finds only NVIDIA's."""
     return next((gpu.accelerator for gpu in values.get("gpu", ()) if gpu), Accelerator.CUDA)
 

@@ -14,13 +14,16 @@ from resolver.build import get_accelerator
 from resolver.findings import BadValue, Finding, InvalidInput, error, join_words, note, warning
 from resolver.matrix.loading import Knowledge
 from resolver.spec.document import SpecEntry
-from resolver.spec.model import OwnProject
+from resolver.spec.model import OwnProject, Spec
 from resolver.spec.parts import DEPENDENCIES, Listed, Part, Parts
 from resolver.spec.uv_sources import UvSources
 from resolver.spec.values import parse_moment, parse_torch
-from resolver.target import Accelerator, Target
+from resolver.target import Accelerator, Gpu, Platform, Target
 from resolver.toml_text import TomlValue
 from resolver.versions import Python
+
+# How many series of Python are tried against a marker, from the oldest that the matrix has.
+_PYTHONS = 20
 
 
 @dataclass
@@ -57,6 +60,10 @@ class Pyproject:
         self._is_package = bool(self.name and (root.get("build-system") if stated is None else stated))
 
     @property
+    def is_installed(self) -> bool:
+        return self._is_package or self._is_opaque
+
+    @property
     def own(self) -> OwnProject | None:
         if not self._is_package or self._is_opaque:
             return None
@@ -71,19 +78,15 @@ class Pyproject:
             message = f"`{value.text}` is not a range of Python"
             raise InvalidInput(error("bad-value", message, 'Write it as ">=3.10".').at(*value.place)) from None
 
-    @property
-    def oldest_python(self) -> Python:
-        first = self._known.matrix.oldest_python
-        pythons = (Python(first.major, minor) for minor in range(first.minor, 100))
-        return next((python for python in pythons if python.is_within(self.python_range)), first)
-
-    def list_entries(self, target: Target, variant: str | None, extras: Collection[str]) -> ProjectEntries:
-        """Return the entries for a target. `variant` is the one that it forces, and `extras` are always installed."""
+    def list_entries(self, stated: Spec, extras: Collection[str]) -> ProjectEntries:
+        """Return the entries for one target, as its table states it. `extras` are always installed."""
+        machines = self._list_machines(stated)
+        target, variant = machines[0], next((each.variant for each in (stated.cuda, stated.rocm) if each), None)
         found, named = ProjectEntries(), [("extra", extra) for extra in sorted(extras)]
         fitting, left_out = self._settle_conflicts(target, variant, named, found)
         always = [each for part in (DEPENDENCIES, *named) for each in self.parts.list_requirements(part)]
         always += self._list_common(fitting, found)
-        self._lift_torch(always, found)
+        self._lift_torch(always, machines, found)
         lists = {"": always}
         for part in self.parts.list_parts():
             if left_out.isdisjoint(each for each, _ in self.parts.list_reached(part)):
@@ -101,6 +104,17 @@ class Pyproject:
         self._add_itself(extras, found)
         self._add_uv_settings(found)
         return found
+
+    def _list_machines(self, stated: Spec) -> list[Target]:
+        """Return each platform and Python that the target may be locked for, the likeliest platform first."""
+        gpus = stated.gpus or (Gpu("auto"),)
+        platforms = [stated.platform or gpus[0].platform or Platform.LINUX]
+        if not stated.platform and (not stated.gpus or gpus[0].accelerator is Accelerator.CPU):
+            platforms = list(Platform)
+        first, allowed = self._known.matrix.oldest_python, self.python_range
+        series = (Python(first.major, first.minor + later) for later in range(_PYTHONS))
+        pythons = [stated.python] if stated.python else [each for each in series if each.is_within(allowed)]
+        return [Target(platform, gpus, python=python) for platform in platforms for python in pythons or [first]]
 
     def _settle_conflicts(
         self, target: Target, variant: str | None, named: Collection[Part], found: ProjectEntries
@@ -154,10 +168,12 @@ class Pyproject:
             hint = f'Set `cuda`, or take one of them with `packages = [".[{fitting[-1][1]}]"]`.'
             found.findings.append(warning("left-out", message, hint).at(None, min(partial.values())))
 
-    def _lift_torch(self, always: list[Listed], found: ProjectEntries) -> None:
+    def _lift_torch(self, always: list[Listed], machines: list[Target], found: ProjectEntries) -> None:
         """Make the project's range on torch the default of `torch`. It stays among the packages, so it always binds."""
         for requirement, line in always:
-            if requirement.name == "torch" and requirement.specifier and not requirement.marker:
+            if requirement.name != "torch" or not requirement.specifier:
+                continue
+            if not requirement.marker or all(requirement.marker.evaluate(each.markers()) for each in machines):
                 with contextlib.suppress(BadValue):
                     parse_torch(str(requirement.specifier), self._known)
                     found.defaults.setdefault("torch", SpecEntry(((str(requirement.specifier), line),), line))

@@ -11,17 +11,16 @@ from typing import TYPE_CHECKING, Any
 from packaging.specifiers import SpecifierSet
 
 from resolver.files import read_text
-from resolver.findings import BadValue, Finding, InvalidInput, error, name_targets, note
+from resolver.findings import BadValue, Finding, InvalidInput, error, name_targets, note, warning
 from resolver.matrix.loading import Knowledge
 from resolver.selection import ByTarget, select_one
 from resolver.spec.contradictions import find_contradictions
 from resolver.spec.document import Section, SpecDocument, SpecEntry, read_document
-from resolver.spec.inheritance import Values, drop_unfit_defaults, find_accelerator, inherit
+from resolver.spec.inheritance import Values, drop_unfit_defaults, inherit
 from resolver.spec.keys import KEYS
 from resolver.spec.model import Spec
 from resolver.spec.nodes import SIZE_LIMIT, convert_toml, read_yaml
 from resolver.spec.requirements import add_project_name
-from resolver.target import Gpu, Platform, Target
 from resolver.versions import Cuda, Rocm
 
 if TYPE_CHECKING:
@@ -141,13 +140,10 @@ class _SpecReader:
         for extra in sorted(extras):
             project.parts.require(("extra", extra), lines.get("packages"))
 
-        stated = _assemble(values, {})
-        gpus = stated.gpus or (Gpu("auto", find_accelerator(values)),)
-        platform = stated.platform or gpus[0].platform or Platform.LINUX
-        python = stated.python or project.oldest_python
-        toolkit = stated.cuda or stated.rocm
-        variant = toolkit.variant if toolkit else None
-        found = project.list_entries(Target(platform, gpus, python=python), variant, extras)
+        found = project.list_entries(_assemble(values, {}), extras)
+        if itself and not extras and not project.is_installed:
+            message = "the project has no [build-system], so it is not installed"
+            found.findings.append(warning("left-out", message, "Add that table.").at(None, lines.get("packages")))
 
         for key, items in found.added.items():
             values[key] = [*values.get(key, ()), *self._parse(key, items)]

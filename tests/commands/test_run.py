@@ -97,7 +97,9 @@ def test_an_environment_that_is_up_to_date_needs_no_installer_and_no_index(index
 
 
 def test_nothing_runs_on_a_stale_lock_or_without_a_program(locked):
-    assert [start(*words).returncode for words in ([], ["--"], ["--", "no-such-program"])] == [2, 2, 2]
+    Path("script").write_text("#!/no/such/shell\n")
+    Path("script").chmod(0o755)
+    assert [start(*words).returncode for words in ([], ["--"], ["no-such-program"], ["./script"])] == [2] * 4
     with Path("spec.yaml").open("a") as file:
         file.write("glibc: 2.31\n")
     done = start("touch", "ran")

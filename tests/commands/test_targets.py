@@ -298,6 +298,7 @@ def test_sync_installs_the_groups_that_are_asked_for_and_verify_knows_them(group
     report = run("verify", "spec.yaml", "--json")
     assert (report.json["target"], report.json["stages"][0]["status"]) == ("ci", "passed")
     assert "stray" not in report.codes
+    assert "writer" in run("verify", "--group", "docs", "--json").finding("missing-package")
     assert run("sync").code == 0
     assert set(installed()) == {"app", "base", "torch"}
 

@@ -95,4 +95,4 @@ def test_an_unknown_package_and_a_stale_lock(capped, why):
     assert (result.code, "`lib`" in result.finding("unknown-package")) == (1, True)
     assert why("lib", "app").code == 2
     Path("spec.yaml").write_text("gpu: T4\n")
-    assert why("lib").codes == ["stale-lock"]
+    assert why("lib").codes == ["stale-lock", "not-asked"]

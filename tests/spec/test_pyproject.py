@@ -188,6 +188,8 @@ def test_a_project_with_no_build_system_is_not_installed_and_keeps_format_1(serv
     write('dependencies = ["torch==2.8.0"]')
     assert run("lock", "--json").pins == {"torch": "2.8.0+cu128"}
     assert json.loads(Path("pyproject.lock.json").read_text())["version"] == 1
+    write('dependencies = ["torch==2.8.0"]', table='gpu = "H100"\npackages = ["-e ."]')
+    assert "[build-system]" in run("lock", "--json").finding("left-out")
 
 
 def test_spec_yaml_comes_first_and_the_table_may_name_another(served, run):
@@ -230,3 +232,14 @@ def test_a_fault_is_placed(run, project, table, code, line):
     write(project, table=table)
     result = run("lock", "pyproject.toml", "--json")
     assert (result.code, result.codes, result.json["findings"][0]["line"]) == (2, [code], line)
+
+
+def test_a_range_on_torch_under_a_marker_is_the_default_where_the_marker_is_sure(read):
+    lines = ["torch==2.8.0+cu126; sys_platform == 'linux'", "torch==2.7.1; python_version > '3.12'"]
+    targets = 'gpu = {gpu = "H100"}\nmac = {gpu = "mps", python = "3.13"}\nany = {gpu = "cpu"}'
+    write(f"dependencies = {json.dumps(lines)}", table=f"[tool.envresolve.targets]\n{targets}")
+    assert [(read(name)["torch"], read(name)["cuda"]) for name in ("gpu", "mac", "any")] == [
+        ("==2.8.0", "12.6"),
+        ("==2.7.1", None),
+        ("latest", None),
+    ]

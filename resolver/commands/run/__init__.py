@@ -6,7 +6,8 @@ import os
 import shutil
 import signal
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NoReturn
 
@@ -53,7 +54,8 @@ def become(program: Program) -> NoReturn:
     # Python ignores these, and a program would inherit that.
     for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
-    os.execve(program.words[0], list(program.words), program.variables)
+    with _report_failed_start(program):
+        os.execve(program.words[0], list(program.words), program.variables)
 
 
 def run_as_child(program: Program, keeps_stdout: bool) -> int:
@@ -63,7 +65,8 @@ def run_as_child(program: Program, keeps_stdout: bool) -> int:
     """
     import subprocess
 
-    child = subprocess.Popen(program.words, env=program.variables, stdout=2 if keeps_stdout else None)
+    with _report_failed_start(program):
+        child = subprocess.Popen(program.words, env=program.variables, stdout=2 if keeps_stdout else None)
 
     def pass_on(number: int, frame: object) -> None:
         # On Windows, Ctrl-C reaches every process of the console by itself.
@@ -78,3 +81,14 @@ def run_as_child(program: Program, keeps_stdout: bool) -> int:
         for number, handler in before.items():
             signal.signal(number, handler)
     return 128 - code if code < 0 else code
+
+
+@contextmanager
+def _report_failed_start(program: Program) -> Iterator[None]:
+    try:
+        yield
+    except OSError as cause:
+        message = f"{program.words[0]} cannot be started: {cause.strerror}"
+        raise InvalidInput(
+            error("no-program", message, "A script's first line must name a program that exists.")
+        ) from cause

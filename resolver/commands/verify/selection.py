@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import shutil
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -45,18 +45,22 @@ class Selection:
         return frozenset(chooser.overridden if chooser else ())
 
 
-def select_folder(folder: Path, lock: Lock | None = None) -> Selection:
-    """Return the environment in a folder. It is held to as much of the lock's groups as it has."""
+def select_folder(folder: Path, lock: Lock | None = None, groups: Collection[str] = ()) -> Selection:
+    """Return the environment in a folder. It is held to these groups, and to as much of the others as it has."""
     prefix = Prefix(folder)
     if prefix.executable is None:
         message = "it holds no Python" if folder.exists() else "there is no such environment"
         hint = "`envresolve sync` makes one, and `--prefix` names the folder of another."
         raise InvalidInput(error("no-environment", message, hint).at(str(folder)))
-    return Selection(prefix, prefix.executable, lock and select_groups(lock, installed=prefix.list_names()))
+    return Selection(prefix, prefix.executable, lock and select_groups(lock, groups, prefix.list_names()))
 
 
 def select_environment(
-    workspace: Workspace | None, folder: Path | None, known: Knowledge, target: str | None = None
+    workspace: Workspace | None,
+    folder: Path | None,
+    known: Knowledge,
+    target: str | None = None,
+    groups: Collection[str] = (),
 ) -> Selection:
     """Return the environment that the arguments mean. The workspace's `spec` may be a lock, or a spec that has none."""
     lock = spec = None
@@ -67,6 +71,8 @@ def select_environment(
         locked = open_lock(workspace, target, by_host=True)
         lock, findings = locked.lock, tuple(locked.findings)
         usual = [locate_default_prefix(locked.path, lock.spec_file), find_active_prefix()]
+    elif groups:
+        raise InvalidInput(error("no-lock", "--group needs a lock", "Run `envresolve lock`.").at(str(workspace.lock)))
     else:
         whole = read_spec(workspace.spec, known, target=target)
         spec = replace(whole, packages=whole.always_installed)
@@ -78,4 +84,4 @@ def select_environment(
     if folder is None and workspace is None and program:
         python = Path(program).absolute()
         return Selection(Prefix(python.parents[python.parent.name in ("bin", "Scripts")]), python)
-    return replace(select_folder(folder or next(filter(None, usual)), lock), spec=spec, findings=findings)
+    return replace(select_folder(folder or next(filter(None, usual)), lock, groups), spec=spec, findings=findings)

@@ -51,6 +51,8 @@ def explain_package(
             hint = f"It is on {format_targets(standings)}."
         raise Refusal(error("unknown-package", f"`{typed}` is not in the lock", hint))
     found, findings = _ask_indexes(standings, specs, known, settings)
+    if not standings.keys() <= specs.keys():
+        findings.append(warning("not-asked", "its newest release is unknown, as the lock's own spec is not at hand"))
     accounts = {own: _make_account(standing, found.get(own)) for own, standing in standings.items()}
     return {own: _add_sharing(accounts[own], accounts) for own in asked if own in accounts}, findings
 
