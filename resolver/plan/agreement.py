@@ -2,6 +2,9 @@
 
 Each target is solved alone. Where they differ on a package, its versions are cut in two at one of theirs, and each half
 is tried as a bound on all of them. Any common version lies in one half, so the search misses none.
+
+Where one set of versions serves all, it is taken whatever has to move for it. Where none does, the targets differ
+anyway, so neither torch nor a named package is then moved back for the sake of another package.
 """
 
 from __future__ import annotations
@@ -41,7 +44,7 @@ class Split(NamedTuple):
 
     #: The targets that had to be left out for the rest to agree.
     forced_by: tuple[str, ...]
-    #: The search was stopped at its limit, so such a version may exist after all.
+    #: The search was stopped at its limit, so one set of versions may exist after all.
     was_stopped: bool
 
 
@@ -60,22 +63,34 @@ class Agreement(Generic[T]):
         solve: Callable[[str, Bounds], Choice[T] | None],
         locked: Mapping[str, Mapping[str, Version]],
         companions: Collection[str] = (),
+        named: Collection[str] = (),
     ) -> None:
         """`solve` returns a target's best choice within bounds, or None. `locked` holds the pins that are to stay."""
         self._alone, self._solve, self._locked, self._companions = alone, solve, locked, companions
+        self._named = named
+        #: The packages that may go back only for their own sake, or for torch's.
+        self._protected: Collection[str] = ()
         self._start = {target: _Step({}, alone[target]) for target in sorted(alone)}
         self._solved: dict[tuple[str, frozenset[tuple[str, Bound]]], Choice[T] | None] = {}
         #: The targets that must agree on each package that has been in dispute.
         self._together: dict[str, frozenset[str]] = {}
-        self._cuts = 0
+        self._cuts, self._was_stopped = 0, False
         self.splits: dict[str, Split] = {}
 
     def find(self) -> dict[str, Choice[T]]:
         """Return each target's choice. `splits` then holds the packages on which they could not agree."""
-        state: _State[T] = self._start
-        while disputes := self._list_next_disputes(state):
-            state = self._settle_at_once(disputes, state) or self._settle(disputes[0], state)
+        state = self._settle_each(self._agree)
+        if state is None:
+            self._protected, self._together = {"torch", *self._named}, {}
+            state = self._settle_each(self._agree_or_split)
+        assert state
         return {target: step.choice for target, step in state.items()}
+
+    def _settle_each(self, settle: Callable[[str, _State[T]], _State[T] | None]) -> _State[T] | None:
+        state: _State[T] | None = self._start
+        while state and (disputes := self._list_next_disputes(state)):
+            state = self._settle_at_once(disputes, state) or settle(disputes[0], state)
+        return state
 
     def _list_next_disputes(self, state: _State[T]) -> list[str]:
         """Return torch if the targets differ on it. Else return the disputed packages that no disputed one needs."""
@@ -103,11 +118,16 @@ class Agreement(Generic[T]):
             self._together = before
         return found
 
-    def _settle(self, name: str, state: _State[T]) -> _State[T]:
+    def _agree(self, name: str, state: _State[T]) -> _State[T] | None:
+        # The bounds that settled earlier disputes were only one way to settle them.
+        found = self._hold_together(name, self._list_parties(name), state) or self._search(self._start)
+        self._was_stopped = self._cuts > MOST_CUTS
+        return found
+
+    def _agree_or_split(self, name: str, state: _State[T]) -> _State[T]:
         """Return a state in which all targets agree on the package, or else all but those that force a split."""
         parties, forced_by = self._list_parties(name), list[str]()
         found = self._hold_together(name, parties, state)
-        was_stopped = self._cuts > MOST_CUTS
         while found is None:
             self._together[name] = parties
             suspects = self._list_suspects(name, state)
@@ -119,13 +139,12 @@ class Agreement(Generic[T]):
             parties -= suspect
             forced_by += sorted(suspect)
         if forced_by:
-            self.splits[name] = Split(tuple(forced_by), was_stopped)
+            self.splits[name] = Split(tuple(forced_by), self._was_stopped)
         return found
 
     def _hold_together(self, name: str, parties: frozenset[str], state: _State[T]) -> _State[T] | None:
         self._together[name], self._cuts = parties, 0
-        # The bounds that settled earlier disputes were only one way to settle them.
-        return self._search(state) or self._search(self._start)
+        return self._search(state)
 
     def _search(self, state: _State[T]) -> _State[T] | None:
         """Return a state within this one's bounds, in which those that must agree do."""
@@ -165,11 +184,17 @@ class Agreement(Generic[T]):
             within = join_bounds(bounds, own)
             if all(cut.accepts(choice.versions[name]) for name, cut in own.items() if name in choice.versions):
                 narrowed[target] = _Step(within, choice)
-            elif found := self._solve_once(target, within):
+            elif (found := self._solve_once(target, within)) and not self._costs_too_much(choice, found, own):
                 narrowed[target] = _Step(within, found)
             else:
                 return None
         return narrowed
+
+    def _costs_too_much(self, before: Choice[T], after: Choice[T], cuts: Bounds) -> bool:
+        others = (
+            name for name in self._protected if name not in cuts and name in before.versions.keys() & after.versions
+        )
+        return "torch" not in cuts and any(after.versions[name] < before.versions[name] for name in others)
 
     def _solve_once(self, target: str, bounds: Bounds) -> Choice[T] | None:
         key = target, frozenset(bounds.items())

@@ -48,8 +48,11 @@ class NamedFirstSearch:
     def explain(self, best: Found) -> Solution:
         """Return the solution with the findings on it. These are about this target, so `limits` play no part."""
         solution, deciding = best.solution, self._find_deciding(best)
+        failures = best.failures
+        if self.limits and failures and not deciding and isinstance(self.search.run([failures[0][0]], {}), Found):
+            failures = ()
         findings = [
-            *explain_passed_over(best.failures, solution.option, deciding),
+            *explain_passed_over(failures, solution.option, deciding),
             *solution.findings,
             *solution.review(),
             *self._explain_older_packages(best),

@@ -32,11 +32,16 @@ def solve_targets(
         if len(plans) > 1:
             first = {str(name): choice for name, choice in alone.items()}
             locked = {str(name): solver.list_locked_versions() for name, solver in solvers.items()}
-            companions = known.matrix.companions.names
-            agreement = Agreement(first, lambda name, bounds: solvers[name].solve_within(bounds), locked, companions)
+            named = {each.name for plan in plans.values() for each in plan.request.build_request.packages}
+            agreement = Agreement(
+                first,
+                lambda name, bounds: solvers[name].solve_within(bounds),
+                locked,
+                known.matrix.companions.names,
+                named,
+            )
             agreed, splits = agreement.find(), agreement.splits
             chosen = {name: agreed[str(name)] for name in plans}
-            named = {each.name for plan in plans.values() for each in plan.request.build_request.packages}
             findings += sharing.explain_sharing(sharing.list_versions(first), sharing.list_versions(agreed), named)
         solved = _run_together({name: choice.value for name, choice in chosen.items()}, client)
         for name, plan in solved.items():

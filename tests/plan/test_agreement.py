@@ -72,6 +72,17 @@ def test_a_split_of_torch_takes_its_companions_along_and_nothing_else(index, tea
     assert "target ci forces a split of torch" in result.finding("split")
 
 
+@pytest.mark.parametrize(("other", "lib", "app"), [("2", "1", "1"), ("1", "2", "2")])
+def test_a_named_package_goes_back_for_another_only_where_all_then_agree(index, team, other, lib, app):
+    for version in "12":
+        index.add("lib", version)
+        index.add("other", version)
+        index.add("app", version, f"lib>={version}")
+    targets = pick(ci={"packages": ["app", "other==2"]}, laptop={"packages": ["lib<2", f"other=={other}"]})
+    result = team(targets=targets)
+    assert (versions(result, "lib"), versions(result, "app")) == ({"ci": lib, "laptop": "1"}, {"ci": app})
+
+
 def test_the_libraries_of_a_build_are_its_own(index, team):
     for variant, version in (("cu126", "12.6.4.1"), ("cu128", "12.8.4.1")):
         index.add_torch(f"2.8.0+{variant}", f"nvidia-cublas-cu12=={version}", tag=ANY)

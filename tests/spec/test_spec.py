@@ -34,7 +34,7 @@ output: train.txt
 
 
 # Keys that the normal form has only where they are set.
-OPTIONAL = {"rocm", "constraints", "overrides", "compile", "indexes", "find-links"}
+OPTIONAL = {"conda", "env", "rocm", "constraints", "overrides", "compile", "indexes", "find-links"}
 
 
 def normal(known, content):
