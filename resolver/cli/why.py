@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import contextlib
 from dataclasses import asdict
 from pathlib import Path
 
@@ -12,14 +11,12 @@ from resolver.cli.console import Console
 from resolver.commands.why import Account, explain_package
 from resolver.commands.why.needs import Needer
 from resolver.findings import InvalidInput, error, format_targets, join_words
-from resolver.lock.file import Locks
 from resolver.matrix.loading import load_knowledge
 from resolver.net.cache import Cache
 from resolver.net.settings import Addresses
 from resolver.plan.settings import LockSettings
 from resolver.project.locked import open_locks
-from resolver.project.workspace import Workspace, find_default_spec, find_spec
-from resolver.spec.reader import Specs, read_specs
+from resolver.project.workspace import Workspace, find_default_spec
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,8 +40,9 @@ def run(args: argparse.Namespace, console: Console) -> int:
     addresses = Addresses.find(args.index_url, args.torch_index_url)
     settings = LockSettings(Cache.locate(args.cache_dir), addresses, offline=args.offline)
     with console.show_progress(f"Looking for the newest {package}"):
-        specs = _read_current_specs(workspace.spec, locks)
-        accounts, findings = explain_package(package, locks, specs, args.target, load_knowledge(), settings)
+        accounts, findings = explain_package(
+            package, locks, workspace.spec.parent, args.target, load_knowledge(), settings
+        )
 
     rows = {name: _to_json(account) for name, account in accounts.items()}
     result = {"package": package, **next(iter(rows.values())), "targets": {name: rows[name] for name in rows if name}}
@@ -56,15 +54,6 @@ def run(args: argparse.Namespace, console: Console) -> int:
         console.say(f"{package} {account.version}{f', on {format_targets(names)}' if names[0] else ''}:")
         _show(package, account, console)
     return 0
-
-
-def _read_current_specs(named: Path, locks: Locks) -> Specs:
-    with contextlib.suppress(InvalidInput):
-        specs = read_specs(find_spec(named), load_knowledge())
-        return {
-            name: spec for name, spec in specs.items() if name in locks and not locks[name].changed_keys(spec.to_json())
-        }
-    return {}
 
 
 def _to_json(account: Account) -> dict[str, object]:

@@ -11,6 +11,7 @@ from typing import Any, Literal
 from urllib.parse import unquote, urlsplit
 
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 from packaging.utils import parse_wheel_filename
 from packaging.version import Version
 from pydantic_core import CoreSchema, SchemaValidator, ValidationError, core_schema
@@ -150,6 +151,10 @@ _SPEC = _make_row(
         "groups": core_schema.dict_schema(_NAME, _REQUIREMENTS),
         "env": core_schema.dict_schema(_make_text(f"^{VARIABLE_NAME}$"), _make_text(f"^{_PRINTABLE}*$")),
         "project": _LINE,
+        "requires-python": _add_check(_LINE, SpecifierSet),
+        "conda": list_schema(_LINE),
+        "constraints": _REQUIREMENTS,
+        "paths": list_schema(_make_text(r"^\S+ \S+$")),
     },
 )
 _BUILD = _make_row(

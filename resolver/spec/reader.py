@@ -43,7 +43,7 @@ def read_specs(path: Path | None, known: Knowledge, flags: Mapping[str, Sequence
     """
     document, project = _open(path, known) if path else (SpecDocument(), None)
     entries = {key: SpecEntry(tuple((text.strip(), None) for text in texts)) for key, texts in (flags or {}).items()}
-    return _SpecReader(path, document, project, known).read(entries)
+    return SpecReader(path, document, project, known).read(entries)
 
 
 def _open(path: Path, known: Knowledge) -> tuple[SpecDocument, Pyproject | None]:
@@ -68,7 +68,7 @@ def _open(path: Path, known: Knowledge) -> tuple[SpecDocument, Pyproject | None]
     return read_document(convert_toml(table)), Pyproject(whole, path.parent, known)
 
 
-class _SpecReader:
+class SpecReader:
     def __init__(self, path: Path | None, document: SpecDocument, project: Pyproject | None, known: Knowledge) -> None:
         self._file = str(path) if path else None
         self._home = path.parent if path else Path()

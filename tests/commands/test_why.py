@@ -95,4 +95,6 @@ def test_an_unknown_package_and_a_stale_lock(capped, why):
     assert (result.code, "`lib`" in result.finding("unknown-package")) == (1, True)
     assert why("lib", "app").code == 2
     Path("spec.yaml").write_text("gpu: T4\n")
-    assert why("lib").codes == ["stale-lock", "not-asked"]
+    assert (why("lib").codes, why("lib").json["newest"]) == (["stale-lock"], "3")
+    Path("spec.yaml").unlink()
+    assert why("lib", "spec.lock.json").json["held_by"] == ["mid 1 needs lib<3"]

@@ -13,6 +13,7 @@ from resolver.matrix.loading import Knowledge
 from resolver.project.host_defaults import identify_gpu
 from resolver.readers.declared import hide_secrets
 from resolver.spec.keys import KEYS
+from resolver.spec.normal_form import list_texts
 from resolver.target import Accelerator
 
 #: Shown in a comment where the spec leaves the key out.
@@ -47,12 +48,9 @@ class Draft:
 
     def add_all(self, normal: Mapping[str, object]) -> None:
         """Add every value of a spec's normal form."""
-        for key, value in ((key, normal.get(key)) for key in KEYS):
-            if value is None:
-                continue
-            items = [f"{name} {text}" for name, text in value.items()] if isinstance(value, dict) else value
-            for text in items if isinstance(items, list) else [items]:
-                self.add(key, str(text))
+        for key, texts in list_texts(normal).items():
+            for text in texts:
+                self.add(key, text)
 
     def drop_unusable_variant(self) -> None:
         """Leave out a forced variant that is for another kind of GPU, since that spec would not be valid."""

@@ -6,18 +6,18 @@ import contextlib
 from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from packaging.utils import canonicalize_name
 
 from resolver.commands.why.needs import Needer, Standing, find_pin, list_names, list_needers, list_roots
 from resolver.commands.why.newest import Newest, NewestFinder
-from resolver.findings import Failure, Finding, Outage, Refusal, error, format_targets, suggest_spelling, warning
+from resolver.findings import Failure, Finding, Refusal, error, format_targets, suggest_spelling, warning
 from resolver.index.client import IndexClient
 from resolver.lock.file import Locks
 from resolver.matrix.loading import Knowledge
 from resolver.plan.settings import LockSettings
 from resolver.selection import ByTarget, select_asked
-from resolver.spec.reader import Specs
 
 
 @dataclass(frozen=True)
@@ -37,11 +37,11 @@ class Account:
 
 
 def explain_package(
-    typed: str, locks: Locks, specs: Specs, target: str | None, known: Knowledge, settings: LockSettings
+    typed: str, locks: Locks, home: Path, target: str | None, known: Knowledge, settings: LockSettings
 ) -> tuple[ByTarget[Account], list[Finding]]:
     """Return an account for each target that is asked for and has the package. Raise Refusal if none has.
 
-    `specs` holds the spec of each target whose lock is current. Only for those are the indexes asked.
+    `home` is the spec's folder.
     """
     name, asked = canonicalize_name(typed), select_asked(locks, target)
     standings = {own: Standing(lock, pin) for own, lock in locks.items() if (pin := find_pin(lock, name))}
@@ -50,22 +50,18 @@ def explain_package(
         if standings:
             hint = f"It is on {format_targets(standings)}."
         raise Refusal(error("unknown-package", f"`{typed}` is not in the lock", hint))
-    found, findings = _ask_indexes(standings, specs, known, settings)
-    if not standings.keys() <= specs.keys():
-        findings.append(warning("not-asked", "its newest release is unknown, as the lock's own spec is not at hand"))
+    found, findings = _ask_indexes(standings, home, known, settings)
     accounts = {own: _make_account(standing, found.get(own)) for own, standing in standings.items()}
     return {own: _add_sharing(accounts[own], accounts) for own in asked if own in accounts}, findings
 
 
 def _ask_indexes(
-    standings: ByTarget[Standing], specs: Specs, known: Knowledge, settings: LockSettings
+    standings: ByTarget[Standing], home: Path, known: Knowledge, settings: LockSettings
 ) -> tuple[Mapping[str | None, Newest], list[Finding]]:
     def ask(settings: LockSettings) -> dict[str | None, Newest]:
         with closing(IndexClient(settings.addresses, settings.cache, settings.offline, settings.progress)) as client:
             return {
-                own: NewestFinder(standing, specs[own], known, settings, client).find()
-                for own, standing in standings.items()
-                if own in specs
+                own: NewestFinder(standing, home, known, settings, client).find() for own, standing in standings.items()
             }
 
     for standing in standings.values():
@@ -73,7 +69,7 @@ def _ask_indexes(
         settings = replace(settings, addresses=addresses)
     try:
         return ask(settings), []
-    except (Outage, Refusal) as failure:
+    except Failure as failure:
         cause = failure.findings[0].message
     with contextlib.suppress(Failure):
         return ask(replace(settings, offline=True)), [warning("not-asked", f"the cache is used, as {cause}")]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
@@ -24,7 +25,7 @@ from resolver.plan.settings import LockSettings
 from resolver.plan.targets import plan_target
 from resolver.solvers.pip.candidates import Candidate, Dependency
 from resolver.solvers.pip.wheels import Unusable
-from resolver.spec.model import Spec
+from resolver.spec.normal_form import restore_spec
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,11 @@ class Newest:
 
 class NewestFinder:
     def __init__(
-        self, standing: Standing, spec: Spec, known: Knowledge, settings: LockSettings, client: IndexClient
+        self, standing: Standing, home: Path, known: Knowledge, settings: LockSettings, client: IndexClient
     ) -> None:
-        self._standing, self._lock, self._spec, self._settings = standing, standing.lock, spec, settings
         lock = standing.lock
+        spec = restore_spec(lock.spec, home / lock.spec_file, known)
+        self._standing, self._lock, self._spec, self._settings = standing, lock, spec, settings
         self._plan = plan = plan_target(spec, lock, {}, known, settings)
         copies = ((build, option) for option in plan.ranked for build in (option.build, option.stand_in) if build)
         locked = (each for each in copies if (str(each[0]), each[0].source) == (lock.torch, lock.build["source"]))
