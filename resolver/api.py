@@ -25,7 +25,7 @@ from resolver.findings import (
     suggest_spelling,
 )
 from resolver.matrix.loading import load_knowledge
-from resolver.project.workspace import Workspace, find_default_spec
+from resolver.project.workspace import Workspace
 
 if TYPE_CHECKING:
     from resolver.commands.explain import Explanation
@@ -62,7 +62,7 @@ class Report:
 
 
 def lock(
-    spec: AnyPath | None = None,
+    spec: AnyPath,
     *,
     out: AnyPath | None = None,
     target: str | None = None,
@@ -89,7 +89,7 @@ def lock(
     from resolver.plan.settings import LockSettings
 
     known = load_knowledge()
-    workspace = Workspace(find_default_spec() if spec is None else Path(spec), None if out is None else Path(out))
+    workspace = Workspace(Path(spec), None if out is None else Path(out))
     settings = LockSettings(
         Cache.locate(None if cache_dir is None else os.fspath(cache_dir)),
         Addresses.find(index_url, torch_index_url),

@@ -40,7 +40,7 @@ def select_asked(targets: ByTarget[T], flag: str | None) -> ByTarget[T]:
 
 def select_judged(targets: ByTarget[T], flag: str | None) -> ByTarget[T]:
     """Return all targets, unless the flag names one. `check` is the same on every machine, so no variable counts."""
-    return targets if flag is None or None in targets else select_asked(targets, flag)
+    return targets if flag is None else select_asked(targets, flag)
 
 
 def select_one(targets: ByTarget[T], flag: str | None) -> T:

@@ -12,6 +12,9 @@ import tomli
 
 from resolver.findings import InvalidInput, Place, error
 
+#: The hint for a version that is written as a number.
+QUOTE_IT = 'Put it in quotes: TOML reads 3.10 as 3.1, and "3.10" as it stands.'
+
 
 class TomlValue:
     """A value of any shape. Asking for a shape that it does not have gives an empty one."""

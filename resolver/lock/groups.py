@@ -10,6 +10,7 @@ from packaging.utils import canonicalize_name
 from resolver.findings import InvalidInput, error, join_words
 from resolver.lock import Lock, read_name
 from resolver.lock.pip import PipPin
+from resolver.reach import find_reachable
 
 
 def select_groups(lock: Lock, groups: Collection[str] = (), installed: Collection[str] = ()) -> Lock:
@@ -20,14 +21,11 @@ def select_groups(lock: Lock, groups: Collection[str] = (), installed: Collectio
     asked = parse_groups(lock, groups)
     if not lock.groups:
         return lock
-    needs = {pin.name: set(pin.dependencies) for pin in lock.conda if pin.groups}
+    needs = {pin.name: list(pin.dependencies) for pin in lock.conda if pin.groups}
     for pin in lock.packages:
         if pin.groups:
-            needs.setdefault(pin.name, set()).update(pin.dependencies)
-    providers = {name: pin.name for pin in lock.conda for name in pin.provides}
-    staying = [name for name in needs if name in installed]
-    for name in staying:
-        staying += {providers.get(each, each) for each in needs.get(name, ())}.difference(staying)
+            needs.setdefault(pin.name, []).extend(pin.dependencies)
+    staying = find_reachable(needs.keys() & installed, needs)
 
     conda = tuple(pin for pin in lock.conda if not pin.groups or asked & {*pin.groups} or pin.name in staying)
     pins = [pin for pin in lock.packages if not pin.groups or asked & {*pin.groups} or pin.name in staying]

@@ -17,6 +17,7 @@ from typing import Generic, NamedTuple, TypeVar
 from packaging.version import Version
 
 from resolver.bounds import Bound, Bounds, join_bounds
+from resolver.reach import find_reachable
 
 T = TypeVar("T")
 
@@ -100,10 +101,8 @@ class Agreement(Generic[T]):
             return ["torch"]
         needed: set[str] = set()
         for step in state.values():
-            pending = list(disputes)
-            for name in pending:
-                pending += {*step.choice.needs.get(name, ())}.difference(pending)
-                needed.update(step.choice.needs.get(name, ()))
+            needs = step.choice.needs
+            needed |= find_reachable((each for name in disputes for each in needs.get(name, ())), needs)
         return [name for name in disputes if name not in needed] or disputes
 
     def _settle_at_once(self, names: list[str], state: _State[T]) -> _State[T] | None:

@@ -24,6 +24,7 @@ from resolver.plan.attempt import MissingWheel, Solution
 from resolver.plan.settings import LockSettings
 from resolver.plan.wheels import PipBuildSolver
 from resolver.project.request import Request
+from resolver.reach import find_reachable
 from resolver.solvers.conda.channels import locate_channels
 from resolver.solvers.conda.flavours import ChannelBuilds
 from resolver.solvers.conda.named import describe_named, explain_other_python, find_cap, require_bound
@@ -131,9 +132,7 @@ class CondaBuildSolver:
         roots += [routes.named[requirement.name].name for requirement in asked if requirement.name in routes.named]
         roots += [pin.name for pin in solution.conda if any(("pip", name) in reached for name in pin.provides)]
         needs = {pin.name: pin.dependencies for pin in solution.conda}
-        for name in roots:
-            roots += {*needs.get(name, ())}.difference(roots)
-        return reached | {("conda", name) for name in roots}
+        return reached | {("conda", name) for name in find_reachable(roots, needs)}
 
     def list_obstacles(self, failure: Conflict, name: str, version: Version, chosen: Solution) -> Obstacles:
         if isinstance(failure, _OtherPython):

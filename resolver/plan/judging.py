@@ -11,6 +11,7 @@ from resolver.lock import Lock
 from resolver.lock.packages import describe_pins
 from resolver.matrix.builds import Matrix
 from resolver.plan.attempt import Solution
+from resolver.reach import find_reachable
 from resolver.spec.model import Spec
 
 
@@ -63,11 +64,7 @@ def _make_conflict(violation: Violation, finding: Finding, spec: Spec, solution:
 
 def _list_brought(solution: Solution, name: str) -> set[str]:
     """Return a package with all that it needs, however indirectly."""
-    needs = {pin.name: pin.dependencies for pin in solution.pins}
-    found = [name]
-    for each in found:
-        found += [needed for needed in needs.get(each, ()) if needed not in found]
-    return set(found)
+    return find_reachable([name], {pin.name: pin.dependencies for pin in solution.pins})
 
 
 def judge_kept_lock(spec: Spec, matrix: Matrix, lock: Lock, option: Option) -> list[Finding] | None:

@@ -63,6 +63,8 @@ class ProjectTargets:
             return None
         if is_used_as_spec(path):
             return self._read_common_target(path)
+        from resolver.toml_text import QUOTE_IT
+
         stated_target, from_spec = PartialTarget(), PartialTarget()
         for key, value in table.entries():
             items = value.value if isinstance(value.value, list) and key in ("gpu", "allow") else [value.value]
@@ -73,8 +75,7 @@ class ProjectTargets:
                     fault = error("unknown-key", f"`{key}` is not a key of [tool.envresolve]", hint)
                 raise InvalidInput(fault.at(*value.place))
             if not all(type(item) in (str, int) for item in items):
-                hint = 'Put it in quotes: TOML reads 3.10 as 3.1, and "3.10" as it stands.'
-                raise InvalidInput(error("bad-value", f"`{key}` takes text", hint).at(*value.place))
+                raise InvalidInput(error("bad-value", f"`{key}` takes text", QUOTE_IT).at(*value.place))
             if key == "spec":
                 from_spec = self._read_common_target(path.parent / str(items[0]))
                 continue

@@ -62,8 +62,9 @@ def read_yaml(path: Path) -> Node | None:
 def convert_toml(value: TomlValue, depth: int = 0) -> Node:
     line, found = value.place.line, value.value
     if isinstance(found, float):
-        hint = 'Put it in quotes: TOML reads 3.10 as 3.1, and "3.10" as it stands.'
-        return Node(line, str(found), fault=("takes text", hint))
+        from resolver.toml_text import QUOTE_IT
+
+        return Node(line, str(found), fault=("takes text", QUOTE_IT))
     if not isinstance(found, list | dict):
         text = str(found).lower() if isinstance(found, bool) else str(found)
         return Node(line, text, is_blank=not text.strip())

@@ -38,7 +38,7 @@ def test_each_target_has_its_build_and_its_file(team, run):
     assert run("lock", "--check").code == run("lock", "--check", "requirements-desk.txt").code == 0
     assert team().json["written"] == []
     assert team("--target", "desk").json["target"]["platform"] == "win-64"
-    outcome = api.lock(target="laptop")
+    outcome = api.lock("spec.yaml", target="laptop")
     assert (outcome.lock.torch, outcome.targets["ci"].lock.torch) == ("2.8.0+mps", "2.8.0+cpu")
 
 
@@ -325,6 +325,10 @@ def test_one_hook_judges_each_targets_file_by_that_target(team, run):
     Path("other.txt").write_text("torch==2.8.0\n")
     assert run("check", "--gpu", "GTX 1080 Ti", "other.txt").code == 1
     assert run("check", "--spec", "spec.yaml", "--target", "cluster", "other.txt").code == 0
+    assert run("check", "--target", "desk", "other.txt").code == 1
+    assert run("check", "--target", "dsk", "other.txt", "--json").codes == ["unknown-target"]
+    Path("team.yaml").write_text("targets:\n  desk: {gpu: RTX 5090, torch: 2.6.0}\n")
+    assert run("check", "--skip-others", "team.yaml").code == 1
     assert "target desk: " in run("check", "--spec", "spec.yaml", "other.txt", "--json").finding("cpu-build")
 
     path = Path("requirements-desk.txt")

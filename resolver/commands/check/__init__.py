@@ -16,7 +16,7 @@ from resolver.project.partial_target import PartialTarget, read_spec_targets
 from resolver.readers import kinds
 from resolver.readers.declared import DeclaredFile
 from resolver.readers.text import read_source
-from resolver.selection import ByTarget, select_asked, select_judged
+from resolver.selection import ByTarget, select_judged
 from resolver.simulation.alternatives import ScenarioResult, judge_file
 from resolver.simulation.problem import Problem, mask_secrets
 from resolver.writers.header import parse_target_name
@@ -49,11 +49,15 @@ class Checker:
         """`spec` fills in what the flags leave out. `is_for_files` says that both are meant for these very files."""
         self._known, self._skip_others, self._target = known, skip_others, target
         self._projects = ProjectTargets(known)
-        stated: ByTarget[PartialTarget] = read_spec_targets(spec, known) if spec else {None: PartialTarget()}
-        given = {name: flags.fill_from(own) for name, own in (select_asked(stated, target) if spec else stated).items()}
+        self._is_for_files, self._has_spec = is_for_files, spec is not None
         #: What files that are no target's own are judged for.
-        self._given = {name: own._replace(is_for_file=is_for_files and bool(own.gpus)) for name, own in given.items()}
+        self._given = self._read_given(flags, spec)
         self._flags = self._given.get(None, flags)
+
+    def _read_given(self, flags: PartialTarget, spec: Path | None) -> ByTarget[PartialTarget]:
+        stated = select_judged(read_spec_targets(spec, self._known), self._target) if spec else {None: PartialTarget()}
+        given = {name: flags.fill_from(own) for name, own in stated.items()}
+        return {name: own._replace(is_for_file=self._is_for_files and bool(own.gpus)) for name, own in given.items()}
 
     def check(self, file: str) -> CheckedFile:
         kind = kinds.detect_by_name(file)
@@ -115,6 +119,10 @@ class Checker:
 
             own, matrix = find_own_target(file, name, self._known) or (PartialTarget(), self._known.matrix)
             return judge_file(file, declared, own.add_allowed(self._flags), matrix)
+        if self._target is not None and not self._has_spec:
+            from resolver.project.workspace import find_default_spec
+
+            self._given, self._has_spec = self._read_given(self._flags, find_default_spec()), True
         return _join({name: self._judge_for(given, file, declared) for name, given in self._given.items()})
 
     def _judge_for(self, given: PartialTarget, file: str, declared: DeclaredFile) -> _Judged:

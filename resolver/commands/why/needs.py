@@ -14,6 +14,7 @@ from resolver.lock import Lock, read_name
 from resolver.lock.conda import CondaPin
 from resolver.lock.pip import PipPin
 from resolver.matrix.conda_names import to_spec_name
+from resolver.reach import find_reachable
 from resolver.spec.requirements import split_channel
 
 Pin = PipPin | CondaPin
@@ -83,14 +84,14 @@ def list_needers(standing: Standing, requirements: Mapping[str, str]) -> Iterato
 
 def list_roots(standing: Standing) -> list[str]:
     """Return the other packages that the spec names, and that need this one however indirectly."""
-    lock, above = standing.lock, [standing.pin]
-    for pin in above:
-        above += [other for other in _list_pins(lock) if _needs(other, pin) and other not in above]
-    return sorted(
-        pin.name
-        for pin in above[1:]
-        if any(Standing(lock, pin).list_spec_lines(installing=True)) or _list_match_specs(lock, pin)
-    )
+    lock, own = standing.lock, standing.pin
+    pins = {pin.name: pin for pin in _list_pins(lock) if type(pin) is type(own)}
+    needers = {name: [other for other in pins if name in pins[other].dependencies] for name in pins}
+    return [
+        name
+        for name in sorted(find_reachable([own.name], needers) - {own.name})
+        if any(Standing(lock, pins[name]).list_spec_lines(installing=True)) or _list_match_specs(lock, pins[name])
+    ]
 
 
 def _list_match_specs(lock: Lock, pin: Pin) -> list[str]:
