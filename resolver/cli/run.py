@@ -81,5 +81,7 @@ def _sync(
     wanted = select_groups(lock, args.group, prefix.list_names())
     result = sync.install(wanted, prefix.path, sync.read_sync_settings(workspace.spec, args), console)
     console.skeleton = {**console.skeleton, **sync.result_to_json(result)}
-    done = [note("synced", "\n".join(sync.describe_changes(result)))] if result.changes else []
-    return [*result.findings, *done]
+    if not result.changes:
+        return list(result.findings)
+    headline, *changes = sync.describe_changes(result)
+    return [*result.findings, note("synced", f"{headline} {', '.join(changes)}".strip())]

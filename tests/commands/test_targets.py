@@ -336,6 +336,8 @@ def test_one_hook_judges_each_targets_file_by_that_target(team, run):
     assert "RTX 5090" in run("check", path, "--gpu", "A100", "--json").finding("gpu-arch")
     Path("spec.lock.json").unlink()
     assert "RTX 5090" in run("check", path, "--json").finding("gpu-arch")
+    Path("spec.yaml").unlink()
+    assert "target desk" in run("check", path, "--json").finding("not-checked")
 
 
 def test_init_and_diagnose_take_one_target(team, run):

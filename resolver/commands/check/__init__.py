@@ -117,8 +117,11 @@ class Checker:
         if name := parse_target_name(text):
             from resolver.commands.check.locks import find_own_target
 
-            own, matrix = find_own_target(file, name, self._known) or (PartialTarget(), self._known.matrix)
-            return judge_file(file, declared, own.add_allowed(self._flags), matrix)
+            found = find_own_target(file, name, self._known)
+            own, matrix = found or (PartialTarget(), self._known.matrix)
+            problems, results = judge_file(file, declared, own.add_allowed(self._flags), matrix)
+            message = f"neither its lock nor its spec has target {name}, so it is judged for no GPU"
+            return problems if found else [Problem(note("not-checked", message).at(file, 1)), *problems], results
         if self._target is not None and not self._has_spec:
             from resolver.project.workspace import find_default_spec
 
