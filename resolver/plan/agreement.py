@@ -38,6 +38,8 @@ class Choice(Generic[T]):
     needs: Mapping[str, Collection[str]] = field(default_factory=dict)
     #: When each release came out, where its index tells.
     uploaded: Mapping[str, datetime] = field(default_factory=dict)
+    #: Whether the target has a release of a package within a bound at all. That takes no solve.
+    has_release: Callable[[str, Bound], bool] = field(default=lambda name, bound: True)
 
 
 class Split(NamedTuple):
@@ -90,7 +92,12 @@ class Agreement(Generic[T]):
     def _settle_each(self, settle: Callable[[str, _State[T]], _State[T] | None]) -> _State[T] | None:
         state: _State[T] | None = self._start
         while state and (disputes := self._list_next_disputes(state)):
-            state = self._settle_at_once(disputes, state) or settle(disputes[0], state)
+            if settled := self._settle_at_once(disputes, state):
+                state = settled
+                continue
+            for name in disputes:
+                if state and len(self._list_holders(name, state)) > 1:
+                    state = settle(name, state)
         return state
 
     def _list_next_disputes(self, state: _State[T]) -> list[str]:
@@ -111,8 +118,9 @@ class Agreement(Generic[T]):
             return None
         before, self._cuts = self._together, 0
         self._together = before | {name: self._list_parties(name) for name in names}
-        narrowed = self._narrow(state, {name: next(self._list_cuts(name, state)) for name in names})
-        found = narrowed and self._search(narrowed)
+        cuts = {name: cut for name in names for cut in self._list_cuts(name, state)[0][:1]}
+        narrowed = self._narrow(state, cuts)
+        found = self._search(narrowed) if narrowed and not _drags_others(state, narrowed, cuts) else None
         if not found:
             self._together = before
         return found
@@ -147,27 +155,50 @@ class Agreement(Generic[T]):
 
     def _search(self, state: _State[T]) -> _State[T] | None:
         """Return a state within this one's bounds, in which those that must agree do."""
-        name = next((name for name in reversed(self._together) if len(self._list_holders(name, state)) > 1), None)
+        # The latest dispute is the likeliest to fail, so it comes first.
+        names = [*list(self._together)[-1:], *self._together]
+        name = next((name for name in names if len(self._list_holders(name, state)) > 1), None)
         if name is None:
             return state
-        for cut in self._list_cuts(name, state):
-            self._cuts += 1
-            if self._cuts > MOST_CUTS:
-                return None
-            if (narrowed := self._narrow(state, {name: cut})) and (found := self._search(narrowed)):
-                return found
-        return None
+        return next(filter(None, map(self._search, self._list_narrowed(name, state))), None)
 
-    def _list_cuts(self, name: str, state: _State[T]) -> Iterator[Bound]:
-        """Yield bounds that together hold every version, the likeliest first."""
-        versions = sorted(self._list_holders(name, state))
+    def _list_narrowed(self, name: str, state: _State[T]) -> Iterator[_State[T]]:
+        """Yield the state within each cut that solves: first those that take no other shared package back."""
+
+        def try_each(cuts: list[Bound]) -> Iterator[_State[T]]:
+            for cut in cuts:
+                self._cuts += 1
+                if self._cuts <= MOST_CUTS and (narrowed := self._narrow(state, {name: cut})):
+                    yield narrowed
+
+        likely, unlikely = self._list_cuts(name, state)
+        dragging = []
+        for narrowed in try_each(likely):
+            if _drags_others(state, narrowed, [name]):
+                dragging.append(narrowed)
+            else:
+                yield narrowed
+        yield from dragging
+        yield from try_each(unlikely)
+
+    def _list_cuts(self, name: str, state: _State[T]) -> tuple[list[Bound], list[Bound]]:
+        """Return bounds that together hold every version, the best first.
+
+        Those of the second list leave a target no release, so that it would have to do without the package.
+        """
+        holders = self._list_holders(name, state)
+        # Each target has the newest that it can take, so the oldest of those is the likeliest to serve all.
+        cuts = [Bound("<=", min(holders)), Bound(">", min(holders))]
         if favoured := self._find_favoured(name, state):
-            yield Bound("==", favoured)
-            cuts = [Bound("<", favoured), Bound(">", favoured)]
-            yield from reversed(cuts) if versions[-1] > favoured else cuts
-        else:
-            # Each target has the newest that it can take, so the oldest of those is the likeliest to serve all.
-            yield from (Bound("<=", versions[0]), Bound(">", versions[0]))
+            others = [Bound(">", favoured), Bound("<", favoured)] if favoured == min(holders) else cuts
+            cuts = [Bound("==", favoured), *others]
+
+        def is_likely(cut: Bound) -> bool:
+            moving = (target for version, own in holders.items() if not cut.accepts(version) for target in sorted(own))
+            return all(state[target].choice.has_release(name, cut) for target in moving)
+
+        likely = list(filter(is_likely, cuts))
+        return likely, [cut for cut in cuts if cut not in likely]
 
     def _find_favoured(self, name: str, state: _State[T]) -> Version | None:
         """Return the earlier lock's version or, if a target that had it has moved for a reason of its own, that one."""
@@ -230,3 +261,16 @@ class Agreement(Generic[T]):
         """Return the targets that hold each version: the fewest first, then the new ones, then the oldest version's."""
         holders, kept = self._list_holders(name, state), self._find_favoured(name, state)
         return [holders[each] for each in sorted(holders, key=lambda each: (len(holders[each]), each == kept, each))]
+
+
+def _drags_others(before: _State[T], after: _State[T], names: Collection[str]) -> bool:
+    """Return whether a cut on these packages takes one that they do not need below what every target had of it."""
+    if "torch" in names:
+        return False
+    for target, step in after.items():
+        old, new = before[target].choice, step.choice
+        for name in (new.versions.keys() & old.versions) - find_reachable(names, old.needs):
+            had = [each.choice.versions[name] for each in before.values() if name in each.choice.versions]
+            if len(had) > 1 and new.versions[name] < min(had):
+                return True
+    return False

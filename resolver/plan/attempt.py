@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from packaging.requirements import Requirement
 
-    from resolver.bounds import Bounds
+    from resolver.bounds import Bound, Bounds
     from resolver.solvers.named import NamedPackage, Obstacles
 
 
@@ -64,6 +64,9 @@ class BuildSolver(Protocol):
 
     def solve(self, option: Option, bounds: Bounds) -> Solution:
         """Return a solution for this build. Raise Conflict where another build may do."""
+
+    def has_release(self, solution: Solution, name: str, bound: Bound) -> bool:
+        """Return whether one of a solution's packages has a release for its target within the bound."""
 
     def find_conflict_without_torch(self, option: Option, bounds: Bounds) -> Conflict | None:
         """After `solve` has failed, return the packages' own conflict, which no build for that target could mend."""

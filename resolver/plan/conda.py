@@ -10,7 +10,7 @@ from functools import partial
 from packaging.requirements import Requirement
 from packaging.version import Version
 
-from resolver.bounds import Bounds
+from resolver.bounds import Bound, Bounds
 from resolver.compat import known_issues
 from resolver.compat.choice import Option, judge_option
 from resolver.compat.packages import list_ceilings
@@ -27,7 +27,7 @@ from resolver.project.request import Request
 from resolver.reach import find_reachable
 from resolver.solvers.conda.channels import locate_channels
 from resolver.solvers.conda.flavours import ChannelBuilds
-from resolver.solvers.conda.named import describe_named, explain_other_python, find_cap, require_bound
+from resolver.solvers.conda.named import describe_named, explain_other_python, find_cap, list_within, require_bound
 from resolver.solvers.conda.repository import Repository
 from resolver.solvers.conda.requirements import CondaRequirement, make_match_spec, require_as_written
 from resolver.solvers.conda.routing import Fits, Router, Routes
@@ -43,6 +43,12 @@ _MOST_MISSES = 20
 
 class _OtherPython(Conflict):
     """The releases that are sought of a named package are all for another Python."""
+
+    holds_for_any_build = True
+
+
+class _NotOnChannels(Conflict):
+    """The channels have none of the releases that are sought of a named package."""
 
     holds_for_any_build = True
 
@@ -88,7 +94,7 @@ class CondaBuildSolver:
 
     def solve(self, option: Option, bounds: Bounds) -> Solution:
         self._settings.progress(f"Solving conda's packages for torch {option.build}")
-        self._refuse_other_python(option, bounds)
+        self._refuse_on_sight(option, bounds)
         solver = self._make_solver(option)
         routes, requirements, conda_solution = self._solve_conda_alone(option, solver, bounds)
         packages = [*routes.pip, *self._spec.pip]
@@ -134,6 +140,15 @@ class CondaBuildSolver:
         needs = {pin.name: pin.dependencies for pin in solution.conda}
         return reached | {("conda", name) for name in find_reachable(roots, needs)}
 
+    def has_release(self, solution: Solution, name: str, bound: Bound) -> bool:
+        pin = next((pin for pin in solution.conda if name in (to_spec_name(pin.name), *pin.provides)), None)
+        if pin is None or any(each.name == name for each in solution.pins):
+            return self._wheels.has_release(solution, name, bound)
+        python, repository = solution.option.target.interpreter, self._repository
+        return bool(list_within(pin.name, bound, repository)) and not explain_other_python(
+            pin.name, bound, python, repository
+        )
+
     def list_obstacles(self, failure: Conflict, name: str, version: Version, chosen: Solution) -> Obstacles:
         if isinstance(failure, _OtherPython):
             return Obstacles((failure.findings[0].message,), failure.findings[0].hint)
@@ -166,14 +181,18 @@ class CondaBuildSolver:
             raise MissingWheel(*broken.findings)
         raise failure.blame(*_list_blamed(routes, requirements, solver))
 
-    def _refuse_other_python(self, option: Option, bounds: Bounds) -> None:
-        """Tell this common failure from the records, since explaining a failed solve takes many more."""
+    def _refuse_on_sight(self, option: Option, bounds: Bounds) -> None:
+        """Tell the common failures from the records, since explaining a failed solve takes many more."""
         routes, python = self._get_routes(option), option.target.interpreter
         if routes is None:
             # Until the build has solved, a package without a build for this Python may yet come from PyPI.
             return
         for name, needed in routes.named.items():
-            if name in bounds and (why := explain_other_python(needed.name, bounds[name], python, self._repository)):
+            if name not in bounds:
+                continue
+            if not list_within(needed.name, bounds[name], self._repository):
+                raise _NotOnChannels(error("conflict", f"the channels have no such {name}")).blame(name)
+            if why := explain_other_python(needed.name, bounds[name], python, self._repository):
                 raise _OtherPython(error("conflict", f"{name} {why}", KEY_HINTS["python"])).blame(name)
 
     def _require_bounds(self, routes: Routes, bounds: Bounds) -> list[CondaRequirement]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from packaging.version import Version
 
-from resolver.bounds import Bounds
+from resolver.bounds import Bound, Bounds
 from resolver.compat.refusal import explain_refusal
 from resolver.discovery.wheel_reader import WheelReader
 from resolver.findings import Refusal
@@ -141,7 +141,11 @@ class TargetSolver:
         }
         needs |= {pin.name: list(pin.dependencies) for pin in solution.pins}
         versions = sharing.list_shared_versions(solution, self._spec, self._known.matrix)
-        return Choice(finish, versions, needs, solution.uploaded)
+
+        def has_release(name: str, bound: Bound) -> bool:
+            return name == "torch" or self._tools.solver.has_release(solution, name, bound)
+
+        return Choice(finish, versions, needs, solution.uploaded, has_release)
 
     @cached_property
     def _tools(self) -> _Tools:

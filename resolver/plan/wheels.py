@@ -9,7 +9,7 @@ from functools import partial
 from packaging.requirements import Requirement
 from packaging.version import Version
 
-from resolver.bounds import Bounds, to_public
+from resolver.bounds import Bound, Bounds, to_public
 from resolver.compat.choice import Option
 from resolver.findings import Conflict, Finding, Outage, Refusal, error
 from resolver.index.client import IndexClient
@@ -91,6 +91,11 @@ class PipBuildSolver:
             uploaded=solution.uploaded,
             list_reached=lambda requirements: {("pip", name) for name in solution.list_reached(requirements)},
         )
+
+    def has_release(self, solution: Solution, name: str, bound: Bound) -> bool:
+        graph = self.graphs.get_without_torch(solution.option)
+        # Which releases these have depends on the build.
+        return name in graph.ignored or any(Problem(graph, (), bounds={name: bound}).list_candidates(name, ()))
 
     def find_conflict_without_torch(
         self, option: Option, bounds: Bounds, packages: Sequence[Requirement] | None = None

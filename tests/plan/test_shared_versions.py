@@ -134,6 +134,25 @@ def test_adding_a_target_moves_no_pin_that_can_stay(index, team, run):
     }
 
 
+def test_a_pin_does_not_stay_at_the_cost_of_the_package_that_needs_it(index, team):
+    index.add("app", "1")
+    index.add("app", "2", "lib")
+    publish(index, "lib", {"1": (ANY, MAC), "2": (ANY,)})
+    assert team(packages=["app"], targets=pick("ci")).code == 0
+    result = team(packages=["app"], targets=pick("ci", "laptop"))
+    assert result.json["targets"]["ci"]["changes"] == [{"name": "lib", "old": "2", "new": "1"}]
+
+
+def test_a_new_targets_own_package_gives_way_to_a_pin(index, team):
+    index.add("lib", "1")
+    assert team(packages=["lib"], targets=pick("ci")).code == 0
+    index.add("lib", "2")
+    index.add("app", "1", "lib")
+    index.add("app", "2", "lib>=2")
+    result = team(packages=["lib"], targets=pick("ci", laptop={"packages": ["app"]}))
+    assert (result.json["targets"]["ci"]["changes"], versions(result, "app")) == ([], {"laptop": "1"})
+
+
 def test_a_plain_spec_keeps_its_pins_when_it_gets_targets(index, team, lock):
     index.add("app", "1")
     assert lock(gpu=["A100", "H100"], packages=["app"], python="3.11").code == 0
@@ -226,7 +245,11 @@ def check_world(index, team, seed):
                 index.add(name, version, *needs, tag=SYSTEMS[target][0], sidecar="advertised")
     targets = pick(**{name: {"packages": roots} for name, roots in own.items()})
     targets["desk"]["gpu"] = "cpu"
-    result = team("--out", str(seed), torch=">=2.7.1,<=2.8.0", packages=shared, targets=targets)
+    keys = {"torch": ">=2.7.1,<=2.8.0", "packages": shared}
+    if seed % 2:
+        # The last target is added to a lock of the others.
+        team("--out", str(seed), targets={name: targets[name] for name in ("ci", "desk")}, **keys)
+    result = team("--out", str(seed), targets=targets, **keys)
 
     choices = {**packages, "torch": ["2.7.1", "2.8.0"]}
     sets = [dict(zip(choices, each, strict=True)) for each in itertools.product(*choices.values())]

@@ -44,10 +44,13 @@ def describe_named(
     )
 
 
+def list_within(package: str, bound: Bound, repository: Repository) -> list[Record]:
+    return [each for each in repository.list_records(package) if bound.accepts(parse_release(str(each.version)))]
+
+
 def require_bound(name: str, package: str, bound: Bound, repository: Repository) -> CondaRequirement:
     """Return the bound as a limit on conda's package. Its versions need not be ordered as PyPI's are."""
-    records = repository.list_records(package)
-    versions = sorted({str(record.version) for record in records if bound.accepts(parse_release(str(record.version)))})
+    versions = sorted({str(record.version) for record in list_within(package, bound, repository)})
     spec = f"{package} {'|'.join(f'=={version}' for version in versions)}" if versions else make_exact_spec(package, [])
     why = (
         f"{name} is held to {bound.version}"
@@ -70,7 +73,7 @@ def find_cap(package: str, version: Version, dependents: Iterable[CondaPin], rep
 def explain_other_python(package: str, bound: Bound, python: Python, repository: Repository) -> str | None:
     """Return what the newest release within the bound asks of Python, if none within it is for the target's."""
     own_python = _find_python(python, repository)
-    records = [each for each in repository.list_records(package) if bound.accepts(parse_release(str(each.version)))]
+    records = list_within(package, bound, repository)
     if not records or any(_runs_on(record, own_python) for record in records):
         return None
     needs = join_words(_list_unmet(records[0], own_python))

@@ -6,7 +6,7 @@ import asyncio
 import contextlib
 import re
 import tempfile
-from collections.abc import Callable, Coroutine, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Hashable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from functools import cached_property, lru_cache
@@ -61,6 +61,8 @@ class Repository:
         self._subdirs = [rattler.Subdir(platform.value), rattler.Subdir("noarch")]
         self._records: dict[str, list[Record]] = {}
         self._late: dict[str, list[Record]] = {}
+        #: Why each trial solve failed, or None. Every build and every bound that is tried repeats most of them.
+        self.failures: dict[Hashable, str | None] = {}
         self._gateway = self._open(cache)
         self._spare: tempfile.TemporaryDirectory[str] | None = None
 

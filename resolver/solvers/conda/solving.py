@@ -155,11 +155,14 @@ class CondaSolver:
         return {record.name.normalized: record for record in self._repository.solve(specs, limits, self._virtual, kept)}
 
     def _try_solving(self, requirements: Sequence[CondaRequirement]) -> str | None:
-        try:
-            self._solve(requirements)
-        except Unsolvable as account:
-            return str(account)
-        return None
+        question, failures = (tuple(requirements), tuple(self._virtual.items())), self._repository.failures
+        if question not in failures:
+            try:
+                self._solve(requirements)
+                failures[question] = None
+            except Unsolvable as account:
+                failures[question] = str(account)
+        return failures[question]
 
     def _make_conflict(self, requirements: Sequence[CondaRequirement]) -> Conflict:
         return LazyConflict(
