@@ -9,7 +9,7 @@ anyway, so neither torch nor a named package is then moved back for the sake of 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Generic, NamedTuple, TypeVar
@@ -40,6 +40,10 @@ class Choice(Generic[T]):
     uploaded: Mapping[str, datetime] = field(default_factory=dict)
     #: Whether the target has a release of a package within a bound at all. That takes no solve.
     has_release: Callable[[str, Bound], bool] = field(default=lambda name, bound: True)
+
+
+class SearchStopped(Exception):
+    """A solve within bounds was given up."""
 
 
 class Split(NamedTuple):
@@ -74,10 +78,14 @@ class Agreement(Generic[T]):
         #: The packages that may go back only for their own sake, or for torch's.
         self._protected: Collection[str] = ()
         self._start = {target: _Step({}, alone[target]) for target in sorted(alone)}
-        self._solved: dict[tuple[str, frozenset[tuple[str, Bound]]], Choice[T] | None] = {}
+        self._solved: dict[Hashable, Choice[T] | None] = {}
+        self._stopped: set[Hashable] = set()
         #: The targets that must agree on each package that has been in dispute.
         self._together: dict[str, frozenset[str]] = {}
+        #: For the package at hand: how many cuts were tried, and whether a solve was given up.
         self._cuts, self._was_stopped = 0, False
+        #: The package at which the search for one set of versions ended, if it ended at a limit.
+        self._unsure: str | None = None
         self.splits: dict[str, Split] = {}
 
     def find(self) -> dict[str, Choice[T]]:
@@ -126,15 +134,19 @@ class Agreement(Generic[T]):
         return found
 
     def _agree(self, name: str, state: _State[T]) -> _State[T] | None:
+        self._was_stopped = False
         # The bounds that settled earlier disputes were only one way to settle them.
         found = self._hold_together(name, self._list_parties(name), state) or self._search(self._start)
-        self._was_stopped = self._cuts > MOST_CUTS
+        if not found and (self._was_stopped or self._cuts > MOST_CUTS):
+            self._unsure = name
         return found
 
     def _agree_or_split(self, name: str, state: _State[T]) -> _State[T]:
         """Return a state in which all targets agree on the package, or else all but those that force a split."""
         parties, forced_by = self._list_parties(name), list[str]()
+        self._was_stopped = False
         found = self._hold_together(name, parties, state)
+        was_stopped = self._was_stopped or self._cuts > MOST_CUTS or name == self._unsure
         while found is None:
             self._together[name] = parties
             suspects = self._list_suspects(name, state)
@@ -146,7 +158,7 @@ class Agreement(Generic[T]):
             parties -= suspect
             forced_by += sorted(suspect)
         if forced_by:
-            self.splits[name] = Split(tuple(forced_by), self._was_stopped)
+            self.splits[name] = Split(tuple(forced_by), was_stopped)
         return found
 
     def _hold_together(self, name: str, parties: frozenset[str], state: _State[T]) -> _State[T] | None:
@@ -229,11 +241,16 @@ class Agreement(Generic[T]):
     def _solve_once(self, target: str, bounds: Bounds) -> Choice[T] | None:
         key = target, frozenset(bounds.items())
         if key not in self._solved:
-            found = self._solve(target, bounds)
+            try:
+                found = self._solve(target, bounds)
+            except SearchStopped:
+                found = None
+                self._stopped.add(key)
             is_within = found and all(
                 bound.accepts(found.versions[name]) for name, bound in bounds.items() if name in found.versions
             )
             self._solved[key] = found if found and is_within and not self._is_too_old(found) else None
+        self._was_stopped |= key in self._stopped
         return self._solved[key]
 
     def _is_too_old(self, choice: Choice[T]) -> bool:

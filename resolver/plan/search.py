@@ -33,6 +33,8 @@ class NotFound:
     failures: Failures
     #: The conflict of the packages among themselves, which no build could mend.
     own: Conflict | None
+    #: A solve ran out of steps, so there may be a solution after all.
+    was_stopped: bool = False
 
     def make_refusal(self) -> Refusal:
         return self.own or Refusal(*explain_all_failed(self.failures))
@@ -67,7 +69,7 @@ class BuildSearch:
                 if not bounds:
                     raise
                 # The bounds are only a wish, so what refuses them does not refuse the spec.
-                return NotFound(failures, Conflict(*refusal.findings))
+                return NotFound(failures, Conflict(*refusal.findings), refusal.findings[0].code == "too-deep")
             return self._prefer_prebuilt(first, order[number + 1 :], bounds)
         return NotFound(failures, next(iter(alone.values()), None))
 

@@ -14,7 +14,7 @@ from resolver.compat.libraries import get_pins
 from resolver.findings import Finding, format_targets, join_words, note
 from resolver.matrix.builds import Matrix
 from resolver.matrix.conda_names import to_spec_name
-from resolver.plan.agreement import MOST_CUTS, Choice, Split
+from resolver.plan.agreement import Choice, Split
 from resolver.plan.attempt import Solution
 from resolver.spec.model import Spec
 
@@ -69,7 +69,7 @@ def explain_splits(versions: Versions, splits: Mapping[str, Split], companions: 
             forces = "forces" if len(split.forced_by) == 1 else "force"
             message = f"{format_targets(split.forced_by)} {forces} a split of {name}: {each}"
             if split.was_stopped:
-                message += f". The search for one version was stopped after {MOST_CUTS} tries"
+                message += ". The search for one version was stopped at its limit"
         yield note("split", message, f"`envresolve why {name}` says what holds it back.")
 
 

@@ -18,7 +18,7 @@ from resolver.matrix.builds import Matrix
 from resolver.matrix.conda_names import to_spec_name
 from resolver.matrix.loading import Knowledge
 from resolver.plan import sharing
-from resolver.plan.agreement import Choice
+from resolver.plan.agreement import Choice, SearchStopped
 from resolver.plan.attempt import BuildSolver, Solution
 from resolver.plan.groups import mark_groups
 from resolver.plan.judging import judge_solution
@@ -39,11 +39,16 @@ if TYPE_CHECKING:
 #: Its value returns the solved plan, with the findings that are worth their cost only for the one that is chosen.
 Solved = Choice[Callable[[], TargetPlan]]
 
+# A solution near the target's own takes about a step a package. One far from it would walk through years of releases.
+_STEPS_A_PACKAGE, _SPARE_STEPS = 3, 300
+
 
 class _Tools(NamedTuple):
     #: With the builds that the channels have, in place of those that the matrix lists.
     request: Request
     solver: BuildSolver
+    #: The solver itself, or its part for pip's packages.
+    pip: PipBuildSolver
     flavours: ChannelBuilds | None
     finder: NewReleaseFinder
     inspector: WheelInspector
@@ -73,13 +78,21 @@ class TargetSolver:
         return self._describe(*found)
 
     def solve_within(self, bounds: Bounds) -> Solved | None:
-        """Return the best solution within the bounds, unless it builds a source where the target alone has a wheel."""
+        """Return the best solution within the bounds, unless it builds a source where the target alone has a wheel.
+
+        Raise SearchStopped where that takes too many steps.
+        """
         assert self._alone
+        self._tools.pip.most_steps = _STEPS_A_PACKAGE * len(self._alone.pins) + _SPARE_STEPS
         try:
             found = self._search(bounds)
         except Refusal:
             return None
+        finally:
+            self._tools.pip.most_steps = None
         if isinstance(found, NotFound):
+            if found.was_stopped:
+                raise SearchStopped
             return None
         wheels = {pin.name for pin in self._alone.pins if not pin.source}
         return None if any(pin.source and pin.name in wheels for pin in found[0].pins) else self._describe(*found)
@@ -97,7 +110,7 @@ class TargetSolver:
         return {name: version for name, version in versions.items() if name not in moving}
 
     def _search(self, bounds: Bounds) -> tuple[Solution, Callable[[], TargetPlan]] | NotFound:
-        request, solver, _, _, inspector = self._tools
+        request, solver, inspector = self._tools.request, self._tools.solver, self._tools.inspector
         previous, settings = self._previous, self._settings
         # `confirm` reads the chosen wheel. If that contradicts the matrix, it corrects the matrix and returns None, and
         # the builds are ranked and searched again.
@@ -124,7 +137,7 @@ class TargetSolver:
                 return confirmed, partial(self._finish, named_first, best, confirmed)
 
     def _finish(self, named_first: NamedFirstSearch, best: Found, confirmed: Solution) -> TargetPlan:
-        request, _, flavours, finder, inspector = self._tools
+        request, _, _, flavours, finder, inspector = self._tools
         solution = replace(named_first.explain(best), option=confirmed.option)
         findings = [*solution.findings, *inspector.findings, *finder.list_findings(solution)]
         if flavours:
@@ -151,24 +164,26 @@ class TargetSolver:
     def _tools(self) -> _Tools:
         request, previous, known = self._plan.request, self._previous, self._known
         reader = WheelReader(self._client, self._settings.cache)
-        request, solver, flavours = self._make_solver(request, known.matrix)
+        request, solver, pip, flavours = self._make_solver(request, known.matrix)
         finder = NewReleaseFinder(request.build_request, previous, known.matrix, self._settings)
         if (matrix := finder.extend_matrix(reader)) is not known.matrix:
             request = fill_in_request(request.spec, replace(known, matrix=matrix), previous, request.others)
-            request, solver, flavours = self._make_solver(request, matrix)
+            request, solver, pip, flavours = self._make_solver(request, matrix)
         inspector = WheelInspector(request.build_request, matrix, reader)
         inspector.inspect_doubted()
-        return _Tools(request, solver, flavours, finder, inspector)
+        return _Tools(request, solver, pip, flavours, finder, inspector)
 
-    def _make_solver(self, request: Request, matrix: Matrix) -> tuple[Request, BuildSolver, ChannelBuilds | None]:
-        """Return the request with the builds that the channels really have, the solver, and conda's flavours."""
+    def _make_solver(
+        self, request: Request, matrix: Matrix
+    ) -> tuple[Request, BuildSolver, PipBuildSolver, ChannelBuilds | None]:
+        """Return the request with the builds that the channels really have, the solvers, and conda's flavours."""
         pip = PipBuildSolver(request, self._previous, matrix, self._settings, self._client)
         if request.spec.prefer != "conda":
-            return request, pip, None
+            return request, pip, pip, None
         from resolver.plan.conda import CondaBuildSolver
 
         conda = CondaBuildSolver(request, self._previous, matrix, self._settings, pip)
         if request.build_request.conda is None:
-            return request, conda, None
+            return request, conda, pip, None
         build_request = replace(request.build_request, conda=tuple(conda.flavours.list_builds()))
-        return replace(request, build_request=build_request), conda, conda.flavours
+        return replace(request, build_request=build_request), conda, pip, conda.flavours

@@ -45,6 +45,8 @@ class PipBuildSolver:
         self._precheck = Precheck(request.spec, request.build_request, matrix)
         self._named: dict[tuple[Target, tuple[Dependency, ...]], list[NamedPackage]] = {}
         self._prefetched = False
+        #: A lower limit on the steps of each solve, while there is one.
+        self.most_steps: int | None = None
 
     def list_named(self, option: Option, packages: Sequence[Requirement] | None = None) -> list[NamedPackage]:
         graph, any_build = self.graphs.get(option.build, option), self.graphs.get_without_torch(option)
@@ -118,7 +120,8 @@ class PipBuildSolver:
     def _make_problem(self, graph: Graph, option: Option, packages: Sequence[Requirement], bounds: Bounds) -> Problem:
         named = [package.name for package in self.list_named(option, packages)]
         upgraded = sorted(self._settings.upgrade_packages.difference(named))
-        return solving.make_problem(graph, packages, [*upgraded, *named], bounds)
+        problem = solving.make_problem(graph, packages, [*upgraded, *named], bounds)
+        return replace(problem, most_steps=self.most_steps) if self.most_steps else problem
 
     def _prefetch(self, graph: Graph, packages: Sequence[Requirement]) -> None:
         if not self._prefetched:

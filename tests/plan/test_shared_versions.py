@@ -113,6 +113,14 @@ def test_a_search_that_is_stopped_says_so(index, team, monkeypatch):
     assert "was stopped" in team(packages=["lib"], targets=pick("ci", "laptop")).finding("split")
 
 
+def test_a_solve_that_is_given_up_says_so(index, team, monkeypatch):
+    monkeypatch.setattr("resolver.plan.solving._SPARE_STEPS", 1)
+    publish(index, "lib", {"1": (MAC,), "2": (ANY,)})
+    for version in range(1, 30):
+        index.add("app", str(version), "lib")
+    assert "was stopped" in team(packages=["app"], targets=pick("ci", "laptop")).finding("split")
+
+
 def test_adding_a_target_moves_no_pin_that_can_stay(index, team, run):
     index.add("app", "1", "lib", "pure")
     index.add("pure", "1")
