@@ -52,7 +52,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
     console.tell(findings)
 
     stamp = Stamp(lock, prefix, workspace.spec.parent)
-    if not stamp.holds(groups):
+    if args.python or not stamp.holds(groups):
         console.tell(_sync(lock, prefix, workspace, args, console))
         stamp.renew(groups)
     program = prepare_program(words, lock, prefix)

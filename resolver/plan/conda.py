@@ -25,32 +25,21 @@ from resolver.plan.settings import LockSettings
 from resolver.plan.wheels import PipBuildSolver
 from resolver.project.request import Request
 from resolver.reach import find_reachable
+from resolver.solvers.conda.bounds import ChannelBounds, NoSuchRelease
 from resolver.solvers.conda.channels import locate_channels
 from resolver.solvers.conda.flavours import ChannelBuilds
-from resolver.solvers.conda.named import describe_named, explain_other_python, find_cap, list_within, require_bound
+from resolver.solvers.conda.named import describe_named, find_cap
 from resolver.solvers.conda.repository import Repository
 from resolver.solvers.conda.requirements import CondaRequirement, make_match_spec, require_as_written
 from resolver.solvers.conda.routing import Fits, Router, Routes
 from resolver.solvers.conda.solving import CondaSolution, CondaSolver
-from resolver.solvers.named import KEY_HINTS, NamedPackage, Obstacles, sort_named
+from resolver.solvers.named import NamedPackage, Obstacles, sort_named
 from resolver.solvers.pip.candidates import Dependency
 from resolver.solvers.pip.provided import ProvidedByConda
 from resolver.solvers.pip.resolving import Unsolvable
 
 # How many of pip's needs conda is solved again for.
 _MOST_MISSES = 20
-
-
-class _OtherPython(Conflict):
-    """The releases that are sought of a named package are all for another Python."""
-
-    holds_for_any_build = True
-
-
-class _NotOnChannels(Conflict):
-    """The channels have none of the releases that are sought of a named package."""
-
-    holds_for_any_build = True
 
 
 class CondaBuildSolver:
@@ -72,6 +61,7 @@ class CondaBuildSolver:
         self._router = Router(
             self._repository, matrix.conda.names, self.flavours.family, _list_kept_from_pypi(previous, settings)
         )
+        self._bounds = ChannelBounds(self._repository, self._router, {each.name for each in request.spec.pip})
         pins = previous.conda if previous and not settings.upgrade else ()
         self._first = {name for name in map(self._router.find_package, upgrades) if name}
         self._kept = {
@@ -94,7 +84,9 @@ class CondaBuildSolver:
 
     def solve(self, option: Option, bounds: Bounds) -> Solution:
         self._settings.progress(f"Solving conda's packages for torch {option.build}")
-        self._refuse_on_sight(option, bounds)
+        # Until the build has solved, a package without a build for this Python may yet come from PyPI.
+        if known_routes := self._get_routes(option):
+            self._bounds.refuse_on_sight(known_routes, bounds, option.target.interpreter)
         solver = self._make_solver(option)
         routes, requirements, conda_solution = self._solve_conda_alone(option, solver, bounds)
         packages = [*routes.pip, *self._spec.pip]
@@ -144,13 +136,10 @@ class CondaBuildSolver:
         pin = next((pin for pin in solution.conda if name in (to_spec_name(pin.name), *pin.provides)), None)
         if pin is None or any(each.name == name for each in solution.pins):
             return self._wheels.has_release(solution, name, bound)
-        python, repository = solution.option.target.interpreter, self._repository
-        return bool(list_within(pin.name, bound, repository)) and not explain_other_python(
-            pin.name, bound, python, repository
-        )
+        return self._bounds.find_lack(name, pin.name, bound, solution.option.target.interpreter) is None
 
     def list_obstacles(self, failure: Conflict, name: str, version: Version, chosen: Solution) -> Obstacles:
-        if isinstance(failure, _OtherPython):
+        if isinstance(failure, NoSuchRelease):
             return Obstacles((failure.findings[0].message,), failure.findings[0].hint)
         named = self._routes[str(chosen.option.build), chosen.option.build.source.is_conda].named
         if name in named:
@@ -170,7 +159,7 @@ class CondaBuildSolver:
         for fits in (None, solver.fits):
             routes = self._route_packages(option, not is_conda, fits)
             requirements = [*routes.conda, *self._as_written, *self._list_limits(option)]
-            requirements += self._require_bounds(routes, bounds)
+            requirements += self._bounds.list_requirements(routes, bounds)
             if requirements != tried:
                 try:
                     return routes, requirements, solver.solve(requirements, self._first)
@@ -181,32 +170,11 @@ class CondaBuildSolver:
             raise MissingWheel(*broken.findings)
         raise failure.blame(*_list_blamed(routes, requirements, solver))
 
-    def _refuse_on_sight(self, option: Option, bounds: Bounds) -> None:
-        """Tell the common failures from the records, since explaining a failed solve takes many more."""
-        routes, python = self._get_routes(option), option.target.interpreter
-        if routes is None:
-            # Until the build has solved, a package without a build for this Python may yet come from PyPI.
-            return
-        for name, needed in routes.named.items():
-            if name not in bounds:
-                continue
-            if not list_within(needed.name, bounds[name], self._repository):
-                raise _NotOnChannels(error("conflict", f"the channels have no such {name}")).blame(name)
-            if why := explain_other_python(needed.name, bounds[name], python, self._repository):
-                raise _OtherPython(error("conflict", f"{name} {why}", KEY_HINTS["python"])).blame(name)
-
-    def _require_bounds(self, routes: Routes, bounds: Bounds) -> list[CondaRequirement]:
-        packages = {name: needed.name for name, needed in routes.named.items() if name in bounds}
-        # What pip is asked for keeps its own bound. conda must then make room, as for any other need of pip's.
-        others = sorted(bounds.keys() - packages.keys() - {each.name for each in (*routes.pip, *self._spec.pip)})
-        packages |= {name: package for name in others if (package := self._router.find_package(name))}
-        return [require_bound(name, package, bounds[name], self._repository) for name, package in packages.items()]
-
     def find_conflict_without_torch(self, option: Option, bounds: Bounds) -> Conflict | None:
         # What needs torch may come from either side, so only what is certain to come from each is tried there.
         solver = self._make_solver(option)
         for_conda, routes = (self._route_packages(option, is_wheel, solver.fits) for is_wheel in (True, False))
-        requirements = [*for_conda.conda, *self._as_written, *self._require_bounds(for_conda, bounds)]
+        requirements = [*for_conda.conda, *self._as_written, *self._bounds.list_requirements(for_conda, bounds)]
         if own := solver.find_conflict_without_torch(requirements):
             return own
         for_pip = {name: bound for name, bound in bounds.items() if name not in routes.named}

@@ -10,9 +10,9 @@ from pathlib import Path
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.utils import canonicalize_name
 
-from resolver.build import get_accelerator
 from resolver.findings import BadValue, Finding, InvalidInput, error, join_words, note, warning
 from resolver.matrix.loading import Knowledge
+from resolver.spec.conflicts import Conflicts
 from resolver.spec.document import SpecEntry
 from resolver.spec.model import OwnProject, Spec
 from resolver.spec.parts import DEPENDENCIES, Listed, Part, Parts
@@ -83,7 +83,12 @@ class Pyproject:
         machines = self._list_machines(stated)
         target, variant = machines[0], next((each.variant for each in (stated.cuda, stated.rocm) if each), None)
         found, named = ProjectEntries(), [("extra", extra) for extra in sorted(extras)]
-        fitting, left_out = self._settle_conflicts(target, variant, named, found)
+        conflicts = Conflicts(
+            self._uv.get("conflicts"), self.name, self.parts.list_parts(), self._sources.find_variants()
+        )
+        settled = conflicts.settle(target.accelerator, variant, named)
+        fitting, left_out = settled.fitting, settled.left_out
+        found.findings += settled.findings
         always = [each for part in (DEPENDENCIES, *named) for each in self.parts.list_requirements(part)]
         always += self._list_common(fitting, found)
         self._lift_torch(always, machines, found)
@@ -115,39 +120,6 @@ class Pyproject:
         series = (Python(first.major, first.minor + later) for later in range(_PYTHONS))
         pythons = [stated.python] if stated.python else [each for each in series if each.is_within(allowed)]
         return [Target(platform, gpus, python=python) for platform in platforms for python in pythons or [first]]
-
-    def _settle_conflicts(
-        self, target: Target, variant: str | None, named: Collection[Part], found: ProjectEntries
-    ) -> tuple[list[Part], set[Part]]:
-        """Return the parts for this target's kind of build, and those that cannot be solved with the rest."""
-        variants = self._sources.find_variants()
-        accelerator = Accelerator.CPU if target.accelerator is Accelerator.MPS else target.accelerator
-        fitting: list[Part] = []
-        left_out: set[Part] = set()
-        for rivals, line in self._list_conflicts():
-            chosen = [part for part in rivals if part in named]
-            builds = [part for part in rivals if part[1] in variants]
-            if len({variants[name] for _, name in builds}) > 1 and not chosen:
-                same_kind = [part for part in builds if get_accelerator(variants[part[1]]) is accelerator]
-                fitting += [part for part in same_kind if variants[part[1]] == variant] or same_kind
-                left_out.update(rivals)
-                continue
-            staying = chosen or [part for part in rivals if part not in left_out][:1]
-            losers = [part for part in rivals if part not in staying and part not in left_out]
-            left_out.update(losers)
-            if losers and not chosen:
-                names = join_words(f"`{name}`" for _, name in losers)
-                message = f"{names} cannot be solved with `{staying[0][1]}`, and so cannot be installed"
-                hint = f'A target with `packages = [".[{losers[0][1]}]"]` takes that extra instead.'
-                found.findings.append(warning("left-out", message, hint).at(None, line))
-        return list(dict.fromkeys(fitting)), left_out
-
-    def _list_conflicts(self) -> Iterator[tuple[list[Part], int]]:
-        known = self.parts.list_parts()
-        for rivals in self._uv.get("conflicts").items():
-            rows = (row for row in rivals.items() if canonicalize_name(row.get("package").text) in ("", self.name))
-            parts = [(kind, str(canonicalize_name(row.get(kind).text))) for row in rows for kind in ("extra", "group")]
-            yield [part for part in parts if part in known], rivals.place.line
 
     def _list_common(self, fitting: list[Part], found: ProjectEntries) -> Iterator[Listed]:
         """Yield what all of these parts ask for, such as `cu126` and `cu128`, with no range where theirs differ."""
