@@ -12,7 +12,7 @@ from resolver.commands.diagnose.situation import read_given
 from resolver.findings import Refusal
 from resolver.matrix.loading import load_knowledge
 from resolver.project.partial_target import parse_target
-from resolver.project.workspace import find_default_spec
+from resolver.project.workspace import find_optional_spec
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +29,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
     console.skeleton = {"cause": None, "environment_at_fault": None, "facts": None}
     known = load_knowledge()
     flags = parse_target(read_spec_flags(args), known)
-    spec = args.spec or (None if args.target is None else find_default_spec())
+    spec = find_optional_spec(args.spec, args.target)
     found = diagnose(args.log, read_given(args.installed_torch, flags, spec, args.prefix, known, args.target), known)
     cause = found.cause and {"id": found.cause.id, "line": found.cause.line.number}
     result = {"cause": cause, "environment_at_fault": found.environment_at_fault, "facts": found.situation.to_json()}

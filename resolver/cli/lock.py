@@ -95,6 +95,7 @@ def _sync_and_verify(outcome: Outcome, workspace: Workspace, args: argparse.Name
     locks: Locks = {name: each.lock for name, each in outcome.targets.items()} or {None: outcome.lock}
     lock, told = choose_here(locks, args.target)
     console.tell(told)
+    console.skeleton = {**console.skeleton, **summary_to_json(outcome, workspace, lock.target_name)}
     prefix = args.prefix or locate_default_prefix(workspace.lock, lock.spec_file)
     synced = sync.install(select_groups(lock), prefix, sync.make_sync_settings(workspace.spec, args), console)
     sync.show(synced, console)

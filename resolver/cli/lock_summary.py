@@ -22,12 +22,12 @@ from resolver.writers import requirements
 from resolver.writers.env import format_create_command, get_environment_name, list_channels
 
 
-def summary_to_json(outcome: Outcome, workspace: Workspace) -> dict[str, object]:
+def summary_to_json(outcome: Outcome, workspace: Workspace, target: str | None = None) -> dict[str, object]:
+    """`target` names the one whose keys stand at the top, if that is not the outcome's own."""
     whole = {"lock": str(workspace.lock), "written": list(outcome.written), "stale": list(outcome.stale)}
-    if outcome.targets:
-        targets = {name: _target_to_json(each, workspace) for name, each in outcome.targets.items()}
-        return {**_target_to_json(outcome, workspace), **whole, "targets": targets}
-    return {**_target_to_json(outcome, workspace), **whole}
+    targets = {name: _target_to_json(each, workspace) for name, each in outcome.targets.items()}
+    top = targets[target] if target else _target_to_json(outcome, workspace)
+    return {**top, **whole, **({"targets": targets} if targets else {})}
 
 
 def _target_to_json(outcome: Outcome, workspace: Workspace) -> dict[str, object]:

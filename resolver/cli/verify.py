@@ -17,7 +17,7 @@ from resolver.probe.expectations import VerifyOptions, add_options
 from resolver.probe.report import COLUMNS, VerifyReport
 from resolver.probe.sharing import render_shared_report
 from resolver.project.partial_target import PartialTarget, parse_target
-from resolver.project.workspace import Workspace, find_default_spec
+from resolver.project.workspace import Workspace, find_optional_spec
 
 SKELETON: dict[str, object] = {"ok": False, "gpu_verified": False, "installed": None, "devices": [], "stages": []}
 
@@ -38,7 +38,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
     console.skeleton = {"target": None, "prefix": None, **SKELETON}
     known = load_knowledge()
     asked = parse_target(read_spec_flags(args), known)
-    spec = args.spec or (find_default_spec() if args.target is not None or args.group else None)
+    spec = find_optional_spec(args.spec, args.target, args.group)
     if asked.driver and not (asked.gpus or spec):
         raise InvalidInput(error("usage", "--driver goes with --gpu or a spec", "See `envresolve verify --help`."))
     subject = select_environment(
@@ -55,8 +55,8 @@ def run(args: argparse.Namespace, console: Console) -> int:
         *_write_report(args.share, render_shared_report(report)),
     ]
     show(subject, report, console)
-    chooser = subject.lock or subject.spec
-    result = {"target": chooser and chooser.target_name, "prefix": str(subject.prefix.path), **report.to_json()}
+    target = subject.stated.target_name if subject.stated else None
+    result = {"target": target, "prefix": str(subject.prefix.path), **report.to_json()}
     console.report([*findings, *unwritten], result)
     if unwritten:
         return Outage.exit_code

@@ -18,7 +18,7 @@ from resolver.plan.forecast import Forecast, forecast_targets
 from resolver.project.earlier import match_earlier_locks
 from resolver.project.host_defaults import fill_in_request, warn_about_host
 from resolver.project.request import Request, add_locked_build
-from resolver.project.workspace import Workspace, find_default_spec
+from resolver.project.workspace import Workspace, find_optional_spec
 from resolver.selection import map_targets, select_asked
 from resolver.spec.reader import read_specs
 
@@ -69,8 +69,7 @@ def explain(path: Path | None, flags: Mapping[str, Sequence[str]], target: str |
 
     For a spec with targets, the result is that for the one asked for, else the first with no build, else the first.
     """
-    if path is None and target is not None:
-        path = find_default_spec()
+    path = find_optional_spec(path, target)
     specs = read_specs(path, known, flags)
     asked = select_asked(specs, target)
     previous = match_earlier_locks(specs, Workspace(path).read_locks() if path else {})

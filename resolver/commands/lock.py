@@ -30,8 +30,7 @@ def lock(workspace: Workspace, known: Knowledge, settings: LockSettings, target:
     asked = find_asked(specs, target)
     earlier = workspace.read_locks(settings.force)
     outputs.claim_outputs(specs, workspace, earlier, settings.force)
-    for each in earlier.values():
-        settings = replace(settings, addresses=settings.addresses.with_fallback(each.index, each.torch_index))
+    settings = settings.with_indexes_of(earlier.values())
 
     # Fill in what each target leaves open, rank its builds, and keep its earlier lock if that is current.
     previous = match_earlier_locks(specs, earlier)

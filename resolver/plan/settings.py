@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from resolver.lock import Lock
 from resolver.net.cache import Cache
 from resolver.net.settings import Addresses
 
@@ -22,6 +23,13 @@ class LockSettings:
     #: Whether a source's own code may be run to learn its dependencies.
     allow_build: bool = False
     dry_run: bool = False
+
+    def with_indexes_of(self, locks: Iterable[Lock]) -> LockSettings:
+        """Return these settings with the locks' indexes, where none is named now."""
+        addresses = self.addresses
+        for lock in locks:
+            addresses = addresses.with_fallback(lock.index, lock.torch_index)
+        return replace(self, addresses=addresses)
 
     @property
     def conda_cache(self) -> Path:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -77,6 +78,11 @@ def find_default_spec() -> Path:
             break
     message = "no SPEC is given, and there is neither a spec.yaml nor a pyproject.toml with [tool.envresolve]"
     raise InvalidInput(error("usage", message, "Name the spec, or write one with `envresolve init`."))
+
+
+def find_optional_spec(given: Path | None, target: str | None, groups: Collection[str] = ()) -> Path | None:
+    """Return the spec of a command that also works without one. A target or a group can only be the default spec's."""
+    return given or (find_default_spec() if target is not None or groups else None)
 
 
 def find_spec(path: Path) -> Path:

@@ -13,6 +13,7 @@ from team import TARGETS, pick, versions, write_spec
 
 from resolver import api
 from resolver.spec.reader import read_specs
+from resolver.target import Platform
 
 pytest_plugins = ["stand_ins"]
 
@@ -269,6 +270,20 @@ def test_the_host_picks_its_target_and_says_why(team, run, smi, gpu, targets, ta
     assert (result.code, result.json["target"]) == (0 if taken else 2, taken)
     assert said in result.finding("target" if taken else "choose-target")
     assert not Path(".venv").exists()
+
+
+def test_a_mac_takes_its_gpus_target_before_a_cpu_one(team, run, monkeypatch):
+    team(targets={**TARGETS, "plain": {"gpu": "cpu", "platform": "osx-arm64"}})
+    monkeypatch.setattr("resolver.machine.host.detect_platform", lambda: Platform.MACOS)
+    assert run("sync", "--dry-run", "--json").json["target"] == "laptop"
+
+
+@pytest.mark.slow
+@installs_here
+def test_lock_verify_reports_the_target_that_it_verified(team):
+    result = team("--verify").json
+    assert (result["target_name"], result["build"]["variant"]) == ("ci", "cpu")
+    assert [change["new"] for change in result["sync"]["changes"]] == ["2.8.0+cpu"]
 
 
 @installs_here

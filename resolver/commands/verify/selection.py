@@ -30,19 +30,20 @@ class Selection:
     findings: tuple[Finding, ...] = ()
 
     @property
+    def stated(self) -> Lock | Spec | None:
+        return self.lock or self.spec
+
+    @property
     def allow(self) -> frozenset[str]:
-        chooser = self.lock or self.spec
-        return frozenset(chooser.allow if chooser else ())
+        return frozenset(self.stated.allow if self.stated else ())
 
     @property
     def env(self) -> Mapping[str, str]:
-        chooser = self.lock or self.spec
-        return chooser.env if chooser else {}
+        return self.stated.env if self.stated else {}
 
     @property
     def overridden(self) -> frozenset[str]:
-        chooser = self.lock or self.spec
-        return frozenset(chooser.overridden if chooser else ())
+        return frozenset(self.stated.overridden if self.stated else ())
 
 
 def select_folder(folder: Path, lock: Lock | None = None, groups: Collection[str] = ()) -> Selection:

@@ -64,9 +64,7 @@ def _ask_indexes(
                 own: NewestFinder(standing, home, known, settings, client).find() for own, standing in standings.items()
             }
 
-    for standing in standings.values():
-        addresses = settings.addresses.with_fallback(standing.lock.index, standing.lock.torch_index)
-        settings = replace(settings, addresses=addresses)
+    settings = settings.with_indexes_of(standing.lock for standing in standings.values())
     try:
         return ask(settings), []
     except Failure as failure:
