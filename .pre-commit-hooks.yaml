@@ -1,10 +1,10 @@
 - id: envresolve-check
   name: envresolve check
-  description: Check requirements, conda, Docker, pyproject, pixi and lock files for a torch that will not run.
+  description: Check environment files, locks, scripts, notebooks and manuals for a torch that will not run.
   entry: envresolve check --skip-others
   language: python
   # The content decides what a file is, so any that might be an environment file is passed.
-  files: '(?i)(\.(txt|in|ya?ml|toml|lock|lock\.json)|(docker|container)file[^/]*)$'
+  files: '(?i)(\.(txt|in|ya?ml|toml|lock|lock\.json|ipynb|md|markdown|sh|bash|zsh|slurm|sbatch|job|pbs)|(docker|container)file[^/]*|(^|/)setup\.(py|cfg))$'
   require_serial: true
 
 - id: envresolve-lock

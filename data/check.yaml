@@ -6,6 +6,7 @@ format: 1
 sources:
   python: "What's New In Python 3.12, on venv"
   test-infra: pytorch/test-infra at 61a77570, s3_management/manage_v2.py and update_dependencies.py
+  torchtitan: pytorch/torchtitan, README.md
   pypi: The projects' file lists and metadata on PyPI, 2026-12-25
   builder: pytorch/builder, conda/
   apt: Debian 12's package list
@@ -13,10 +14,15 @@ sources:
   flash-attn: Dao-AILab/flash-attention#1762, Eyeline-Labs/FlashDepth#12 and dstackai/dstack#2807
   exports: Environment files, Dockerfiles and users' reports in public places
 
-# What a variant's folder on PyTorch's index is kept stocked with: PyTorch's projects and what they need.
-# It has old copies of some others, which nothing should rely on.
+# What a variant's folder on PyTorch's index is kept stocked with: PyTorch's projects and their vendors' libraries.
 on_torch_index:
-  names: "torch(vision|audio|codec|text|data|ao|tune|rec|metrics|-tensorrt)?|executorch|fbgemm-gpu|xformers|flash-attn-3|(pytorch-)?triton(-rocm|-xpu)?|nvidia-.*|cuda-(bindings|toolkit|pathfinder)|rocm(-sdk-.*)?|intel-.*|onemkl-.*|mkl|tbb|numpy|pillow|sympy|mpmath|networkx|jinja2|markupsafe|filelock|fsspec|typing-extensions|setuptools|requests|certifi|charset-normalizer|idna|urllib3|cmake|lit|packaging|tqdm|colorama"
+  names: "torch(vision|audio|codec|text|data|ao|tune|titan|rec|metrics|-tensorrt)?|executorch|fbgemm-gpu|xformers|flash-attn-3|(pytorch-)?triton(-rocm|-xpu)?|nvidia-.*|cuda-(bindings|toolkit|pathfinder)|rocm(-sdk-.*)?|intel-.*|onemkl-.*|mkl|tbb"
+  evidence: documented
+  source: [test-infra, torchtitan]
+
+# What those need of PyPI's. The copies are old, and nothing should rely on them.
+copied_to_torch_index:
+  names: "numpy|pillow|sympy|mpmath|networkx|jinja2|markupsafe|filelock|fsspec|typing-extensions|setuptools|requests|certifi|charset-normalizer|idna|urllib3|cmake|lit|packaging|tqdm|colorama"
   evidence: documented
   source: [test-infra]
 

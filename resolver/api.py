@@ -119,7 +119,7 @@ def explain(spec: AnyPath | None = None, *, target: str | None = None, **keys: T
 
 
 def check(*files: AnyPath, spec: AnyPath | None = None, target: str | None = None, **keys: Texts) -> Report:
-    """Check files, offline.
+    """Check files, and the environment files below folders, offline.
 
     The target comes from `keys`, then `spec`. A file that cannot be read is an error finding.
     """
@@ -129,8 +129,7 @@ def check(*files: AnyPath, spec: AnyPath | None = None, target: str | None = Non
     known = load_knowledge()
     given = partial_target.parse_target(_parse_keys(keys, partial_target.KEYS), known)
     checker = Checker(known, given, spec=None if spec is None else Path(spec), target=target)
-    names = dict.fromkeys(os.fspath(file) for file in files)
-    results = [checker.check(name) for name in names]
+    results = checker.check_paths(os.fspath(file) for file in files)
     findings = dict.fromkeys(problem.finding for result in results for problem in result.problems)
     return Report(tuple(findings), {result.file: tuple(result.builds) for result in results})
 

@@ -7,21 +7,33 @@ import json
 import os
 import re
 import stat
+import sys
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
+from typing import BinaryIO
 
 from resolver.findings import InvalidInput, Outage, error
 
 SIZE_LIMIT = 32 << 20
+#: Names the standard input wherever a file is named.
+STDIN = "<stdin>"
 
 
 def read_bytes(path: Path, limit: int = SIZE_LIMIT) -> bytes:
     """Return the file's content, or raise InvalidInput. More than `limit` bytes come back only if it is too large."""
     try:
+        if str(path) == STDIN:
+            return _read_once(sys.stdin.buffer)[: limit + 1] if sys.stdin else b""
         with path.open("rb") as stream:
             return stream.read(limit + 1)
     except OSError as cause:
         raise InvalidInput(error("unreadable", f"cannot be read: {cause.strerror}").at(str(path))) from cause
+
+
+@lru_cache(1)
+def _read_once(stream: BinaryIO) -> bytes:
+    return stream.read(SIZE_LIMIT + 1)
 
 
 def decode_text(data: bytes, errors: str = "strict") -> str:

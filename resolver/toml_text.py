@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
 from typing import Any
 
 # Unlike tomllib before Python 3.15, it reads TOML 1.1, which pixi and uv accept.
@@ -19,15 +20,18 @@ QUOTE_IT = 'Put it in quotes: TOML reads 3.10 as 3.1, and "3.10" as it stands.'
 class TomlValue:
     """A value of any shape. Asking for a shape that it does not have gives an empty one."""
 
-    def __init__(self, value: Any, document: _Document, offset: int) -> None:
-        self.value, self._document, self._offset = value, document, offset
+    __slots__ = ("_document", "_start", "value")
+
+    def __init__(self, value: Any, document: _Document, start: Callable[[], int]) -> None:
+        """`start` finds its offset in the text. That takes a search, and few values are asked for their place."""
+        self.value, self._document, self._start = value, document, start
 
     def __bool__(self) -> bool:
         return bool(self.value)
 
     @property
     def place(self) -> Place:
-        return self._document.locate(self._offset)
+        return self._document.locate(self._start())
 
     @property
     def text(self) -> str:
@@ -35,14 +39,14 @@ class TomlValue:
 
     def with_value(self, value: object) -> TomlValue:
         """Return another value that stands at this one's place."""
-        return TomlValue(value, self._document, self._offset)
+        return TomlValue(value, self._document, self._start)
 
     def get(self, *keys: str) -> TomlValue:
         found = self
         for key in keys:
             value = found.value.get(key) if isinstance(found.value, dict) else None
-            offset = found._offset if value is None else self._document.find_key(key, found._offset)
-            found = TomlValue(value, self._document, offset)
+            start = found._start if value is None else partial(self._document.find_key_after, key, found._start)
+            found = TomlValue(value, self._document, start)
         return found
 
     def entries(self) -> Iterator[tuple[str, TomlValue]]:
@@ -52,20 +56,44 @@ class TomlValue:
         """Yield a list's items. A single table counts as a list of one."""
         if isinstance(self.value, dict):
             yield self
-        after = self._offset
-        for value in self.value if isinstance(self.value, list) else ():
-            offset = self._document.find_item(value, after)
-            yield TomlValue(value, self._document, offset)
-            after = offset + 1
+        values = self.value if isinstance(self.value, list) else []
+        offsets: list[int] = []
+
+        def find(position: int) -> int:
+            while len(offsets) <= position:
+                after = offsets[-1] + 1 if offsets else self._start()
+                offsets.append(self._document.find_item(values[len(offsets)], after))
+            return offsets[position]
+
+        for position, value in enumerate(values):
+            yield TomlValue(value, self._document, partial(find, position))
+
+    def list_tables(self, key: str) -> list[TomlValue]:
+        """Return the tables that the document's `[[key]]` headers start."""
+        tables, starts = list(self.get(key).items()), self._document.find_headers(key)
+        if len(starts) != len(tables):
+            return tables
+        return [
+            TomlValue(table.value, self._document, partial(int, at)) for table, at in zip(tables, starts, strict=True)
+        ]
 
 
 class _Document:
     """Finds each key or item as its first spelling after its parent's, outside comments."""
 
     def __init__(self, file: str, text: str) -> None:
-        self._file = file
-        self._text = re.sub(r"(?m)(?:^|(?<=\s))#[^\n]*", lambda comment: " " * len(comment[0]), text)
+        self._file, self._whole = file, text
         self._starts = [0, *(match.end() for match in re.finditer("\n", text))]
+
+    @cached_property
+    def _text(self) -> str:
+        return re.sub(r"(?m)(?:^|(?<=\s))#[^\n]*", lambda comment: " " * len(comment[0]), self._whole)
+
+    def find_headers(self, key: str) -> list[int]:
+        return [match.start() for match in re.finditer(re.escape(f"[[{key}]]"), self._whole)]
+
+    def find_key_after(self, key: str, start: Callable[[], int]) -> int:
+        return self.find_key(key, start())
 
     def locate(self, offset: int) -> Place:
         return Place(self._file, bisect_right(self._starts, offset))
@@ -94,7 +122,7 @@ class _Document:
 def load_toml(file: str, text: str) -> TomlValue:
     """Return the file's root table, or raise InvalidInput."""
     try:
-        return TomlValue(tomli.loads(text), _Document(file, text), 0)
+        return TomlValue(tomli.loads(text), _Document(file, text), lambda: 0)
     except RecursionError:
         raise InvalidInput(error("syntax", "is nested too deeply").at(file, 1)) from None
     except ValueError as cause:

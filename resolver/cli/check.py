@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -21,7 +22,12 @@ _UNKNOWN = ("not-checked", "not-followed", "nightly", "unknown-release")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("files", nargs="+", metavar="FILE", help="requirements, conda, Docker, pyproject, pixi or lock files, or specs")
+    add(
+        "files",
+        nargs="+",
+        metavar="FILE",
+        help="an environment file, lock, spec, script, notebook or manual; a folder; or - for stdin",
+    )
     add_spec_flags(parser, partial_target.KEYS)
     add("--spec", type=Path, metavar="SPEC", help="take the target from this spec; flags replace its keys")
     add("--target", metavar="T", help="judge only this one of a spec's targets")
@@ -37,14 +43,13 @@ def run(args: argparse.Namespace, console: Console) -> int:
     known = load_knowledge()
     given = partial_target.parse_target(read_spec_flags(args), known)
     checker = Checker(known, given, args.skip_others, args.spec, args.target, is_for_files=not args.skip_others)
-    files = list(dict.fromkeys(args.files))
-    results = [checker.check(file) for file in files]
+    results = checker.check_paths(args.files)
     fixed: list[Finding] = []
     for _ in range(_ROUNDS if args.fix else 0):
         if not (made := _fix(_list_problems(results))):
             break
         fixed += made
-        results = [checker.check(file) for file in files]
+        results = checker.check_paths(args.files)
 
     problems = _list_problems(results)
     findings = [*fixed, *(problem.finding for problem in problems)]
@@ -52,7 +57,8 @@ def run(args: argparse.Namespace, console: Console) -> int:
         console.report(findings, {"files": [_to_json(result) for result in results]})
     elif args.format == "text":
         console.report(findings, as_result=True)
-        console.say(*_summarise(results, problems))
+        none = ["Found no file with torch."] if any(map(os.path.isdir, args.files)) else []
+        console.say(*_summarise(results, problems) or none)
     else:
         from resolver.commands.check.annotations import render_github, render_sarif
 

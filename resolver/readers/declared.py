@@ -35,6 +35,28 @@ class IndexRole(Enum):
     FALLBACK = "supplemental"
 
 
+class Tool(Enum):
+    """In whose words a file says where a package comes from."""
+
+    PIP = "pip"
+    UV = "uv"
+    POETRY = "Poetry"
+    PIXI = "pixi"
+    #: A package's metadata, which can name no index.
+    PACKAGE = "package"
+
+
+class Purpose(Enum):
+    """What an environment is to the others of its file."""
+
+    #: An extra, a stage or the like, which must be sound in itself.
+    PART = "part"
+    #: One of the ways that a script or a manual offers, of which one is enough.
+    WAY = "way"
+    #: A CI job. Each runs, on a platform of its own.
+    JOB = "job"
+
+
 class DeclaredIndex(NamedTuple):
     """An index that a file names. A MAIN one with no address is `--no-index`."""
 
@@ -78,6 +100,18 @@ class DeclaredRequirement(NamedTuple):
     #: conda's build string, which may hold `*`.
     build: str | None = None
     channel: str | None = None
+    #: The repository, folder or file that it comes from, as pip spells it.
+    location: str = ""
+    editable: bool = False
+
+    @property
+    def is_torch(self) -> bool:
+        return self.name in ("torch", "pytorch", "pytorch-gpu", "pytorch-cpu") and not self.constraint
+
+    @property
+    def is_file(self) -> bool:
+        """Whether it names its wheel, and not an index that has it."""
+        return bool(self.wheels) and not self.routes
 
     @property
     def exact(self) -> str | None:
@@ -95,6 +129,14 @@ class DeclaredRequirement(NamedTuple):
         if not self.exact:
             return f"`{self.text}`"
         return f"{self.name} {self.exact}+{self.label}" if self.label else f"{self.name} {self.exact}"
+
+
+class Need(NamedTuple):
+    """That one package of a lock brings another. Each is given by its position, and the project by None."""
+
+    parent: int | None
+    child: int
+    marker: str | None
 
 
 class InstallStep(NamedTuple):
@@ -124,6 +166,13 @@ class InstallStep(NamedTuple):
     doubtful: bool = False
     #: The solver is told that there is no GPU.
     hides_gpu: bool = False
+    tool: Tool = Tool.PIP
+    #: It is a lock for all platforms, which holds a package's index beside it.
+    is_universal: bool = False
+    #: Where a lock has these, only the packages that they reach from the project are installed.
+    needs: tuple[Need, ...] = ()
+    #: The value of `extra` in a lock's markers.
+    extra: str = ""
 
     def group_by_name(self) -> dict[str, list[DeclaredRequirement]]:
         """Return the lines for each package that it installs, with the constraints on that package."""
@@ -171,10 +220,33 @@ class DeclaredEnvironment(NamedTuple):
     is_generated: bool = False
     #: Debian packages.
     system: tuple[str, ...] = ()
+    purpose: Purpose = Purpose.PART
+    #: The virtual or conda environment that a script's commands install into.
+    prefix: str = ""
+    #: The answers to a script's conditions, of all the ways through it that give this environment.
+    conditions: frozenset[str] = frozenset()
+    #: It is made on a machine that has no GPU, such as a CI service's.
+    lacks_gpu: bool = False
+    #: The environment variables that it sets.
+    variables: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def is_universal(self) -> bool:
+        return any(step.is_universal for step in self.steps)
 
     @property
     def requirements(self) -> list[DeclaredRequirement]:
         return [requirement for step in self.steps for requirement in step.requirements]
+
+
+class GpuRequest(NamedTuple):
+    """A job's request for GPUs."""
+
+    #: What the cluster calls the GPUs that it may get. None are named where any will do.
+    types: tuple[str, ...]
+    #: Features of the node, among which there may be GPUs.
+    features: tuple[str, ...]
+    place: Place
 
 
 class DeclaredFile(NamedTuple):
@@ -182,6 +254,7 @@ class DeclaredFile(NamedTuple):
     #: What could not be read, or is wrong with the form.
     findings: tuple[Finding, ...] = ()
     name: str | None = None
+    gpu_request: GpuRequest | None = None
 
 
 def check_limits(text: str) -> str:

@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 from resolver.findings import InvalidInput, Place, error
 from resolver.readers.pip_options import Word
-from resolver.readers.shell import JOINT
 from resolver.readers.text import split_lines
+
+#: Stands where a continuation was taken out: a new line of the file, and nothing to the shell.
+JOINT = "\1"
 
 _NAMES = """ADD ARG CMD COPY ENTRYPOINT ENV EXPOSE FROM HEALTHCHECK LABEL MAINTAINER ONBUILD RUN SHELL STOPSIGNAL USER
 VOLUME WORKDIR"""
-_HEREDOC = re.compile(r"""(?:^|(?<=[\s\x01]))<<-?(["']?)([A-Za-z_]\w*)\1""")
+HEREDOC = re.compile(r"""(?:^|(?<=[\s\x01]))<<-?(["']?)([A-Za-z_]\w*)\1""")
 
 
 class Instruction(NamedTuple):
@@ -53,7 +55,7 @@ def parse_instructions(file: str, text: str) -> Iterator[Instruction]:
             raise InvalidInput(
                 error("syntax", f"`{first.split()[0]}` is not a Dockerfile instruction", hint).at(*place)
             )
-        ends = [end for _, end in _HEREDOC.findall(match[3])] if name in ("RUN", "COPY", "ADD") else []
+        ends = [end for _, end in HEREDOC.findall(match[3])] if name in ("RUN", "COPY", "ADD") else []
         yield Instruction(
             name,
             match[2].replace(JOINT, " ").split(),

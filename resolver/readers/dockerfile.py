@@ -5,29 +5,37 @@ from __future__ import annotations
 import json
 import re
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 
-from resolver.findings import InvalidInput, error
+from resolver.findings import InvalidInput, Place, error
 from resolver.readers.declared import UNKNOWN, BaseImage, DeclaredFile
 from resolver.readers.docker_files import ImageFiles
 from resolver.readers.docker_stage import DockerStage
-from resolver.readers.docker_syntax import Instruction, parse_instructions
+from resolver.readers.docker_syntax import HEREDOC, JOINT, Instruction, parse_instructions
 from resolver.readers.generated import apply_header
 from resolver.readers.pip_options import Word
-from resolver.readers.shell import JOINT, expand
+from resolver.readers.shell import Script, expand
+from resolver.readers.ways import Way, read_every_way
 
 _PLATFORMS = {"--platform=linux/amd64": "linux-64", "--platform=linux/arm64": "linux-aarch64"}
 _PAIR = re.compile(r"""([\w.-]+)(?:=((?:"(?:\\.|[^"\\])*"|'[^']*'|\$\{[^}]*\}|\\.|[^\s"'])*))?""")
 
 
 def read(file: str, text: str) -> DeclaredFile:
+    instructions = list(parse_instructions(file, text))
+    declared = read_every_way(file, lambda way: _read_way(instructions, way))
+    return declared._replace(environments=tuple(apply_header(each, text) for each in declared.environments))
+
+
+def _read_way(instructions: Sequence[Instruction], way: Way) -> DeclaredFile:
     stages: list[DockerStage] = []
     named: dict[str, DockerStage] = {}
     shared: dict[str, str] = {}
-    for instruction in parse_instructions(file, text):
+    for instruction in instructions:
         if instruction.name == "FROM":
             image, *rest = instruction.flat.split() or [""]
-            stages.append(_start_stage(expand(image, shared), instruction, named))
+            stages.append(_start_stage(expand(image, shared), instruction, named, way))
             name = rest[1].lower() if len(rest) > 1 else str(len(stages) - 1)
             named[name], stages[-1].title = stages[-1], f"stage {name}"
         elif stages:
@@ -37,18 +45,21 @@ def read(file: str, text: str) -> DeclaredFile:
                 shared[name] = UNKNOWN if value is None else value
         else:
             raise InvalidInput(error("syntax", f"{instruction.name} stands before any FROM").at(*instruction.place))
-    environments = [environment for stage in stages for environment in stage.list_environments(stage is stages[-1])]
     return DeclaredFile(
-        tuple(apply_header(environment, text) for environment in dict.fromkeys(environments)),
+        tuple(
+            environment._replace(default=stage is stages[-1])
+            for stage in stages
+            for environment in stage.list_environments()
+        ),
         tuple(finding for stage in stages for finding in stage.findings),
     )
 
 
-def _start_stage(image: str, instruction: Instruction, named: Mapping[str, DockerStage]) -> DockerStage:
+def _start_stage(image: str, instruction: Instruction, named: Mapping[str, DockerStage], way: Way) -> DockerStage:
     if parent := named.get(image.lower()):
         return parent.make_child()
     platform = next((_PLATFORMS[flag] for flag in instruction.flags if flag in _PLATFORMS), None)
-    return DockerStage(BaseImage(image, instruction.place), ImageFiles(instruction.place.file), platform)
+    return DockerStage(BaseImage(image, instruction.place), ImageFiles(instruction.place.file), platform, way)
 
 
 def _apply(instruction: Instruction, stage: DockerStage, shared: Mapping[str, str]) -> None:
@@ -112,9 +123,16 @@ def _run(instruction: Instruction, stage: DockerStage) -> None:
             stage.files.copy(mount.get("source") or mount.get("src") or ".", target)
     body = instruction.heredocs[0] if instruction.heredocs else None
     if words := _parse_json_form(instruction):
-        stage.run(shlex.join(words), instruction.place)
+        stage.run_instruction(_parse_script(shlex.join(words), instruction.place))
     elif body and re.fullmatch(r"((/bin/)?(ba)?sh( -\w+)* )?<<\S+( (/bin/)?(ba)?sh( -\w+)*)?", instruction.flat):
-        script = "\n".join(line.text for line in body).replace("\\\n", JOINT)
-        stage.run(script, body[0].place)
+        stage.run_instruction(_parse_script("\n".join(line.text for line in body), body[0].place))
     else:
-        stage.run(instruction.text, instruction.place, body)
+        # Docker has taken the heredocs' lines out of the script.
+        text = HEREDOC.sub("", instruction.text)
+        stage.run_instruction(_parse_script(text, instruction.place), body)
+
+
+@lru_cache
+def _parse_script(text: str, start: Place) -> Script:
+    lines = re.split(f"{JOINT}|(?<=\n)", text)
+    return Script([Word(line, start._replace(line=number)) for number, line in enumerate(lines, start.line)])

@@ -21,6 +21,7 @@ from resolver.readers.declared import (
     InstallStep,
 )
 from resolver.readers.docker_files import ImageFiles
+from resolver.readers.locked_versions import narrow_to_lock
 from resolver.readers.pip_options import Word, split_options
 from resolver.readers.requirements import PipRun
 from resolver.readers.text import read_source
@@ -41,15 +42,15 @@ _CONDA_WITH_VALUE = {"-n", "--name", "-p", "--prefix", "-c", "--channel", "-f", 
                      "--solver", "--clone", "--platform", "--subdir", "--channel-priority"}  # fmt: skip
 
 
-class DockerStageState(NamedTuple):
-    """What earlier instructions have set up."""
+class ShellState(NamedTuple):
+    """What earlier commands have set up."""
 
     files: ImageFiles
     variables: Mapping[str, Word]
     channels: Sequence[DeclaredChannel]
 
 
-def read_pip_install(words: Sequence[Word], state: DockerStageState, uv: bool) -> DeclaredFile:
+def read_pip_install(words: Sequence[Word], state: ShellState, uv: bool) -> DeclaredFile:
     run, variables = PipRun(), state.variables
     for name, role in (_UV_VARIABLES if uv else _PIP_VARIABLES).items():
         if found := variables.get(name):
@@ -76,7 +77,7 @@ def read_pip_install(words: Sequence[Word], state: DockerStageState, uv: bool) -
         for finding in run.findings
         if finding.code != "syntax"
         or (finding.file, finding.line) not in own
-        or re.match(r"`torch\w*[=\[]", finding.message)
+        or re.match(r"`torch\w*(=+[^=`]|\[)", finding.message)
     ]
     options = run.options
 
@@ -117,7 +118,7 @@ def read_pip_uninstall(words: Sequence[Word]) -> DeclaredFile:
     return DeclaredFile((DeclaredEnvironment((InstallStep((), removes=names),)),))
 
 
-def read_uv_sync(words: Sequence[Word], state: DockerStageState) -> DeclaredFile:
+def read_uv_sync(words: Sequence[Word], state: ShellState) -> DeclaredFile:
     options = list(split_options(words))
     found = state.files.find("pyproject.toml")
     unsure = {"--all-extras", "--project", "--directory", "--package", "--no-sources", "--index", "--extra-index-url"}
@@ -127,12 +128,13 @@ def read_uv_sync(words: Sequence[Word], state: DockerStageState) -> DeclaredFile
     from resolver.readers import pyproject
 
     try:
-        return pyproject.read(found, read_source(found), selected)
+        declared = pyproject.read(found, read_source(found), selected)
+        return narrow_to_lock(found, declared) if state.files.find("uv.lock") else declared
     except InvalidInput as failure:
         return DeclaredFile((), failure.findings)
 
 
-def read_conda_install(words: Sequence[Word], state: DockerStageState) -> DeclaredFile:
+def read_conda_install(words: Sequence[Word], state: ShellState) -> DeclaredFile:
     """Return what the command installs. The result's name is that of the environment which the command names."""
     requirements, channels, parts = [], [], list[DeclaredFile]()
     name, rest = None, iter(words)

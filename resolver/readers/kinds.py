@@ -8,6 +8,12 @@ from pathlib import PurePath
 #: A spec is no list of packages, so `resolver.spec` reads it.
 SPEC = "spec"
 
+#: A line that runs pip, uv or conda to install. The installer may be named by a variable.
+INSTALL_COMMAND = re.compile(
+    r"(?:\b(?:pip[0-9.]*|uv|conda|(?:micro)?mamba|poetry|pdm|pixi)|\$\{?\w*(?i:pip|conda|mamba)\w*)\b"
+    r".{0,200}?\b(?:install|uninstall|sync|create|update|add)\b"
+)
+
 _NAMES = {
     "requirements": r"(.*[._-])?(requirements|constraints)([._-].*)?\.(txt|in)",
     "conda_env": r"environment\.ya?ml",
@@ -17,7 +23,23 @@ _NAMES = {
     "conda_lock": r"(.+\.)?conda-lock\.ya?ml",
     SPEC: r"spec\.ya?ml",
     "dockerfile": r"(.*\.)?(docker|container)file",
+    "uv_lock": r"uv\.lock",
+    "poetry_lock": r"poetry\.lock",
+    "pixi_lock": r"pixi\.lock",
+    "setup_py": r"setup\.py",
+    "setup_cfg": r"setup\.cfg",
+    "notebook": r".*\.ipynb",
+    "markdown": r".*\.(md|markdown)",
+    "script": r".*\.(sh|bash|zsh|slurm|sbatch|job|pbs)",
+    "workflow": r"\.gitlab-ci\.ya?ml",
 }
+#: The names of the files that a folder is searched for, and that the hook is given.
+CANDIDATES = (
+    r"(?i)(\.(txt|in|ya?ml|toml|lock|lock\.json|ipynb|md|markdown|sh|bash|zsh|slurm|sbatch|job|pbs)"
+    r"|(docker|container)file[^/]*|(^|/)setup\.(py|cfg))$"
+)
+#: These may hold any text, so their name decides. Most such files have nothing to do with an environment.
+GENERAL = ("notebook", "markdown", "script", "workflow", "setup_py", "setup_cfg")
 _OWN_SPEC_KEYS = {"gpu", "torch", "prefer", "driver", "packages", "wheels", "glibc", "exclude-newer"}
 _SPEC_KEYS = {*_OWN_SPEC_KEYS, "python", "platform", "cuda", "pip", "channels", "system", "allow", "name", "output"}
 _SPEC_KEYS |= {
@@ -47,6 +69,12 @@ def detect_by_name(file: str) -> str | None:
 def detect_kind(file: str, text: str) -> str | None:
     """Return the name of the module that reads this text, or None for a template or any other kind of file."""
     named = detect_by_name(file)
+    if named in GENERAL:
+        return named
+    if found := _detect_by_signature(text):
+        return found
+    if named in ("uv_lock", "poetry_lock", "pixi_lock"):
+        return named
     stripped = (line.strip() for line in text.split("\n"))
     lines = [line for line in stripped if line and not line.startswith("#")]
     if not lines:
@@ -57,6 +85,8 @@ def detect_kind(file: str, text: str) -> str | None:
         return _detect_json(text)
     if named == "dockerfile" or _is_dockerfile(text, lines[0]):
         return None if any(line.startswith(("{{", "{%")) for line in lines) else "dockerfile"
+    if not PurePath(file).suffix and (found := _detect_by_commands(text)):
+        return found
     # A project's TOML may hold templates for other tools, but only inside its strings.
     outside = (re.sub(r"""(["']).*\1""", "", line) for line in lines if "{{" in line or "{%" in line)
     is_toml = lines[0].startswith("[") or re.match(r"""[\w"-]+\s*=\s*["'\[{]|version = [0-9]+$""", lines[0])
@@ -70,6 +100,37 @@ def detect_kind(file: str, text: str) -> str | None:
     if keys and (found := _detect_yaml(text, keys, named)):
         return found
     return None if keys and named != "requirements" else _detect_list(text, lines, named)
+
+
+def _detect_by_signature(text: str) -> str | None:
+    """Return the kind of a lock, a notebook, a script or a workflow by its first lines and its keys."""
+    head = text[:4096]
+
+    def has(pattern: str) -> bool:
+        return bool(re.search(pattern, head, re.MULTILINE))
+
+    if "[[package]]" in text and has(r"^(\[\[package\]\]|requires-python = )"):
+        return "poetry_lock" if "python-versions" in text else "uv_lock" if "\nsource = {" in text else None
+    if has(r"^version: [0-9]") and has("^(environments|platforms):") and re.search(r"- (conda|pypi): ", text):
+        return "pixi_lock"
+    if head.lstrip().startswith("{"):
+        return "notebook" if '"cell_type"' in text and '"nbformat"' in text else None
+    if re.match(r"#!.*\b(ba|z|da|k)?sh\b", head) or has("^#SBATCH"):
+        return "script"
+    if "\njobs:" in f"\n{text}" and re.search(r"(?m)^\s+(runs-on|steps):", text):
+        return "workflow"
+    return None
+
+
+def _detect_by_commands(text: str) -> str | None:
+    """Return the kind of a text that nothing else marks, such as one from stdin."""
+    if re.search(r"(?m)^(from|import) (setuptools|distutils)", text) and "setup(" in text:
+        return "setup_py"
+    if re.search(r"(?m)^\[options(\.extras_require)?\]", text):
+        return "setup_cfg"
+    if re.search(r"(?m)^```", text) and INSTALL_COMMAND.search(text):
+        return "markdown"
+    return "script" if re.search(r"(?m)^(python3? -m |uv )?(pip3?|conda|mamba) (install|create) ", text) else None
 
 
 def _is_dockerfile(text: str, first: str) -> bool:

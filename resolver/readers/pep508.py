@@ -98,10 +98,17 @@ def is_legacy(text: str) -> bool:
 def apply_location(requirement: DeclaredRequirement, location: str) -> DeclaredRequirement:
     if wheel := parse_wheel_name(location):
         return requirement._replace(
-            name=wheel.name, versions=f"=={wheel.version}", label=wheel.label, wheels=(location,)
+            name=wheel.name, versions=f"=={wheel.version}", label=wheel.label, wheels=(location,), location=location
         )
     egg = re.search(rf"[#&]egg=({_NAME})", location)
-    return requirement._replace(name=requirement.name or (canonicalize_name(egg[1]) if egg else ""), opaque=True)
+    name = requirement.name or (canonicalize_name(egg[1]) if egg else "")
+    return requirement._replace(name=name, opaque=True, location=location)
+
+
+def apply_link(requirement: DeclaredRequirement, location: str, editable: bool) -> DeclaredRequirement:
+    """Return the requirement with the place that a project's table gives it."""
+    text = f"{requirement.name}{requirement.extras} @ {location}"
+    return apply_location(requirement._replace(text=text, editable=editable), location)
 
 
 def apply_versions(requirement: DeclaredRequirement, versions: str) -> DeclaredRequirement:

@@ -15,9 +15,11 @@ from resolver.readers.declared import (
     DeclaredRequirement,
     IndexRole,
     InstallStep,
+    Tool,
     parse_channel_name,
 )
 from resolver.readers.uv import read_flat_indexes
+from resolver.spec.source_tables import spell_source
 from resolver.toml_text import TomlValue, load_toml
 
 
@@ -84,8 +86,9 @@ def _make_steps(
             conda=True,
             channels=(*channels, DeclaredChannel("nodefaults", workspace.place)),
             hides_gpu=not has_gpu,
+            tool=Tool.PIXI,
         ),
-        InstallStep((*pip, *listed), indexes=tuple(indexes), first_index=True, closed=True),
+        InstallStep((*pip, *listed), indexes=tuple(indexes), first_index=True, closed=True, tool=Tool.PIXI),
     )
 
 
@@ -115,9 +118,12 @@ def _read_conda_row(name: str, value: TomlValue) -> DeclaredRequirement:
 
 def _read_pip_row(name: str, value: TomlValue) -> DeclaredRequirement:
     typed = value.text or value.get("version").text
-    requirement = DeclaredRequirement(canonicalize_name(name), f"{name} {typed}".strip(), value.place)
-    if location := value.get("url").text or value.get("path").text or value.get("git").text:
-        return pep508.apply_location(requirement._replace(text=f"{name} @ {location}"), location)
+    extras = ",".join(item.text for item in value.get("extras").items())
+    requirement = DeclaredRequirement(
+        canonicalize_name(name), f"{name} {typed}".strip(), value.place, extras=extras and f"[{extras}]"
+    )
+    if location := spell_source(value):
+        return pep508.apply_link(requirement, location, bool(value.get("editable")))
     if index := value.get("index"):
         requirement = requirement._replace(routes=((None, DeclaredIndex(index.text, IndexRole.MAIN, index.place)),))
     versions = poetry.convert_constraint(typed)

@@ -10,6 +10,7 @@ from packaging.utils import canonicalize_name
 
 from resolver.readers import pep508
 from resolver.readers.declared import ALWAYS, PYPI, UNKNOWN, DeclaredIndex, DeclaredRequirement, IndexRole, join_markers
+from resolver.spec.source_tables import spell_source
 from resolver.toml_text import TomlValue
 
 
@@ -93,8 +94,8 @@ def _read_row(name: str, row: TomlValue, sources: dict[str, TomlValue]) -> Decla
     requirement = DeclaredRequirement(
         canonicalize_name(name), f"{name} {typed}".strip(), row.place, marker=marker, extras=extras and f"[{extras}]"
     )
-    if location := row.get("url").text or row.get("path").text or row.get("git").text:
-        return pep508.apply_location(requirement._replace(text=f"{name} @ {location}"), location)
+    if location := spell_source(row):
+        return pep508.apply_link(requirement, location, bool(row.get("develop")))
     if source := row.get("source").text.lower():
         url = sources.get(source)
         address = PYPI if source == "pypi" else UNKNOWN

@@ -3,12 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
+from fnmatch import fnmatchcase
+from os.path import relpath
+from pathlib import Path
 
 from packaging.utils import canonicalize_name
 
+from resolver.files import read_if_text
 from resolver.findings import error
 from resolver.readers import pixi, poetry, uv
-from resolver.readers.declared import DeclaredEnvironment, DeclaredFile, DeclaredIndex, DeclaredRequirement, IndexRole
+from resolver.readers.declared import (
+    DeclaredEnvironment,
+    DeclaredFile,
+    DeclaredIndex,
+    DeclaredRequirement,
+    IndexRole,
+    Tool,
+)
 from resolver.readers.pip_options import Word
 from resolver.readers.requirements import PipRun
 from resolver.toml_text import TomlValue, load_toml
@@ -35,21 +46,47 @@ def read(file: str, text: str, selected: Collection[str] | None = None) -> Decla
     if tool.get("pixi"):
         return DeclaredFile(pixi.read_environments(tool.get("pixi"), parts, python), tuple(run.findings), name or None)
     poetry.add_dependencies(parts, tool.get("poetry"))
-    settings = uv.UvSettings(tool.get("uv"), run)
+    settings = uv.UvSettings(tool.get("uv"), _find_workspace(file, root), run)
+    named = {requirement.name for listed in parts.values() for requirement in listed}
+    if not tool.get("uv", "workspace"):
+        run.findings += settings.find_unused(named)
     others = (*poetry.read_indexes(tool.get("poetry")), *_read_pdm_indexes(tool.get("pdm")))
+    installer = _detect_tool(file, root)
 
     def environment(chosen: Collection[str]) -> DeclaredEnvironment:
         step = settings.make_step(
-            [requirement for part in ("", *chosen) for requirement in parts.get(part, ())], chosen
+            [requirement for part in ("", *chosen) for requirement in parts.get(part, ())], chosen, named
         )
         title = "".join(f"extra or group {part}" for part in chosen)
-        return DeclaredEnvironment((step._replace(indexes=step.indexes + others),), title, python)
+        return DeclaredEnvironment((step._replace(indexes=step.indexes + others, tool=installer),), title, python)
 
     if selected is None:
         choices = [[part] if part else [] for part in parts]
     else:
         choices = [list(map(canonicalize_name, selected))]
     return DeclaredFile(tuple(map(environment, choices)), tuple(dict.fromkeys(run.findings)), name or None)
+
+
+def _detect_tool(file: str, root: TomlValue) -> Tool:
+    for tool, key in ((Tool.UV, "uv"), (Tool.POETRY, "poetry")):
+        if root.get("tool", key) or Path(file).with_name(f"{key}.lock").exists():
+            return tool
+    return Tool.PACKAGE if root.get("build-system") else Tool.PIP
+
+
+def _find_workspace(file: str, root: TomlValue) -> TomlValue:
+    """Return `[tool.uv]` of the workspace that the project is a member of, or an empty table."""
+    here = Path(file).absolute().parent
+    for folder in () if (here / ".git").exists() else here.parents:
+        path = folder / "pyproject.toml"
+        if "workspace" in (text := read_if_text(path) or ""):
+            table = load_toml(relpath(path), text).get("tool", "uv")
+            members = (item.text.removeprefix("./").rstrip("/") for item in table.get("workspace", "members").items())
+            if any(fnmatchcase(here.relative_to(folder).as_posix(), pattern) for pattern in members):
+                return table
+        if (folder / ".git").exists():
+            break
+    return root.with_value(None)
 
 
 def _read_list(

@@ -102,7 +102,9 @@ class PipRun:
             self.indexes.append(DeclaredIndex("", IndexRole.MAIN, value.place))
         elif name == "--editable":
             self.requirements.append(
-                pep508.apply_location(DeclaredRequirement("", f"-e {value.text}", value.place), value.text)
+                pep508.apply_location(
+                    DeclaredRequirement("", f"-e {value.text}", value.place, editable=True), value.text
+                )
             )
         elif name.startswith(("--requirement", "--constraint")):
             self._include(value, opener, constraint or name.startswith("--constraint"))

@@ -1,164 +1,153 @@
-"""The commands of a shell script, as far as they can be known without running it.
-
-shlex neither expands variables nor keeps lines, and bashlex refuses much that Dockerfiles hold.
-"""
+"""A shell script's syntax tree, and what its words stand for as far as that can be known without running it."""
 
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from fnmatch import fnmatchcase
+from functools import cache
+from itertools import accumulate
 
-from resolver.findings import Place
+import tree_sitter_bash
+from tree_sitter import Language, Node, Parser
+
+from resolver.findings import InvalidInput, Place, error
 from resolver.readers.declared import UNKNOWN
 from resolver.readers.pip_options import Word
 
-#: Stands where a continuation was taken out: a new line of the file, and nothing to the shell.
-JOINT = "\1"
+#: Parts the items of an array, and a function's arguments, within one variable's value.
+BETWEEN = "\2"
+#: A variable that nothing sets. It stands in a script for what another language or the reader fills in.
+PLACEHOLDER = "${_unknown}"
 
+_LONGEST_SCRIPT = 1 << 20
 #: Variables that double each other would otherwise fill the memory.
-_LONGEST = 1 << 16
-_OPERATOR = re.compile(r"&&|\|\||;;|[;|\n()]|&(?!>)")
-_REDIRECT = re.compile(r"[0-9&]?(>>|>&|>|<<<|<<-?|<)")
-_VARIABLE = re.compile(r"\$([A-Za-z_]\w*|[0-9@*#?$!])")
-_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
+_LONGEST_WORD = 1 << 16
+_SUBSTITUTIONS = ("command_substitution", "process_substitution", "arithmetic_expansion", "ansi_c_string")
 
 
-class ShellCommand(NamedTuple):
-    words: tuple[Word, ...]
-    #: The operators on either side.
-    after: str
-    before: str
-    #: `>` or `>>`, and the file that gets the output.
-    output: tuple[str, Word] | None
-    #: Whether a variable's value is in it.
-    expanded: bool
+class Script:
+    """Pieces of text from anywhere in a file, parsed as one. Each piece has its own line end, or none."""
+
+    def __init__(self, pieces: Sequence[Word]) -> None:
+        encoded = [piece.text.replace(UNKNOWN, PLACEHOLDER).encode(errors="replace") for piece in pieces]
+        self._places = [piece.place for piece in pieces]
+        self._starts = [0, *accumulate(map(len, encoded[:-1]))]
+        if self._starts[-1] + len(encoded[-1]) > _LONGEST_SCRIPT:
+            message = f"the script is larger than the limit of {_LONGEST_SCRIPT >> 20} MiB"
+            raise InvalidInput(error("not-text", message).at(*self._places[0]))
+        self.root = _make_parser().parse(b"".join(encoded) + b"\n").root_node
+
+    @classmethod
+    def from_lines(cls, lines: Sequence[Word]) -> Script:
+        """Parse whole lines. Blanks after a backslash are taken for a slip, so the line still goes on."""
+        return cls([Word(re.sub(r"(?<=\\)[ \t]+$", "", text) + "\n", place) for text, place in lines])
+
+    def locate(self, node: Node) -> Place:
+        return self._places[bisect_right(self._starts, node.start_byte) - 1]
 
 
-class Unsplittable(ValueError):
-    pass
+def group_continued_lines(lines: Sequence[Word]) -> Iterator[list[Word]]:
+    """Yield each line with those that backslashes join to it."""
+    group: list[Word] = []
+    for line in lines:
+        group.append(line)
+        if not line.text.rstrip().endswith("\\"):
+            yield group
+            group = []
+    if group:
+        yield group
 
 
-def split_commands(text: str, place: Place, variables: Mapping[str, str]) -> Iterator[ShellCommand]:
-    """Yield the commands. Each is split when it is asked for, so it sees the variables that those before it set."""
-    scanner = _Scanner(text, place, variables)
-    after = ""
-    while scanner.at < len(text):
-        command = scanner.read_command(after)
-        yield command
-        after = command.before if command.words or command.before != "\n" else after
+@cache
+def _make_parser() -> Parser:
+    return Parser(Language(tree_sitter_bash.language()))
+
+
+def get_text(node: Node | None) -> str:
+    return (node.text or b"").decode(errors="replace") if node else ""
 
 
 def expand(text: str, variables: Mapping[str, str]) -> str:
     """Return one word without its quotes, as Docker reads the values of ARG, ENV and FROM."""
-    return "".join(_Scanner(text, Place("", 0), variables).read_word(whole=True))
+    if not re.search(r"""[$"'\\]""", text):
+        return text
+    kept = r""""(?:\\.|[^"\\])*"|'[^']*'|\$\{(?:[^{}]|\{[^}]*\})*\}|\\."""
+    escaped = re.sub(rf"({kept})|[\s;&|()<>#`]", lambda match: match[1] or f"'{match[0]}'", text)
+    root = Script([Word(f"x=''{escaped}", Place("", 0))]).root
+    value = root.children[0].child_by_field_name("value")
+    return UNKNOWN if root.has_error or value is None else expand_whole(value, variables)
 
 
-class _Scanner:
-    def __init__(self, text: str, place: Place, variables: Mapping[str, str]) -> None:
-        self._text, self._place, self._variables = text, place, variables
-        self._expanded = False
-        self._counted = 0
-        self.at = 0
+def expand_whole(node: Node, variables: Mapping[str, str]) -> str:
+    """Return a word as it is assigned, which is not split at its spaces."""
+    if node.type == "array":
+        items = (item for item in node.named_children if item.type != "comment")
+        return BETWEEN.join(field for item in items for field in expand_fields(item, variables))
+    return _expand(node, variables, " ").replace(BETWEEN, " ")
 
-    def read_command(self, after: str) -> ShellCommand:
-        text, words = self._text, list[Word]()
-        output, self._expanded = None, False
-        while self.at < len(text):
-            if text[self.at] in " \t" + JOINT:
-                self.at += 1
-            elif text[self.at] == "#":
-                end = text.find("\n", self.at)
-                self.at = len(text) if end < 0 else end
-            elif operator := _OPERATOR.match(text, self.at):
-                self.at = operator.end()
-                return ShellCommand(tuple(words), after, operator[0], output, self._expanded)
-            elif redirect := _REDIRECT.match(text, self.at):
-                place = self._get_place()
-                self.at = len(text) - len(text[redirect.end() :].lstrip(" \t" + JOINT))
-                target = Word("".join(self.read_word()), place)
-                if redirect[1] in (">", ">>") and not redirect[0].startswith("2"):
-                    output = redirect[1], target
-            else:
-                place = self._get_place()
-                words += [Word(field, place) for field in self.read_word()]
-        return ShellCommand(tuple(words), after, "", output, self._expanded)
 
-    def _get_place(self) -> Place:
-        passed = self._text[self._counted : self.at]
-        self._place = self._place._replace(line=self._place.line + passed.count(JOINT) + passed.count("\n"))
-        self._counted = self.at
-        return self._place
+def expand_fields(node: Node, variables: Mapping[str, str]) -> list[str]:
+    """Return the arguments that one word gives: a variable outside quotes is split at its spaces."""
+    fields = [field for field in _expand(node, variables, BETWEEN).split(BETWEEN) if field]
+    # Empty quotes are an argument, and an empty variable outside them is none.
+    return fields or ([""] if node.type in ("string", "raw_string") and "@" not in get_text(node) else [])
 
-    def read_word(self, whole: bool = False) -> list[str]:
-        """Return the fields of one word: a variable outside quotes is split at its spaces, unless it is assigned."""
-        text, fields, quote, quoted = self._text, [""], "", False
-        keeps = whole or bool(_ASSIGNMENT.match(text, self.at))
-        while self.at < len(text) and (quote or whole or text[self.at] not in " \t\n;&|()<>"):
-            char = text[self.at]
-            if char in "$`" and quote != "'":
-                first, *more = (
-                    [self._read_substitution()] if quote or keeps else re.split(r"\s+", self._read_substitution())
-                )
-                fields[-1] += first
-                fields += more
-                continue
-            self.at += 1
-            if char == quote or (char in "'\"" and not quote):
-                quote, quoted = "" if quote else char, True
-            elif char == "\\" and quote != "'" and (not quote or text[self.at : self.at + 1] in '"\\$`\n'):
-                fields[-1] += text[self.at : self.at + 1].strip("\n")
-                self.at += 1
-            elif char != JOINT:
-                fields[-1] += char
-        if quote and not whole:
-            raise Unsplittable
-        if sum(map(len, fields)) > _LONGEST:
-            return [UNKNOWN]
-        filled = [field for field in fields if field]
-        # Empty quotes are a word, and an empty variable outside them is none.
-        return [""] if quoted and not filled else filled
 
-    def _read_substitution(self) -> str:
-        text, start = self._text, self.at
-        if plain := _VARIABLE.match(text, start):
-            self.at, self._expanded = plain.end(), True
-            return self._variables.get(plain[1], UNKNOWN)
-        if text[start] == "`":
-            self.at = text.find("`", start + 1) + 1 or len(text)
-            return UNKNOWN
-        opener = text[start + 1 : start + 2]
-        if opener not in ("(", "{"):
-            self.at += 1
-            return "$"
-        depth, self.at = 1, start + 2
-        while depth and self.at < len(text):
-            depth += {opener: 1, ")" if opener == "(" else "}": -1}.get(text[self.at], 0)
-            self.at += 1
-        self._expanded = True
-        return UNKNOWN if opener == "(" else self._expand_parameter(text[start + 2 : self.at - 1])
+def _expand(node: Node, variables: Mapping[str, str], blank: str) -> str:
+    """Return a node's value. `blank` takes the place of the spaces in a variable outside quotes."""
+    text = get_text(node)
+    if node.type in _SUBSTITUTIONS:
+        return UNKNOWN
+    if node.type in ("simple_expansion", "expansion"):
+        # The grammar gives a blank before the variable to its node.
+        before, _, name = text.partition("$")
+        value = _expand_parameter(name.removeprefix("{").removesuffix("}"), variables)
+        value = before + (value if blank == " " else re.sub(r"\s+", blank, value))
+    elif node.type == "raw_string":
+        value = text[1:-1]
+    elif node.type == "string":
+        value = _expand_string(node, variables)
+    elif node.type in ("concatenation", "command_name"):
+        value = "".join(_expand(child, variables, blank) for child in node.children)
+    else:
+        value = re.sub(r"\\(\n|(.))", r"\2", text)
+    return UNKNOWN if len(value) > _LONGEST_WORD else value
 
-    def _expand_parameter(self, text: str) -> str:
-        match = re.fullmatch(r"(\w+)(?:(:?[-+=?]|//?|%%?|##?)(.*))?", text, re.DOTALL)
-        if match is None:
-            return UNKNOWN
-        name, sign, rest = match.groups()
-        value = self._variables.get(name)
-        if sign is None or sign.endswith("?"):
-            return UNKNOWN if value is None else value
-        if sign[-1] in "-=+":
-            is_set = value not in (None, UNKNOWN) and not (value == "" and sign[0] == ":")
-            if sign[-1] == "+":
-                if value == UNKNOWN:
-                    return UNKNOWN
-                return expand(rest, self._variables) if is_set else ""
-            return value or "" if is_set else expand(rest, self._variables)
-        return UNKNOWN if value is None or UNKNOWN in value else _apply_modifier(value, sign, rest)
+
+def _expand_string(node: Node, variables: Mapping[str, str]) -> str:
+    data, at, parts = node.text or b"", 1, []
+    for child in node.named_children:
+        if child.type != "string_content":
+            parts += [_unescape(data[at : child.start_byte - node.start_byte]), _expand(child, variables, " ")]
+            at = child.end_byte - node.start_byte
+    return "".join((*parts, _unescape(data[at:-1])))
+
+
+def _unescape(quoted: bytes) -> str:
+    return re.sub(r"""\\(\n|(["\\$`]))""", r"\2", quoted.decode(errors="replace"))
+
+
+def _expand_parameter(text: str, variables: Mapping[str, str]) -> str:
+    match = re.fullmatch(r"(\w+|[@*])(?:\[[@*]\])?(?:(:?[-+=?]|//?|%%?|##?)(.*))?", text, re.DOTALL)
+    if match is None:
+        return UNKNOWN
+    name, sign, rest = match.groups()
+    value = variables.get("@" if name == "*" else name)
+    if sign is None or sign.endswith("?"):
+        return UNKNOWN if value is None else value
+    if sign[-1] in "-=+":
+        is_set = value not in (None, UNKNOWN) and not (value == "" and sign[0] == ":")
+        if sign[-1] == "+":
+            if value == UNKNOWN:
+                return UNKNOWN
+            return expand(rest, variables) if is_set else ""
+        return value or "" if is_set else expand(rest, variables)
+    return UNKNOWN if value is None or UNKNOWN in value else _apply_modifier(value, sign, rest)
 
 
 def _apply_modifier(value: str, sign: str, rest: str) -> str:
-    from fnmatch import fnmatchcase
-
     if sign[0] == "/":
         old, _, new = rest.replace("\\.", ".").partition("/")
         if re.search(r"[*?\[$]", rest):

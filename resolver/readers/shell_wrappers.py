@@ -1,4 +1,4 @@
-"""The command that really runs, behind keywords, `sudo`, `conda run` and `python -m`."""
+"""The command that really runs, behind `env`, `sudo`, `conda run` and `python -m`."""
 
 from __future__ import annotations
 
@@ -7,9 +7,9 @@ from itertools import dropwhile
 
 from resolver.readers.pip_options import Word
 
-_WRAPPERS = {"then", "do", "else", "if", "elif", "!", "{", "env", "time", "exec", "command"}
+_WRAPPERS = {"env", "time", "exec", "command", "call", "nohup"}
 #: These run the rest of their line, after arguments of their own.
-_RUNNERS = r"(sudo|gosu|timeout|retry|nice|(conda|mamba|micromamba|poetry|pdm|pipenv|pixi|uv) run) "
+_RUNNERS = r"(sudo|gosu|timeout|retry|nice|srun|(conda|mamba|micromamba|poetry|pdm|pipenv|pixi|uv) run) "
 _STARTS = r"(.*/)?((pip|python)[0-9.]*|uv|conda|mamba|micromamba|apt(-get)?|(ba)?sh)|[A-Z_]+=.*"
 
 

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 
 from packaging.utils import canonicalize_name
 
+from resolver.build import WHEEL_VARIANT
+from resolver.findings import Finding, note, warning
 from resolver.readers import pep508
 from resolver.readers.declared import UNKNOWN, DeclaredIndex, DeclaredRequirement, IndexRole, InstallStep, join_markers
 from resolver.readers.pip_options import Word
 from resolver.readers.requirements import PipRun
+from resolver.spec.source_tables import spell_source
 from resolver.toml_text import TomlValue
 
 
@@ -27,7 +31,9 @@ def read_flat_indexes(table: TomlValue) -> Iterator[DeclaredIndex]:
 
 
 class UvSettings:
-    def __init__(self, table: TomlValue, run: PipRun) -> None:
+    def __init__(self, table: TomlValue, workspace: TomlValue, run: PipRun) -> None:
+        """`workspace` is the table of the workspace's root, whose sources a member has too."""
+
         def requirements(key: str) -> list[DeclaredRequirement]:
             return [
                 requirement for item in table.get(key).items() for requirement in run.parse(Word(item.text, item.place))
@@ -38,36 +44,62 @@ class UvSettings:
             requirement._replace(constraint=True) for requirement in requirements("constraint-dependencies")
         ]
         self._sources: dict[str, TomlValue] = {
-            canonicalize_name(name): value for name, value in table.get("sources").entries()
+            canonicalize_name(name): value
+            for each in (workspace, table)
+            for name, value in each.get("sources").entries()
         }
         self._named: dict[str, DeclaredIndex] = {}
         self._indexes = [*read_flat_indexes(table), *read_flat_indexes(table.get("pip"))]
-        for row in table.get("index").items():
+        self._explicit: list[DeclaredIndex] = []
+        for row in (*workspace.get("index").items(), *table.get("index").items()):
             role = IndexRole.MAIN if row.get("default") else IndexRole.EXTRA
             if row.get("format").text == "flat":
                 role = IndexRole.LINKS
             index = self._named[row.get("name").text] = DeclaredIndex(row.get("url").text, role, row.get("url").place)
-            if not row.get("explicit"):
-                self._indexes.append(index)
+            (self._explicit if row.get("explicit") else self._indexes).append(index)
         strategy = table.get("index-strategy").text or table.get("pip", "index-strategy").text
         self._first_index = bool(table) and not strategy.startswith("unsafe")
 
-    def make_step(self, requirements: Sequence[DeclaredRequirement], chosen: Collection[str]) -> InstallStep:
+    def make_step(
+        self, requirements: Sequence[DeclaredRequirement], chosen: Collection[str], named: Collection[str]
+    ) -> InstallStep:
+        """`named` has what any list of the project asks for. uv uses the sources of those packages everywhere."""
         overridden = frozenset(requirement.name for requirement in self._overrides)
         asked = {requirement.name for requirement in requirements}
         kept = [requirement for requirement in requirements if requirement.name not in overridden]
         kept += [requirement._replace(constraint=requirement.name not in asked) for requirement in self._overrides]
+        kept += self._constraints
+        for name in sorted({*self._sources} & {*named} - {line.name for line in kept}):
+            kept.append(DeclaredRequirement(name, name, self._sources[name].place, constraint=True))
+        sourced = [requirement for line in kept for requirement in self._apply_sources(line, chosen)]
+        if "torch" not in asked:
+            # Nobody says where torch comes from, unless something needs it.
+            sourced = [
+                line._replace(constraint=False) if line.name == "torch" and line.routes and line.versions else line
+                for line in sourced
+            ]
         return InstallStep(
-            (*(requirement for line in kept for requirement in self._apply_sources(line, chosen)), *self._constraints),
-            indexes=tuple(self._indexes),
-            first_index=self._first_index,
-            overridden=overridden,
+            tuple(sourced), indexes=tuple(self._indexes), first_index=self._first_index, overridden=overridden
         )
+
+    def find_unused(self, named: Collection[str]) -> Iterator[Finding]:
+        """Yield what is set up for torch, and what uv passes over without a word."""
+        limited = {*named, *(line.name for line in (*self._constraints, *self._overrides))}
+        if "torch" in self._sources and "torch" not in limited:
+            message = "uv ignores the source of torch, which only another package needs"
+            hint = 'Add `constraint-dependencies = ["torch"]` to [tool.uv], or run `envresolve pin pyproject.toml`.'
+            yield warning("index-ignored", message, hint).at(*self._sources["torch"].place)
+        elif "torch" not in self._sources:
+            for index in (each for each in self._explicit if re.search(rf"/whl/({WHEEL_VARIANT})/?$", each.url)):
+                message = "uv does not take torch from this index, which is explicit, as no source of torch names it"
+                hint = 'Add `torch = { index = "NAME" }` to [tool.uv.sources], or run `envresolve pin pyproject.toml`.'
+                # A torch that the project names is judged as the default index's.
+                yield (note if "torch" in named else warning)("index-ignored", message, hint).at(*index.place)
 
     def _apply_sources(
         self, requirement: DeclaredRequirement, chosen: Collection[str]
     ) -> Iterator[DeclaredRequirement]:
-        routes, files = [], []
+        routes = []
         for source in self._sources[requirement.name].items() if requirement.name in self._sources else ():
             part = source.get("extra").text or source.get("group").text
             if part and canonicalize_name(part) not in chosen:
@@ -75,8 +107,11 @@ class UvSettings:
             marker = source.get("marker").text or None
             if name := source.get("index").text:
                 routes.append((marker, self._named.get(name) or DeclaredIndex(UNKNOWN, IndexRole.MAIN, source.place)))
-            else:
-                located = pep508.apply_location(requirement, source.get("url").text or source.get("path").text)
-                files.append(located._replace(marker=join_markers(requirement.marker, marker), place=source.place))
-        yield from files
+                continue
+            located = pep508.apply_link(requirement, spell_source(source), bool(source.get("editable")))
+            if source.get("workspace"):
+                located = located._replace(text=f"{requirement.name}, a member of the workspace")
+            yield located._replace(marker=join_markers(requirement.marker, marker), place=source.place)
+            if marker is None:
+                return
         yield requirement._replace(routes=(*routes, *requirement.routes))

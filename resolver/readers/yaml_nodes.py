@@ -11,6 +11,8 @@ from resolver.yaml_text import YamlSyntaxError, compose_yaml
 class Node(NamedTuple):
     value: str | list[Node] | dict[str, Node]
     line: int
+    #: Its text starts on the next line, after a `|` or `>`.
+    is_block: bool = False
 
     @property
     def text(self) -> str:
@@ -47,5 +49,5 @@ def _convert(node: Any, done: dict[int, Node]) -> Node:
             value = [_convert(item, done) for item in value]
         elif node.id == "mapping":
             value = {key.value: _convert(item, done) for key, item in value if key.id == "scalar"}
-        done[id(node)] = Node(value, node.start_mark.line + 1)
+        done[id(node)] = Node(value, node.start_mark.line + 1, getattr(node, "style", None) in ("|", ">"))
     return done[id(node)]

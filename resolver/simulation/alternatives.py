@@ -2,49 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
-from pathlib import PurePath
-from typing import NamedTuple
 
-from resolver.build import Build
-from resolver.findings import Place, Severity, error, join_words, note, warning
+from resolver.findings import Place, error, join_words, note, warning
 from resolver.matrix.builds import Matrix
 from resolver.project.partial_target import PartialTarget
-from resolver.readers.declared import DeclaredEnvironment, DeclaredFile, DeclaredRequirement
+from resolver.readers.declared import DeclaredEnvironment, DeclaredFile, DeclaredRequirement, Purpose
 from resolver.simulation import image, markers, torch_dependents
 from resolver.simulation.installation import TORCH, Installation, simulate_install
 from resolver.simulation.problem import Problem, make_problem_at
 from resolver.simulation.scenario import Scenario, allows_python, detect_platform, list_scenarios
-from resolver.simulation.torch_candidates import TorchCandidates
+from resolver.simulation.weighing import ScenarioResult, weigh_problems
 from resolver.target import Platform
-
-_OTHER_KIND = ("cpu-build", "accelerator")
-_MEANT_OTHERWISE = r"(?<![a-z])(cpu|rocm|amd|xpu|intel|mps|mac(os)?|osx|apple|directml|docs?)(?![a-z])"
-
-
-class ScenarioResult(NamedTuple):
-    scenario: Scenario
-    problems: list[Problem]
-    #: None where no torch is installed.
-    candidates: TorchCandidates | None
-
-    @property
-    def has_torch(self) -> bool:
-        return self.candidates is not None
-
-    @property
-    def build(self) -> Build | None:
-        return self.candidates.likeliest if self.candidates else None
-
-    @property
-    def lacks_python(self) -> bool:
-        """Whether something has no file for this scenario's Pythons."""
-        return any(problem.finding.code == "python" for problem in self.problems)
-
-    @property
-    def misfits(self) -> set[str]:
-        return {problem.finding.code for problem in self.problems if problem.of_hardware and problem.is_error}
 
 
 def find_torch_lines(declared: DeclaredFile, matrix: Matrix) -> list[DeclaredRequirement]:
@@ -72,7 +41,8 @@ def judge_file(
     problems = [*_check_markers(lines), *_check_names(declared)]
     results = []
     for environment, own in _assign_targets(declared.environments, stated_target, place, problems):
-        if own.python and not environment.base and not allows_python(environment, own.python):
+        installs_python = environment.base or environment.purpose is not Purpose.PART
+        if own.python and not installs_python and not allows_python(environment, own.python):
             problems.append(
                 make_problem_at(
                     place, error("python", f"the file is for Python {environment.python}, not {own.python}")
@@ -83,7 +53,7 @@ def judge_file(
         results += simulate_environment(environment, own, matrix)
     with_torch = [result for result in results if result.has_torch]
     for result in results:
-        problems += _weigh_against_alternatives(file, result, with_torch)
+        problems += weigh_problems(file, result, with_torch)
         if with_torch or not result.scenario.declared.complete:
             problems += image.check_image_driver(result.scenario)
     return problems, with_torch
@@ -147,6 +117,11 @@ def _assign_targets(
 
     In a file for several platforms, only one part is held to the given target.
     """
+    if any(environment.purpose is Purpose.JOB for environment in environments):
+        for job in environments:
+            is_target = job.platform == stated_target.usual_platform
+            yield job, stated_target if is_target else PartialTarget(allow=stated_target.allow)
+        return
     stated = {environment.platform for environment in environments if environment.base is None}
     is_asked = bool(
         stated_target.platform or (stated_target.gpus and stated_target.usual_platform is not Platform.LINUX)
@@ -209,31 +184,3 @@ def _select_relevant(scenario: Scenario, installation: Installation) -> list[Pro
     if own is None or (installation.candidates and installation.candidates.requirement.place in own):
         return installation.problems
     return [problem for problem in installation.problems if (problem.finding.file, problem.finding.line) in own]
-
-
-def _weigh_against_alternatives(
-    file: str, result: ScenarioResult, with_torch: Sequence[ScenarioResult]
-) -> Iterator[Problem]:
-    """Yield the problems, less grave where another of the file's environments serves the target."""
-    scenario = result.scenario
-    others = [each for each in with_torch if each is not result and each.scenario.platform is scenario.platform]
-    for problem in result.problems:
-        finding = problem.finding
-        if problem.of_hardware and finding.code in _OTHER_KIND:
-            if any(not result.misfits & {*_OTHER_KIND} for result in others):
-                continue
-            if not scenario.stated_target.is_for_file and _is_named_otherwise(PurePath(file)):
-                hint = "The file's name says that this is meant."
-                yield problem._replace(finding=finding._replace(severity=Severity.NOTE, hint=hint))
-                continue
-        fitting = next((result for result in others if not result.misfits), None)
-        is_default = scenario.declared.default and not (fitting and fitting.scenario.declared.default)
-        if problem.of_hardware and problem.is_error and fitting and not is_default:
-            hint = f"The file's {fitting.scenario.declared.title or 'other choice'} may be the one for this target."
-            yield problem._replace(finding=finding._replace(hint=hint)).soften()
-        else:
-            yield problem
-
-
-def _is_named_otherwise(path: PurePath) -> bool:
-    return bool(re.search(_MEANT_OTHERWISE, path.name.lower()) or re.fullmatch(_MEANT_OTHERWISE, path.parent.name))

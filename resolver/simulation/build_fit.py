@@ -10,10 +10,10 @@ from resolver.compat import known_issues
 from resolver.compat.rules import judge_build
 from resolver.findings import Finding, Severity, select_errors, warning
 from resolver.ranges import allows
-from resolver.readers.declared import sample_versions_of
-from resolver.simulation.index_urls import TORCH_INDEX
+from resolver.readers.declared import InstallStep, Purpose, Tool, sample_versions_of
 from resolver.simulation.packages import list_asked_packages
 from resolver.simulation.problem import Problem
+from resolver.simulation.remedies import describe_remedy
 from resolver.simulation.scenario import Scenario
 from resolver.simulation.torch_candidates import TorchCandidates
 from resolver.target import Platform
@@ -38,7 +38,7 @@ def check_builds(scenario: Scenario, candidates: TorchCandidates) -> Iterator[Pr
                 f"It also allows {sound}, which fits: pin that."
             )
         else:
-            hint = _suggest_build(scenario, likeliest)
+            hint = _suggest_build(scenario, candidates.step, likeliest)
         findings = [faults[0]._replace(hint=faults[0].hint or hint), *faults[1:]]
         # A release newer than the matrix may have this Python.
         if (
@@ -99,7 +99,9 @@ def _list_other_builds(scenario: Scenario, candidates: TorchCandidates, likelies
     """Yield the rest of the likeliest release, and the oldest release where the file itself sets a floor."""
     if scenario.stated_target.gpus or scenario.stated_target.driver:
         yield from candidates.list_builds(likeliest.torch)[1:]
-        if re.search("[>~=]", candidates.requirement.versions.replace("<=", "").replace("!=", "")):
+        # A package's floor is there for its users, and a command takes the newest.
+        is_list = candidates.step.tool is not Tool.PACKAGE and scenario.declared.purpose is Purpose.PART
+        if is_list and re.search("[>~=]", candidates.requirement.versions.replace("<=", "").replace("!=", "")):
             yield from next(filter(None, map(candidates.list_builds, reversed(candidates.releases))))
 
 
@@ -118,7 +120,7 @@ def _add_origin(finding: Finding, build: Build) -> Finding:
     return finding
 
 
-def _suggest_build(scenario: Scenario, build: Build) -> str:
+def _suggest_build(scenario: Scenario, step: InstallStep, build: Build) -> str:
     """Name the nearest build that fits: of this release, else a later one, else an earlier one."""
     matrix = scenario.matrix
     later = [release for release in matrix.releases if release >= build.torch]
@@ -143,13 +145,12 @@ def _suggest_build(scenario: Scenario, build: Build) -> str:
         ]
         if fitting:
             found = min(reversed(fitting), key=lambda pair: pair[0])[1]
-            if found.source.is_conda:
-                return f"pytorch {found.torch}" + (f" with CUDA {found.cuda} fits." if found.cuda else " fits.")
-            if (not found.cuda and found.wheel_variant == "cpu") or not (
+            is_any_variant = (not found.cuda and found.wheel_variant == "cpu") or not (
                 scenario.stated_target.gpus or scenario.stated_target.driver
-            ):
+            )
+            if is_any_variant and not found.source.is_conda:
                 return f"torch {found.torch} fits."
-            return f"`torch=={found}` fits, with `--extra-index-url {TORCH_INDEX}/{found.folder}`."
+            return describe_remedy(scenario, step, found)
     return ""
 
 

@@ -28,7 +28,7 @@ def infer_variant(
 ) -> str | None:
     """Return the variant that a line with no label gets, where it looks elsewhere than torch's line does."""
     build, found = candidates.settled, list_searched_indexes(step, requirement)
-    if build is None or build.source.is_conda or step.conda or step.unsourced or requirement.wheels:
+    if build is None or build.source.is_conda or step.conda or step.unsourced or requirement.is_file:
         return None
     if any(contents.kind in (IndexKind.UNKNOWN, IndexKind.NIGHTLY) for contents in found):
         return None
@@ -70,10 +70,10 @@ def check_index(scenario: Scenario, dependent: TorchDependent, candidates: Torch
         other_build.wheel_variant != label for other_build in candidates.list_builds(build.torch)
     ):
         return []
-    if indexes.check_label_index(candidates.step, candidates.requirement):
+    if indexes.check_label_index(scenario, candidates.step, candidates.requirement):
         # torch lacks its index too, and that is said once.
         return []
-    return indexes.check_label_index(dependent.step, dependent.requirement)
+    return indexes.check_label_index(scenario, dependent.step, dependent.requirement)
 
 
 def _is_served_by_pypi(scenario: Scenario, requirement: DeclaredRequirement, build: Build) -> bool:

@@ -43,14 +43,14 @@ def find_wheel_candidates(
         return unknown, [_report_unknown_label(requirement, variant, IndexKind.UNKNOWN in kinds)]
     problems = []
     if variant:
-        problems = indexes.check_label_index(step, requirement)
+        problems = indexes.check_label_index(scenario, step, requirement)
         # macOS's wheels have no label.
         found = (
             []
             if scenario.platform is Platform.MACOS and requirement.label
             else [IndexContents(IndexKind.TORCH, variant=variant)]
         )
-    elif requirement.wheels:
+    elif requirement.is_file:
         if not step.solved and "/packages/" not in requirement.wheels[0]:
             return unknown, []
         found = [IndexContents(IndexKind.PYPI)]

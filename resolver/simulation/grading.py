@@ -27,6 +27,7 @@ from resolver.simulation.companion_variants import read_variant
 from resolver.simulation.index_urls import list_own_pages
 from resolver.simulation.packages import describe_package, make_environment
 from resolver.simulation.problem import Edit, Problem, edit_line_end, edit_version, make_problem_at
+from resolver.simulation.remedies import describe_source
 from resolver.simulation.scenario import Scenario
 from resolver.simulation.torch_candidates import TorchCandidates
 from resolver.simulation.torch_dependents import find_most_specific
@@ -201,7 +202,8 @@ def _grade_variant(context: _Context, violation: Violation) -> Problem | None:
     cuda = Cuda.of_variant(violation.package.variant or "")
     is_sure = bool(cuda and build.cuda and cuda.major != build.cuda.major)
     message = f"`{requirement.text}` comes from another index than torch, as {violation.reason.removeprefix('is ')}"
-    return make_problem(violation, message, is_sure)
+    hint = describe_source(context.scenario, context.step, build.variant, violation.hint)
+    return make_problem(violation._replace(hint=hint), message, is_sure)
 
 
 def _grade_unlisted(context: _Context, violation: Violation) -> Problem | None:

@@ -143,9 +143,17 @@ def comes_from_pypi(step: InstallStep, requirement: DeclaredRequirement) -> bool
     return kinds == {IndexKind.PYPI}
 
 
+def is_on_torch_index(name: str) -> bool:
+    return bool(re.fullmatch(load_check_data()["on_torch_index"]["names"], name)) or is_copied_to_torch_index(name)
+
+
+def is_copied_to_torch_index(name: str) -> bool:
+    return bool(re.fullmatch(load_check_data()["copied_to_torch_index"]["names"], name))
+
+
 def _may_carry(contents: IndexContents, name: str) -> bool:
     if contents.kind in (IndexKind.TORCH, IndexKind.NIGHTLY):
-        return bool(re.fullmatch(load_check_data()["on_torch_index"]["names"], name))
+        return is_on_torch_index(name)
     if contents.kind is IndexKind.OTHER and contents.given:
         served = extensions.load_extensions().list_served_by(contents.given.url)
         return not served or name in served

@@ -6,19 +6,21 @@ import re
 from collections.abc import Iterator, Sequence
 
 from resolver.build import WHEEL_VARIANT, Build, Source
-from resolver.findings import error, join_words, warning
-from resolver.matrix.check_data import load_check_data
+from resolver.findings import error, join_words, note, warning
 from resolver.ranges import allows
-from resolver.readers.declared import DeclaredIndex, DeclaredRequirement, IndexRole, InstallStep, hide_secrets
+from resolver.readers.declared import DeclaredIndex, DeclaredRequirement, IndexRole, InstallStep, Tool, hide_secrets
 from resolver.simulation.index_urls import (
     TORCH_INDEX,
     IndexContents,
     IndexKind,
     classify_index,
     correct_index,
+    is_copied_to_torch_index,
+    is_on_torch_index,
     list_searched_indexes,
 )
 from resolver.simulation.problem import Edit, Problem, insert_line_before, make_problem_at
+from resolver.simulation.remedies import describe_source
 from resolver.simulation.scenario import Scenario
 from resolver.simulation.torch_candidates import TorchCandidates
 from resolver.target import Platform
@@ -30,7 +32,7 @@ _SPELLINGS = {
 }
 
 
-def check_label_index(step: InstallStep, requirement: DeclaredRequirement) -> list[Problem]:
+def check_label_index(scenario: Scenario, step: InstallStep, requirement: DeclaredRequirement) -> list[Problem]:
     """Report a local label, which only PyTorch's index has, if none of the step's indexes serves it."""
     label = requirement.label or ""
     found = list_searched_indexes(step, requirement)
@@ -40,6 +42,8 @@ def check_label_index(step: InstallStep, requirement: DeclaredRequirement) -> li
     release = requirement.exact if requirement.name == "torch" else None
     ended = [contents for contents in matching if release and not allows(contents.releases, release)]
     matching = [contents for contents in matching if contents not in ended]
+    if step.is_universal:
+        return []
     if requirement.wheels or not re.fullmatch(WHEEL_VARIANT, label) or any(contents.works for contents in matching):
         return []
     if any(contents.kind in (IndexKind.UNKNOWN, IndexKind.NIGHTLY) for contents in found):
@@ -60,7 +64,8 @@ def check_label_index(step: InstallStep, requirement: DeclaredRequirement) -> li
     # A company's own index may hold copies, and a command line may add one.
     is_sure = step.closed and all(contents.kind is IndexKind.OTHER or contents.given is None for contents in found)
     message = f"`{requirement.text}` is only on PyTorch's index, which this file does not name"
-    finding = (error if is_sure else warning)("missing-index", message, f"Add `--extra-index-url {url}`.")
+    hint = describe_source(scenario, step, label, f"Add `--extra-index-url {url}`.")
+    finding = (error if is_sure else warning)("missing-index", message, hint)
     return [make_problem_at(requirement.place, finding, insert_line_before(requirement, f"--extra-index-url {url}"))]
 
 
@@ -117,14 +122,13 @@ def check_hidden_packages(step: InstallStep, is_pinned: bool) -> Iterator[Proble
         classify_index(index).kind not in (IndexKind.TORCH, IndexKind.NIGHTLY) for index in step.indexes
     ):
         return
-    carried = re.compile(load_check_data()["on_torch_index"]["names"])
     asked = (
         requirement
         for requirement in step.requirements
         if not (requirement.opaque or requirement.wheels or requirement.routes or requirement.constraint)
     )
     if lacking := list(
-        dict.fromkeys(requirement.name for requirement in asked if not carried.fullmatch(requirement.name))
+        dict.fromkeys(requirement.name for requirement in asked if not is_on_torch_index(requirement.name))
     ):
         names = join_words([*lacking[:3], f"{len(lacking) - 3} more"] if len(lacking) > 3 else lacking)
         message = f"PyTorch's index replaces PyPI for every package here, and it is not meant to carry {names}"
@@ -134,6 +138,32 @@ def check_hidden_packages(step: InstallStep, is_pinned: bool) -> Iterator[Proble
             warning("hidden-packages", message, hint),
             _edit_option(main, IndexRole.EXTRA) if is_pinned else None,
         )
+
+
+def check_copies(step: InstallStep) -> Iterator[Problem]:
+    """Report that uv takes the old copies of other packages that PyTorch's index has, as the index is not explicit."""
+    if step.tool is not Tool.UV:
+        return
+    hint = "Give the index `explicit = true`, and torch a source; `envresolve pin pyproject.toml` writes both."
+    if step.is_universal:
+        copies = [
+            line
+            for line in step.requirements
+            if is_copied_to_torch_index(line.name) and any(_is_of_torch(index) for _, index in line.routes)
+        ]
+        if copies:
+            titles = join_words(line.title for line in copies)
+            message = f"the lock has {titles} from PyTorch's index, whose copies are old"
+            yield make_problem_at(copies[0].place, note("open-index", message, hint))
+    elif step.first_index:
+        for index in step.indexes:
+            if index.role is IndexRole.EXTRA and _is_of_torch(index):
+                message = "uv takes every package that this index has from it, and it has old copies of some"
+                yield make_problem_at(index.place, note("open-index", message, hint))
+
+
+def _is_of_torch(index: DeclaredIndex) -> bool:
+    return bool(re.search(rf"/whl/({WHEEL_VARIANT})/?$", index.url)) or classify_index(index).kind is IndexKind.TORCH
 
 
 def _edit_option(index: DeclaredIndex, role: IndexRole) -> Edit:

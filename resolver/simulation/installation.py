@@ -87,6 +87,7 @@ class Installation:
         self._add(step, grading.check_packages(scenario, step, others, candidates))
         self._add(step, compilation.check_compiler(scenario, step, candidates))
         self._add(step, indexes.check_hidden_packages(step, bool(candidates.requirement.label)))
+        self._add(step, indexes.check_copies(step))
         self._add(step, wheel_tags.check_wheel_tags(scenario, step))
 
     def _judge(self, dependent: TorchDependent, candidates: TorchCandidates) -> Iterator[Problem]:
@@ -267,7 +268,7 @@ class Installation:
         for dependent in (
             dependent
             for dependent in new
-            if dependent.binds or (is_alone and dependent.requirement.exact and not step.closed)
+            if dependent.binds or (is_alone and (dependent.leads or (dependent.requirement.exact and not step.closed)))
         ):
             # A bare name has a release for nearly every torch, so only the newest need a look.
             fitting = (

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import re
 from functools import cache
+from typing import TYPE_CHECKING
 
 from resolver.readers.pep508 import WheelName
 from resolver.target import Platform, Target
 from resolver.versions import Python
+
+if TYPE_CHECKING:
+    from packaging.markers import Marker
 
 _TAGS = {
     Platform.LINUX: r"(many)?linux\w*_x86_64",
@@ -18,17 +22,26 @@ _TAGS = {
 
 
 @cache
-def evaluate_marker(marker: str | None, platform: Platform, series: str) -> bool | None:
+def evaluate_marker(marker: str | None, platform: Platform, series: str, extra: str = "") -> bool | None:
     """Return whether the marker holds, or None if it cannot be evaluated."""
     if marker is None:
         return True
-    from packaging.markers import Marker
-
-    values = Target(platform, (), python=Python.parse(series)).markers()
     try:
-        return Marker(marker).evaluate(values)
+        return _parse_marker(marker).evaluate(_list_values(platform, series) | {"extra": extra})
     except (ValueError, KeyError):
         return None
+
+
+@cache
+def _parse_marker(text: str) -> Marker:
+    from packaging.markers import Marker
+
+    return Marker(text)
+
+
+@cache
+def _list_values(platform: Platform, series: str) -> dict[str, str]:
+    return Target(platform, (), python=Python.parse(series)).markers()
 
 
 def is_for(wheel: WheelName, platform: Platform) -> bool:

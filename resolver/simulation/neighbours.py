@@ -88,7 +88,8 @@ def _grade(violation: Violation, scenario: Scenario, candidates: TorchCandidates
         return violation
     if violation.severity is Severity.NOTE:
         # An optional need is worth a word only where the release was chosen.
-        return violation._replace(severity=Severity.WARNING) if violation.package.versions else None
+        is_lacking = violation.package.versions and (scenario.declared.complete or scenario.declared.base)
+        return violation._replace(severity=Severity.WARNING) if is_lacking else None
     first = load_check_data()["seeded"]["packages"].get(violation.lacks)
     # Where Python stops seeding a package, torch brings its newest release, so only a range is in doubt.
     if first is None or violation.required == violation.lacks:

@@ -69,7 +69,7 @@ def describe_package(
             if is_companion and companion_variants.is_paired(requirement, candidates)
             else Provenance.CONDA
         )
-    elif step.unsourced or requirement.wheels or requirement.label or scenario.platform is Platform.MACOS:
+    elif step.unsourced or requirement.is_file or requirement.label or scenario.platform is Platform.MACOS:
         provenance = Provenance.UPSTREAM
     else:
         provenance = Provenance.PYPI if comes_from_pypi(step, requirement) else Provenance.UPSTREAM

@@ -14,9 +14,10 @@ from resolver.matrix.check_data import load_check_data
 from resolver.matrix.loading import DATA, read_data
 from resolver.project.partial_target import PartialTarget
 from resolver.ranges import allows, sample_versions
-from resolver.readers.declared import DeclaredEnvironment, DeclaredRequirement, InstallStep
+from resolver.readers.declared import DeclaredEnvironment, DeclaredRequirement, InstallStep, Purpose
 from resolver.readers.pep508 import parse_wheel_name
 from resolver.simulation import markers
+from resolver.simulation.universal_locks import narrow_lock
 from resolver.target import Accelerator, Platform, Target
 from resolver.versions import Cuda, Glibc, Python
 
@@ -116,6 +117,12 @@ def list_scenarios(
     conditions |= {marker for requirement in requirements for marker, _ in requirement.routes if marker}
     pythons = _list_pythons(environment, stated_target, image)
     platforms, is_stated = _list_platforms(environment, stated_target, requirements, pythons)
+    if environment.is_universal:
+        # It is solved for platforms that nobody may use, so only the target's counts.
+        for platform in platforms[:1]:
+            for step, group in narrow_lock(environment.steps[0], platform, pythons).items():
+                yield Scenario(environment, (step,), platform, tuple(group), stated_target, matrix, image, is_stated)
+        return
     usual: set[DeclaredRequirement] = set()
     for platform in platforms if conditions else platforms[:1]:
         groups: dict[frozenset[str], list[str]] = {}
@@ -138,7 +145,7 @@ def list_scenarios(
 
 def detect_platform(environment: DeclaredEnvironment) -> str | None:
     """Return the platform that the file is for, if it says so or its packages show it."""
-    if environment.platform:
+    if environment.platform or environment.is_universal:
         return environment.platform
     requirements = [requirement for requirement in environment.requirements if not requirement.marker]
     for requirement in requirements:
@@ -207,7 +214,7 @@ def _list_pythons(
     base = environment.base
     if not named and not environment.python and (own := _get_image_python(environment, image)):
         return (own,)
-    is_fixed = len(allowed) == 1 and (named or base)
+    is_fixed = len(allowed) == 1 and (named or base or environment.purpose is not Purpose.PART)
     if stated_target.python and not is_fixed:
         return (stated_target.python.series,)
     if len(allowed) == 1 and any(step.solved for step in environment.steps):

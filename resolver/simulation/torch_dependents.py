@@ -37,9 +37,14 @@ class TorchDependent(NamedTuple):
     @property
     def binds(self) -> bool:
         """Whether the installer itself keeps torch to what fits."""
+        return self.leads and all(release.is_declared for release in self.releases)
+
+    @property
+    def leads(self) -> bool:
+        """Whether its newest release brings a torch that fits, where nothing else asks for one."""
         if self.built_for or self.step.no_deps or {"torch", "*"} & self.step.overridden:
             return False
-        return bool(self.releases) and all(release.is_declared for release in self.releases)
+        return bool(self.releases) and self.releases[0].is_declared
 
 
 def depends_on_torch(matrix: Matrix, requirement: DeclaredRequirement) -> bool:

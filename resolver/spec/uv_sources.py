@@ -15,6 +15,7 @@ from packaging.utils import canonicalize_name
 from resolver.build import WHEEL_VARIANT
 from resolver.files import read_text
 from resolver.findings import Finding, InvalidInput, error, warning
+from resolver.spec.source_tables import spell_source
 from resolver.toml_text import TomlValue, load_toml
 
 
@@ -97,15 +98,11 @@ class UvSources:
             if self._is_torchs(url) or not _holds(marker, markers, row):
                 return None
             return "find-links" if index.get("format").text == "flat" else "indexes", f"{name} {url}"
-        inner = f"#subdirectory={row.get('subdirectory').text}" if row.get("subdirectory") else ""
         if folder:
             is_editable = row.get("editable").value if "editable" in row.value else bool(row.get("workspace"))
             link = f"{Path(os.path.relpath(folder, self._home)).as_posix()}{'#editable' if is_editable else ''}"
-        elif row.get("git"):
-            ref = row.get("rev").text or row.get("tag").text or row.get("branch").text
-            link = f"git+{row.get('git').text.removeprefix('git+')}{f'@{ref}' if ref else ''}{inner}"
-        elif row.get("url"):
-            link = row.get("url").text + inner
+        elif row.get("git") or row.get("url"):
+            link = spell_source(row)
         else:
             raise _report(row, f"the source of {name} has no `index`, `git`, `url`, `path` or `workspace`")
         return "constraints", f"{name} @ {link} ; {marker}" if marker else f"{name} @ {link}"

@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from copy import copy
 from pathlib import Path
 from typing import NamedTuple
 
 from resolver import readers
 from resolver.build import Build
+from resolver.files import STDIN
 from resolver.findings import Finding, InvalidInput, Severity, name_targets, note
 from resolver.matrix.loading import Knowledge
 from resolver.project.own_table import ProjectTargets, is_used_as_spec
 from resolver.project.partial_target import PartialTarget, read_spec_targets
 from resolver.readers import kinds
-from resolver.readers.declared import DeclaredFile
+from resolver.readers.declared import UNKNOWN, DeclaredFile
 from resolver.readers.text import read_source
 from resolver.selection import ByTarget, select_judged
-from resolver.simulation.alternatives import ScenarioResult, judge_file
+from resolver.simulation.alternatives import judge_file
 from resolver.simulation.problem import Problem, mask_secrets
+from resolver.simulation.weighing import ScenarioResult
 from resolver.writers.header import parse_target_name
 
 _Judged = tuple[list[Problem], list[ScenarioResult]]
@@ -34,6 +37,8 @@ class CheckedFile(NamedTuple):
     has_torch: bool = False
     #: It, or something that it needs, could not be read.
     is_invalid: bool = False
+    #: The other files that it installs.
+    followed: frozenset[str] = frozenset()
 
 
 class Checker:
@@ -59,22 +64,48 @@ class Checker:
         given = {name: flags.fill_from(own) for name, own in stated.items()}
         return {name: own._replace(is_for_file=self._is_for_files and bool(own.gpus)) for name, own in given.items()}
 
+    def check_paths(self, paths: Iterable[str]) -> list[CheckedFile]:
+        """Check files, `-` for the standard input, and the environment files below folders."""
+        results: dict[str, CheckedFile] = {}
+        for path in dict.fromkeys(paths):
+            if path != "-" and Path(path).is_dir():
+                results |= {name: each for name, each in self._check_folder(path).items() if name not in results}
+            else:
+                results[path] = self.check(STDIN if path == "-" else path)
+        return list(results.values())
+
+    def _check_folder(self, folder: str) -> dict[str, CheckedFile]:
+        from resolver.commands.check.finding_files import find_files
+
+        # As in the hook, the target is that of a whole repository.
+        searcher = copy(self)
+        searcher._skip_others, searcher._is_for_files = True, False
+        searcher._given = {name: own._replace(is_for_file=False) for name, own in self._given.items()}
+        found = [result for result in map(searcher.check, find_files(folder)) if result.kind]
+        return {result.file: _drop_supplied_indexes(result, found) for result in found}
+
     def check(self, file: str) -> CheckedFile:
-        kind = kinds.detect_by_name(file)
+        kind, text = kinds.detect_by_name(file), ""
         try:
             text = read_source(file)
             kind = kinds.detect_kind(file, text)
             checked = self._check(file, kind, text)
         except InvalidInput as failure:
-            if kind is None and self._skip_others and failure.findings[0].code == "not-text":
-                return CheckedFile(file, None)
-            return CheckedFile(
-                file, kind, [Problem(mask_secrets(finding)) for finding in failure.findings], is_invalid=True
-            )
+            return self._report_unread(file, kind, text, failure)
         problems = _merge_problems(checked.problems, {file: text})
         return checked._replace(
-            problems=problems, is_invalid=any(problem.finding.code == "syntax" for problem in problems)
+            problems=problems, is_invalid=any(each.finding.code == "syntax" and each.is_error for each in problems)
         )
+
+    def _report_unread(self, file: str, kind: str | None, text: str, failure: InvalidInput) -> CheckedFile:
+        first = failure.findings[0]
+        if self._skip_others and kind is None and first.code == "not-text":
+            return CheckedFile(file, None)
+        if self._skip_others and kind in kinds.GENERAL and first.file == file and "torch" not in text:
+            # Nothing shows that it describes an environment, so it stops no commit.
+            return CheckedFile(file, kind, [Problem(first._replace(severity=Severity.NOTE, code="not-checked"))])
+        problems = [Problem(mask_secrets(finding)) for finding in failure.findings]
+        return CheckedFile(file, kind, problems, is_invalid=True)
 
     def _check(self, file: str, kind: str | None, text: str) -> CheckedFile:
         if kind is None:
@@ -89,16 +120,24 @@ class Checker:
         if kind == "own_lock":
             return self._check_lock(file, text)
         declared = readers.read_declared(kind, file, text)
+        if kind in ("pyproject", "pixi") and "torch" in text:
+            from resolver.readers.locked_versions import narrow_to_lock
+
+            declared = narrow_to_lock(file, declared)
         problems, results = self._judge(file, text, declared)
+        followed = frozenset(line.place.file for each in declared.environments for line in each.requirements) - {file}
+        if self._skip_others and kind in kinds.GENERAL and not _has_own_say(file, declared):
+            # It only installs other files, which are checked themselves.
+            problems = [each for each in problems if each.finding.file == file or each.finding.code == "missing-index"]
         has_torch = bool(results or problems)
         # With no torch in it, a file gets a word only if a line that could have brought torch cannot be read.
-        always = ["syntax", "not-checked", "unknown-key", "repeated-key"] if "torch" in text else []
-        if kinds.detect_by_name(file):
+        always = ["syntax", "not-checked", "unknown-key", "repeated-key", "index-ignored"] if "torch" in text else []
+        if kinds.detect_by_name(file) and kind not in kinds.GENERAL:
             always.append("syntax")
-        if kind != "dockerfile" or "cuda" in text:
+        if kind not in ("dockerfile", *kinds.GENERAL) or (kind == "dockerfile" and "cuda" in text):
             always.append("not-followed")
         of_form = [Problem(finding) for finding in declared.findings if has_torch or finding.code in always]
-        return CheckedFile(file, kind, [*of_form, *problems], _list_builds(results), has_torch)
+        return CheckedFile(file, kind, [*of_form, *problems], _list_builds(results), has_torch, followed=followed)
 
     def _check_lock(self, file: str, text: str) -> CheckedFile:
         from resolver.commands.check.locks import get_lock_target
@@ -130,6 +169,10 @@ class Checker:
 
     def _judge_for(self, given: PartialTarget, file: str, declared: DeclaredFile) -> _Judged:
         stated_target = given.fill_from(self._projects.find(Path(file).absolute().parent.resolve()))
+        if declared.gpu_request:
+            from resolver.commands.check.job_gpus import judge_job
+
+            return judge_job(file, declared, declared.gpu_request, stated_target, self._known)
         problems, results = judge_file(file, declared, stated_target, self._known.matrix)
         # Reading a lock is slow, so a generated file's is read only where what its spec accepts may matter.
         if any(environment.is_generated for environment in declared.environments) and _count_errors(problems):
@@ -141,6 +184,23 @@ class Checker:
                 if _count_errors(again[0]) < _count_errors(problems):
                     return again
         return problems, results
+
+
+def _has_own_say(file: str, declared: DeclaredFile) -> bool:
+    """Return whether the file itself names torch, an index or a GPU."""
+    steps = [step for environment in declared.environments for step in environment.steps]
+    places = [line.place for step in steps for line in step.requirements if line.is_torch]
+    places += [index.place for step in steps for index in step.indexes if index.url != UNKNOWN]
+    return declared.gpu_request is not None or any(place.file == file for place in places)
+
+
+def _drop_supplied_indexes(checked: CheckedFile, others: Sequence[CheckedFile]) -> CheckedFile:
+    """Drop the warning of a missing index, if another file installs it, and answers for that."""
+    if not any(checked.file in other.followed and other.kind in ("dockerfile", *kinds.GENERAL) for other in others):
+        return checked
+    return checked._replace(
+        problems=[each for each in checked.problems if each.is_error or each.finding.code != "missing-index"]
+    )
 
 
 def _join(judged: ByTarget[_Judged]) -> _Judged:
@@ -174,7 +234,8 @@ def _merge_problems(problems: Sequence[Problem], texts: dict[str, str]) -> list[
         finding, edit = problem.finding, problem.edit
         own = lines.get(finding.file or "", [])
         if not is_silenced(finding, own):
-            edit = edit if edit and edit_line(own[edit.place.line - 1], edit) is not None else None
+            if edit and (edit.place.file == STDIN or edit_line(own[edit.place.line - 1], edit) is None):
+                edit = None
             finding = mask_secrets(finding)
             found.setdefault((*_get_place(finding), finding.message), Problem(finding, edit))
     return list(found.values())

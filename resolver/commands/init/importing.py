@@ -17,7 +17,8 @@ from resolver.project.workspace import find_source_lock
 from resolver.readers import kinds
 from resolver.readers.text import read_source
 from resolver.selection import select_asked
-from resolver.simulation.alternatives import ScenarioResult, simulate_environment
+from resolver.simulation.alternatives import simulate_environment
+from resolver.simulation.weighing import ScenarioResult
 from resolver.spec.reader import read_specs
 
 

@@ -68,6 +68,7 @@ class CheckFile(Row):
     format: Format
     sources: dict[str, str]
     on_torch_index: NamePatternRow
+    copied_to_torch_index: NamePatternRow
     unavailable: list[UnavailableRow]
     exported_on: list[ExportSignRow]
     system_pythons: list[SystemPythons]

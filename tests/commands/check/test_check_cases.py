@@ -34,7 +34,7 @@ def matching(result, path):
 
 
 def test_all_are_here():
-    assert len(CASES) == 57
+    assert len(CASES) == 62
 
 
 @pytest.mark.parametrize("path", CASES, ids=lambda path: path.parent.name)
@@ -53,6 +53,8 @@ def test_neither_the_name_nor_the_encoding_matters(run, path):
     name, *flags = prepared(path, "bad")
     text = Path(name).read_text()
     clean = [{**each, "file": "other"} for each in run("check", name, *flags).json["findings"]]
-    for encode in ENCODINGS.values():
+    for label, encode in ENCODINGS.items():
+        if name.endswith(".ipynb") and "comment" in label:
+            continue  # JSON has no comments.
         Path("other").write_bytes(encode(text))
         assert run("check", "other", *flags).json["findings"] == clean

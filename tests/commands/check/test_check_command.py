@@ -54,16 +54,16 @@ def test_a_file_without_torch_passes_in_silence(run, name, text):
 
 
 def test_other_formats_are_named_unless_skipped(run):
-    write("setup.py", "setup(install_requires=['torch==2.3.2'])")
+    write("train.py", "os.system('pip install torch==2.3.2')")
     Path("data.txt").write_bytes(b"\0\1")
-    assert run("check", "setup.py", "data.txt", "--json").codes == ["not-checked", "not-text"]
-    assert run("check", "setup.py", "data.txt", "--json", "--skip-others").codes == []
+    assert run("check", "train.py", "data.txt", "--json").codes == ["not-checked", "not-text"]
+    assert run("check", "train.py", "data.txt", "--json", "--skip-others").codes == []
 
 
 def test_a_broken_file_does_not_stop_the_others(run):
     write("pyproject.toml", "[project]\nname = 'a'\nversion =\n")
     write("r.txt", BAD)
-    result = run("check", "pyproject.toml", "gone.txt", ".", "r.txt", "--json")
+    result = run("check", "pyproject.toml", "gone.txt", "r.txt/a", "r.txt", "--json")
     assert result.code == 2
     assert told(result) == "error:syntax@3 error:unreadable@None error:unreadable@None error:companion-mismatch@2"
 
