@@ -44,6 +44,15 @@ def decode_text(data: bytes, errors: str = "strict") -> str:
     return data.decode(encoding, errors)
 
 
+def encode_like(original: bytes, text: str, errors: str) -> bytes:
+    """Encode the text as the original was. Python's own UTF-16 and UTF-32 would write this machine's byte order."""
+    encoding = json.detect_encoding(original)
+    if encoding.startswith("utf-8"):
+        return text.encode(encoding, errors)
+    byte_order = "le" if original[0] == 0xFF else "be"
+    return f"\ufeff{text}".encode(f"{encoding}-{byte_order}")
+
+
 def normalize_newlines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

@@ -24,6 +24,7 @@ COMMANDS = {
     "verify": "prove that an environment works, and matches the lock",
     "diagnose": "find the cause of a failure in a log, and a change that mends it (offline)",
     "check": "validate environment files (offline)",
+    "pin": "write the right build into a uv project's pyproject.toml (offline)",
     "matrix": "show or refresh the compatibility matrix",
     "cache": "show or empty the cache",
     "completion": "print a shell's completion script",
@@ -80,6 +81,10 @@ def make_parser(names: Collection[str], lists_all: bool = True) -> argparse.Argu
 
 def add_index_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--index-url", metavar="URL", help="the main index; also ENVRESOLVE_INDEX_URL")
+    add_torch_index_flag(parser)
+
+
+def add_torch_index_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--torch-index-url", metavar="URL", help="the folder above cu126/; also ENVRESOLVE_TORCH_INDEX_URL"
     )

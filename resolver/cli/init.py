@@ -21,7 +21,7 @@ _FLAGS = ("gpu", "driver", "platform", "python")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--from", dest="source", metavar="FILE", help="any file that `check` reads")
+    add("--from", dest="source", metavar="FILE", help="any file that `check` reads, or an installed environment")
     add(
         "--part",
         metavar="NAME",

@@ -89,9 +89,13 @@ def read(file: str, text: str) -> DeclaredFile:
         InstallStep(tuple(map(selected, requirements)), conda=True, channels=channels, solved=exported),
         pip.make_step()._replace(requirements=tuple(map(selected, pip.requirements)), closed=True),
     )
+    variables = tuple((name, node.text) for name, node in root.get("variables").entries.items())
     platforms = [node.text for node in root.get("platforms").items] or [""]
     environments = tuple(
-        apply_header(DeclaredEnvironment(steps, platform, platform=platform or None, complete=pip.complete), text)
+        apply_header(
+            DeclaredEnvironment(steps, platform, platform=platform or None, complete=pip.complete, variables=variables),
+            text,
+        )
         for platform in platforms
     )
     return DeclaredFile(environments, (*findings, *pip.findings), root.get("name").text or None)

@@ -100,7 +100,7 @@ class DeclaredRequirement(NamedTuple):
     #: conda's build string, which may hold `*`.
     build: str | None = None
     channel: str | None = None
-    #: The repository, folder or file that it comes from, as pip spells it.
+    #: The repository, folder or file that it comes from, as pip spells it. For conda, its match spec.
     location: str = ""
     editable: bool = False
 
@@ -173,6 +173,8 @@ class InstallStep(NamedTuple):
     needs: tuple[Need, ...] = ()
     #: The value of `extra` in a lock's markers.
     extra: str = ""
+    #: Further settings of the installer, each with its value.
+    options: tuple[tuple[str, str], ...] = ()
 
     def group_by_name(self) -> dict[str, list[DeclaredRequirement]]:
         """Return the lines for each package that it installs, with the constraints on that package."""

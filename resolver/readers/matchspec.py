@@ -31,7 +31,12 @@ def parse(text: str, place: Place) -> DeclaredRequirement:
     version, build = split_version_and_build(match[3])
     channel = keys.get("channel", match[1])
     requirement = DeclaredRequirement(
-        match[2].lower(), text, place, build=keys.get("build", build), channel=channel and parse_channel_name(channel)
+        match[2].lower(),
+        text,
+        place,
+        build=keys.get("build", build),
+        channel=channel and parse_channel_name(channel),
+        location=text,
     )
     return apply_version(requirement, keys.get("version", version))
 
@@ -51,7 +56,12 @@ def parse_file_address(address: str, place: Place) -> DeclaredRequirement | None
     if file is None:
         return None
     requirement = DeclaredRequirement(
-        file[2].lower(), address, place, build=file[4], channel=file[1] and parse_channel_name(file[1])
+        file[2].lower(),
+        address,
+        place,
+        build=file[4],
+        channel=file[1] and parse_channel_name(file[1]),
+        location=f"{file[2]}={file[3]}={file[4]}",
     )
     return apply_version(requirement, f"=={file[3]}")
 

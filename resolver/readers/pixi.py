@@ -47,7 +47,9 @@ def read_environments(
         for platform in platforms:
             steps = _make_steps(root, tables, listed, platform)
             title = f"environment {name} on {platform}" if platform else f"environment {name}"
-            found.append(DeclaredEnvironment(steps, title, python, platform))
+            rows = (row for table in reversed(tables) for row in table.get("activation", "env").entries())
+            variables = tuple({key: each.text for key, each in rows}.items())
+            found.append(DeclaredEnvironment(steps, title, python, platform, variables=variables))
     return tuple(found)
 
 
@@ -104,12 +106,13 @@ def _merge_rows(table: TomlValue, key: str, platform: str | None) -> Iterator[tu
 
 def _read_conda_row(name: str, value: TomlValue) -> DeclaredRequirement:
     version, build = matchspec.split_version_and_build(value.text or value.get("version").text)
-    channel = value.get("channel").text
+    channel, build = value.get("channel").text, build or value.get("build").text
     requirement = DeclaredRequirement(
         name.lower(),
         f"{name} {version}".strip(),
         value.place,
-        build=build or value.get("build").text or None,
+        build=build or None,
+        location=f"{channel and f'{channel}::'}{name} {version or '*'} {build}".strip(),
         channel=parse_channel_name(channel) or None,
         opaque=bool(value.get("path") or value.get("git") or value.get("url")),
     )

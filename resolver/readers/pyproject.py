@@ -40,13 +40,16 @@ def read(file: str, text: str, selected: Collection[str] | None = None) -> Decla
         if value.text
     ]
     parts = {part: list(_read_list(part, lists, canonicalize_name(name), run, set())) for part in lists}
+    is_complete = _add_dynamic(root, parts, run)
     python = (
         poetry.read_python(tool.get("poetry")) or poetry.convert_constraint(project.get("requires-python").text) or ""
     )
     if tool.get("pixi"):
         return DeclaredFile(pixi.read_environments(tool.get("pixi"), parts, python), tuple(run.findings), name or None)
     poetry.add_dependencies(parts, tool.get("poetry"))
-    settings = uv.UvSettings(tool.get("uv"), _find_workspace(file, root), run)
+    settings = uv.UvSettings(root, find_workspace(file, root), run)
+    if settings.dev:
+        parts.setdefault("dev", []).extend(settings.dev)
     named = {requirement.name for listed in parts.values() for requirement in listed}
     if not tool.get("uv", "workspace"):
         run.findings += settings.find_unused(named)
@@ -58,13 +61,31 @@ def read(file: str, text: str, selected: Collection[str] | None = None) -> Decla
             [requirement for part in ("", *chosen) for requirement in parts.get(part, ())], chosen, named
         )
         title = "".join(f"extra or group {part}" for part in chosen)
-        return DeclaredEnvironment((step._replace(indexes=step.indexes + others, tool=installer),), title, python)
+        return DeclaredEnvironment(
+            (step._replace(indexes=step.indexes + others, tool=installer),), title, python, complete=is_complete
+        )
 
     if selected is None:
         choices = [[part] if part else [] for part in parts]
     else:
         choices = [list(map(canonicalize_name, selected))]
     return DeclaredFile(tuple(map(environment, choices)), tuple(dict.fromkeys(run.findings)), name or None)
+
+
+def _add_dynamic(root: TomlValue, parts: dict[str, list[DeclaredRequirement]], run: PipRun) -> bool:
+    """Add the requirements that setuptools reads from files. Return whether the project's own are all known."""
+    table = root.get("tool", "setuptools", "dynamic")
+    extras = {str(canonicalize_name(key)): value for key, value in table.get("optional-dependencies").entries()}
+    for part, value in {"": table.get("dependencies"), **extras}.items():
+        names = value.get("file")
+        for name in [names] if names.text else names.items():
+            included = PipRun()
+            included.add_option("--requirement", Word(name.text, name.place))
+            parts.setdefault(part, []).extend(included.requirements)
+            run.findings += included.findings
+            run.complete = run.complete and included.complete
+    is_dynamic = "dependencies" in (item.text for item in root.get("project", "dynamic").items())
+    return run.complete and (not is_dynamic or bool(table.get("dependencies") or root.get("tool", "poetry")))
 
 
 def _detect_tool(file: str, root: TomlValue) -> Tool:
@@ -74,7 +95,7 @@ def _detect_tool(file: str, root: TomlValue) -> Tool:
     return Tool.PACKAGE if root.get("build-system") else Tool.PIP
 
 
-def _find_workspace(file: str, root: TomlValue) -> TomlValue:
+def find_workspace(file: str, root: TomlValue) -> TomlValue:
     """Return `[tool.uv]` of the workspace that the project is a member of, or an empty table."""
     here = Path(file).absolute().parent
     for folder in () if (here / ".git").exists() else here.parents:

@@ -179,7 +179,7 @@ def _join_continuations(lines: Iterable[Word]) -> Iterator[list[Word]]:
 def read(file: str, text: str) -> DeclaredFile:
     run = PipRun()
     run.add_lines(split_lines(file, text))
-    step = run.make_step()._replace(solved="  # via" in text or "--hash=" in text)
+    step = run.make_step()._replace(solved="  # via" in text or "--hash=" in text, options=tuple(run.options.items()))
     if frozen := [
         requirement
         for requirement in run.requirements

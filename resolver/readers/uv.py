@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from os.path import relpath
+from pathlib import Path
 
 from packaging.utils import canonicalize_name
 
@@ -15,6 +18,16 @@ from resolver.readers.pip_options import Word
 from resolver.readers.requirements import PipRun
 from resolver.spec.source_tables import spell_source
 from resolver.toml_text import TomlValue
+
+#: These change what is locked.
+_OPTIONS = (
+    "exclude-newer",
+    "exclude-dependencies",
+    "prerelease",
+    "resolution",
+    "no-binary-package",
+    "dependency-metadata",
+)
 
 
 def read_flat_indexes(table: TomlValue) -> Iterator[DeclaredIndex]:
@@ -31,8 +44,10 @@ def read_flat_indexes(table: TomlValue) -> Iterator[DeclaredIndex]:
 
 
 class UvSettings:
-    def __init__(self, table: TomlValue, workspace: TomlValue, run: PipRun) -> None:
+    def __init__(self, root: TomlValue, workspace: TomlValue, run: PipRun) -> None:
         """`workspace` is the table of the workspace's root, whose sources a member has too."""
+        self._root, table = root, root.get("tool", "uv")
+        self._options = tuple((key, str(table.get(key).value)) for key in _OPTIONS if table.get(key))
 
         def requirements(key: str) -> list[DeclaredRequirement]:
             return [
@@ -40,6 +55,8 @@ class UvSettings:
             ]
 
         self._overrides = requirements("override-dependencies")
+        #: The group that uv had before `[dependency-groups]`.
+        self.dev = requirements("dev-dependencies")
         self._constraints = [
             requirement._replace(constraint=True) for requirement in requirements("constraint-dependencies")
         ]
@@ -79,7 +96,11 @@ class UvSettings:
                 for line in sourced
             ]
         return InstallStep(
-            tuple(sourced), indexes=tuple(self._indexes), first_index=self._first_index, overridden=overridden
+            tuple(sourced),
+            indexes=tuple(self._indexes),
+            first_index=self._first_index,
+            overridden=overridden,
+            options=self._options,
         )
 
     def find_unused(self, named: Collection[str]) -> Iterator[Finding]:
@@ -96,6 +117,14 @@ class UvSettings:
                 # A torch that the project names is judged as the default index's.
                 yield (note if "torch" in named else warning)("index-ignored", message, hint).at(*index.place)
 
+    @cached_property
+    def _members(self) -> dict[str, str]:
+        """The path of each member of the workspace, from the project's folder."""
+        from resolver.spec.uv_sources import UvSources
+
+        folder = Path(self._root.place.file).parent
+        return {name: relpath(path, folder) for name, path in UvSources(self._root, folder, folder).members.items()}
+
     def _apply_sources(
         self, requirement: DeclaredRequirement, chosen: Collection[str]
     ) -> Iterator[DeclaredRequirement]:
@@ -108,9 +137,8 @@ class UvSettings:
             if name := source.get("index").text:
                 routes.append((marker, self._named.get(name) or DeclaredIndex(UNKNOWN, IndexRole.MAIN, source.place)))
                 continue
-            located = pep508.apply_link(requirement, spell_source(source), bool(source.get("editable")))
-            if source.get("workspace"):
-                located = located._replace(text=f"{requirement.name}, a member of the workspace")
+            location = self._members.get(requirement.name, "") if source.get("workspace") else spell_source(source)
+            located = pep508.apply_link(requirement, location, bool(source.get("editable") or source.get("workspace")))
             yield located._replace(marker=join_markers(requirement.marker, marker), place=source.place)
             if marker is None:
                 return

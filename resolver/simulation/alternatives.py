@@ -3,24 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from resolver.findings import Place, error, join_words, note, warning
 from resolver.matrix.builds import Matrix
+from resolver.matrix.neighbours import is_mentioned
 from resolver.project.partial_target import PartialTarget
 from resolver.readers.declared import DeclaredEnvironment, DeclaredFile, DeclaredRequirement, Purpose
 from resolver.simulation import image, markers, torch_dependents
+from resolver.simulation.index_urls import is_copied_to_torch_index
 from resolver.simulation.installation import TORCH, Installation, simulate_install
 from resolver.simulation.problem import Problem, make_problem_at
 from resolver.simulation.scenario import Scenario, allows_python, detect_platform, list_scenarios
 from resolver.simulation.weighing import ScenarioResult, weigh_problems
 from resolver.target import Platform
 
+_Simulated = dict[tuple[tuple[DeclaredRequirement, ...], tuple[str, ...]], Installation]
+
 
 def find_torch_lines(declared: DeclaredFile, matrix: Matrix) -> list[DeclaredRequirement]:
     """Return the lines that make a file one of torch's."""
-    steps = [step for environment in declared.environments for step in environment.steps]
+    # The environments of a lock share their lines.
+    steps = {id(step.requirements): step for environment in declared.environments for step in environment.steps}
     lines = []
-    for step in steps:
+    for step in steps.values():
         names = (*TORCH[step.conda], "pytorch", "torch")
         lines += [
             requirement
@@ -40,6 +46,7 @@ def judge_file(
     place = lines[0].place if lines else Place(file, 1)
     problems = [*_check_markers(lines), *_check_names(declared)]
     results = []
+    done: _Simulated = {}
     for environment, own in _assign_targets(declared.environments, stated_target, place, problems):
         installs_python = environment.base or environment.purpose is not Purpose.PART
         if own.python and not installs_python and not allows_python(environment, own.python):
@@ -50,7 +57,7 @@ def judge_file(
             )
             continue
         problems += _check_export_platform(environment, own, place)
-        results += simulate_environment(environment, own, matrix)
+        results += simulate_environment(environment, own, matrix, done)
     with_torch = [result for result in results if result.has_torch]
     for result in results:
         problems += weigh_problems(file, result, with_torch)
@@ -157,14 +164,15 @@ def _assign_targets(
 
 
 def simulate_environment(
-    environment: DeclaredEnvironment, stated_target: PartialTarget, matrix: Matrix
+    environment: DeclaredEnvironment, stated_target: PartialTarget, matrix: Matrix, done: _Simulated | None = None
 ) -> list[ScenarioResult]:
     """Return a result for each scenario.
 
     A group of Pythons for which torch has no wheel is dropped if another has one.
     """
     installations = [
-        (scenario, simulate_install(scenario)) for scenario in list_scenarios(environment, stated_target, matrix)
+        (scenario, _simulate(scenario, {} if done is None else done))
+        for scenario in list_scenarios(environment, stated_target, matrix)
     ]
     results = [
         ScenarioResult(scenario, _select_relevant(scenario, installation), installation.candidates)
@@ -173,6 +181,25 @@ def simulate_environment(
     sound = [result for result in results if not result.lacks_python]
     platforms = {result.scenario.platform for result in sound if result.has_torch}
     return [result for result in results if result in sound or result.scenario.platform not in platforms]
+
+
+def _simulate(scenario: Scenario, done: _Simulated) -> Installation:
+    """A lock has hundreds of packages that no rule is about, and its many environments differ mostly in those."""
+    if not scenario.declared.is_universal:
+        return simulate_install(scenario)
+    (step,) = scenario.steps
+    judged = step._replace(
+        requirements=tuple(line for line in step.requirements if line.label or _is_judged(line.name))
+    )
+    key = judged.requirements, scenario.pythons
+    if key not in done:
+        done[key] = simulate_install(scenario._replace(steps=(judged,)))
+    return done[key]
+
+
+@cache
+def _is_judged(name: str) -> bool:
+    return Scenario.evaluates_marker(name) or is_mentioned(name) or is_copied_to_torch_index(name)
 
 
 def _select_relevant(scenario: Scenario, installation: Installation) -> list[Problem]:

@@ -74,6 +74,9 @@ def classify_index(index: DeclaredIndex) -> IndexContents:
         )
     if re.search(_VENDOR, url.lower()) or (index.role is IndexRole.LINKS and "://" not in url):
         return IndexContents(IndexKind.UNKNOWN, index)
+    if index.role is IndexRole.EXTRA and re.search(r"cuda-?[0-9]", url):
+        # It has some package's builds for one CUDA.
+        return IndexContents(IndexKind.OTHER, index)
     if url.endswith(("/simple", "/pypi")) and index.role is not IndexRole.LINKS:
         return IndexContents(IndexKind.PYPI, index)
     return IndexContents(
@@ -113,6 +116,12 @@ def correct_index(url: str) -> str | None:
 def parse_folder_variant(location: str) -> str | None:
     """Return the variant of a file on PyTorch's index, which is not always in its name."""
     match = re.search(rf"/({WHEEL_VARIANT})/[^/]+$", location)
+    return match[1] if match else None
+
+
+def parse_index_variant(url: str) -> str | None:
+    """Return the variant of a folder on PyTorch's index, or on a mirror of it, by the end of its address."""
+    match = re.search(rf"(?<!/nightly)(?<!/test)/({WHEEL_VARIANT})/?$", url)
     return match[1] if match else None
 
 

@@ -18,6 +18,7 @@ from resolver.simulation.index_urls import (
     is_copied_to_torch_index,
     is_on_torch_index,
     list_searched_indexes,
+    parse_index_variant,
 )
 from resolver.simulation.problem import Edit, Problem, insert_line_before, make_problem_at
 from resolver.simulation.remedies import describe_source
@@ -67,6 +68,16 @@ def check_label_index(scenario: Scenario, step: InstallStep, requirement: Declar
     hint = describe_source(scenario, step, label, f"Add `--extra-index-url {url}`.")
     finding = (error if is_sure else warning)("missing-index", message, hint)
     return [make_problem_at(requirement.place, finding, insert_line_before(requirement, f"--extra-index-url {url}"))]
+
+
+def excuse_vendor_release(step: InstallStep, requirement: DeclaredRequirement, problem: Problem) -> Problem:
+    """Return the problem of a release that PyTorch never made as a note, if a vendor's index may have it."""
+    kinds = {contents.kind for contents in list_searched_indexes(step, requirement)}
+    if problem.finding.code != "no-such-build" or IndexKind.UNKNOWN not in kinds:
+        return problem
+    return make_problem_at(
+        requirement.place, note("not-checked", f"`{requirement.text}` may be a vendor's own, not checked")
+    )
 
 
 def check_spelling(step: InstallStep) -> Iterator[Problem]:
@@ -163,7 +174,9 @@ def check_copies(step: InstallStep) -> Iterator[Problem]:
 
 
 def _is_of_torch(index: DeclaredIndex) -> bool:
-    return bool(re.search(rf"/whl/({WHEEL_VARIANT})/?$", index.url)) or classify_index(index).kind is IndexKind.TORCH
+    return ("/whl/" in index.url and bool(parse_index_variant(index.url))) or classify_index(
+        index
+    ).kind is IndexKind.TORCH
 
 
 def _edit_option(index: DeclaredIndex, role: IndexRole) -> Edit:

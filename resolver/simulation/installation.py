@@ -258,6 +258,8 @@ class Installation:
             )
             return TorchCandidates(requirement, step)
         releases, problems = list_allowed_releases(asked, self._scenario.matrix)
+        if not releases and not step.conda:
+            problems = [indexes.excuse_vendor_release(step, requirement, problem) for problem in problems]
         self._add(step, problems)
         if not releases:
             return TorchCandidates(requirement, step)

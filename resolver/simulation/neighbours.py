@@ -87,6 +87,9 @@ def _grade(violation: Violation, scenario: Scenario, candidates: TorchCandidates
     if violation.fault is not Fault.MISSING:
         return violation
     if violation.severity is Severity.NOTE:
+        if scenario.find_lines(violation.lacks, conda=False):
+            # What has a constraint is expected to come with another line.
+            return None
         # An optional need is worth a word only where the release was chosen.
         is_lacking = violation.package.versions and (scenario.declared.complete or scenario.declared.base)
         return violation._replace(severity=Severity.WARNING) if is_lacking else None

@@ -75,6 +75,7 @@ class Scenario(NamedTuple):
         return {requirement.name for requirement in self.requirements if not requirement.constraint}
 
     @staticmethod
+    @cache
     def evaluates_marker(name: str) -> bool:
         """Return whether this package's marker matters. Other packages' markers would only multiply the scenarios."""
         return bool(re.search(_NEAR_TORCH, name)) or name in _load_extension_names()
@@ -108,7 +109,7 @@ def list_scenarios(
 ) -> Iterator[Scenario]:
     """Yield the environment on the target's platform, and with no platform given, wherever else its markers differ."""
     image = _describe_base(environment)
-    requirements = environment.requirements
+    requirements = [] if environment.is_universal else environment.requirements
     conditions = {
         requirement.marker
         for requirement in requirements
@@ -120,7 +121,7 @@ def list_scenarios(
     if environment.is_universal:
         # It is solved for platforms that nobody may use, so only the target's counts.
         for platform in platforms[:1]:
-            for step, group in narrow_lock(environment.steps[0], platform, pythons).items():
+            for step, group in narrow_lock(environment.steps[0], platform, pythons):
                 yield Scenario(environment, (step,), platform, tuple(group), stated_target, matrix, image, is_stated)
         return
     usual: set[DeclaredRequirement] = set()
@@ -147,7 +148,9 @@ def detect_platform(environment: DeclaredEnvironment) -> str | None:
     """Return the platform that the file is for, if it says so or its packages show it."""
     if environment.platform or environment.is_universal:
         return environment.platform
-    requirements = [requirement for requirement in environment.requirements if not requirement.marker]
+    requirements = [
+        requirement for requirement in environment.requirements if not requirement.marker and not requirement.constraint
+    ]
     for requirement in requirements:
         if (
             len(requirement.wheels) == 1

@@ -86,8 +86,8 @@ def _weigh_part(problem: Problem, result: ScenarioResult, others: Sequence[Scena
 
 
 def _weigh_way(problem: Problem, result: ScenarioResult, others: Sequence[ScenarioResult]) -> Problem:
-    if problem.of_hardware and result.candidates and result.candidates.is_guess and not result.candidates.is_pinned:
-        return _turn_into_note(problem, "A torch that is there already stays.")
+    if result.candidates and result.candidates.is_guess and not result.candidates.is_pinned and not problem.is_error:
+        return _turn_into_note(problem, "This holds only where no torch is installed already.")
     sound = [other for other in others if other.is_sound]
     # A fallback runs only where the first try fails to install, which a build without the GPU's kernels does not.
     sure = [each for each in sound if each.build and each.scenario.declared.default >= result.scenario.declared.default]

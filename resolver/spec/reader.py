@@ -25,6 +25,7 @@ from resolver.versions import Cuda, Rocm
 
 if TYPE_CHECKING:
     from resolver.spec.pyproject import Pyproject
+    from resolver.toml_text import TomlValue
 
 Specs = ByTarget[Spec]
 
@@ -42,8 +43,16 @@ def read_specs(path: Path | None, known: Knowledge, flags: Mapping[str, Sequence
     `flags` holds texts by key, which replace the file's in each target.
     """
     document, project = _open(path, known) if path else (SpecDocument(), None)
-    entries = {key: SpecEntry(tuple((text.strip(), None) for text in texts)) for key, texts in (flags or {}).items()}
-    return SpecReader(path, document, project, known).read(entries)
+    return SpecReader(path, document, project, known).read(_list_entries(flags or {}))
+
+
+def read_table_specs(path: Path, table: TomlValue, known: Knowledge, flags: Mapping[str, Sequence[str]]) -> Specs:
+    """Return the specs of a `[tool.envresolve]` alone, without what the rest of its project adds."""
+    return SpecReader(path, read_document(convert_toml(table)), None, known).read(_list_entries(flags))
+
+
+def _list_entries(flags: Mapping[str, Sequence[str]]) -> dict[str, SpecEntry]:
+    return {key: SpecEntry(tuple((text.strip(), None) for text in texts)) for key, texts in flags.items()}
 
 
 def _open(path: Path, known: Knowledge) -> tuple[SpecDocument, Pyproject | None]:

@@ -66,7 +66,7 @@ class UvSources:
                 if _get_part(row) not in ("", *parts):
                     continue
                 place = line or row.place.line
-                folder = owner._locate(name, row, self._members)
+                folder = owner._locate(name, row, self.members)
                 if source := owner._convert(name, row, folder, markers):
                     yield UvSource(name, *source, place)
                 if folder and (inner := self._open(folder)):
@@ -116,7 +116,7 @@ class UvSources:
         return self._folder / row.get("path").text if row.get("path").text else None
 
     @cached_property
-    def _members(self) -> dict[str, Path]:
+    def members(self) -> dict[str, Path]:
         """The members of the workspace that this project is the root of, or else lies in."""
         for folder in (self._folder, *self._folder.absolute().parents):
             root = self._open(folder)

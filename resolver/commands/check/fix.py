@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from resolver.files import decode_text, read_bytes, write_all
+from resolver.files import decode_text, encode_like, read_bytes, write_all
 from resolver.readers.text import KEEP_BYTES
 from resolver.simulation.problem import Edit
 
@@ -35,7 +34,7 @@ def apply_edits(edits: Sequence[Edit]) -> list[Edit]:
         original = read_bytes(Path(file))
         text, made_here = _edit_text(decode_text(original, KEEP_BYTES), by_line)
         if made_here:
-            contents[Path(file)] = _encode_like(original, text)
+            contents[Path(file)] = encode_like(original, text, KEEP_BYTES)
             made += made_here
     write_all(contents)
     return made
@@ -56,12 +55,3 @@ def _edit_text(text: str, by_line: dict[int, list[Edit]]) -> tuple[str, list[Edi
             lines[number - 1] = new_line
             made.append(edit)
     return text.removesuffix(body) + "".join(line + end for line, end in zip(lines, ends, strict=True)), made
-
-
-def _encode_like(original: bytes, text: str) -> bytes:
-    """Encode the text as the original was. Python's own UTF-16 and UTF-32 would write this machine's byte order."""
-    encoding = json.detect_encoding(original)
-    if encoding.startswith("utf-8"):
-        return text.encode(encoding, KEEP_BYTES)
-    byte_order = "le" if original[0] == 0xFF else "be"
-    return f"\ufeff{text}".encode(f"{encoding}-{byte_order}")

@@ -10,11 +10,12 @@ from resolver import readers
 from resolver.build import Source
 from resolver.commands.init import Draft
 from resolver.commands.init.intent import ImportedEnvironment, carry_over
-from resolver.findings import InvalidInput, error, select_errors, suggest_spelling
+from resolver.findings import InvalidInput, error, join_words, select_errors, suggest_spelling
 from resolver.lock.file import read_locks
 from resolver.project.partial_target import PartialTarget
 from resolver.project.workspace import find_source_lock
 from resolver.readers import kinds
+from resolver.readers.declared import DeclaredEnvironment, DeclaredFile, Purpose
 from resolver.readers.text import read_source
 from resolver.selection import select_asked
 from resolver.simulation.alternatives import simulate_environment
@@ -24,16 +25,24 @@ from resolver.spec.reader import read_specs
 
 def import_file(file: str, part: str | None, given: PartialTarget, draft: Draft, folder: Path) -> None:
     """Fill the draft from a file, or raise InvalidInput. `folder` is where the spec will lie."""
-    text, known = read_source(file), draft.known
-    kind = kinds.detect_kind(file, text)
-    draft.origin = Path(file).name
-    if kind is None:
-        hint = "`envresolve check --help` lists them."
-        raise InvalidInput(error("wrong-format", "is not in a format that `init` reads", hint).at(file))
-    if kind in (kinds.SPEC, "own_lock"):
-        _import_own(Path(file), kind, part, draft)
-        return
-    declared = readers.read_declared(kind, file, text)
+    known, path = draft.known, Path(file)
+    draft.origin = path.resolve().name
+    if path.is_dir():
+        from resolver.commands.init.installed import read_prefix
+
+        declared = read_prefix(file)
+    else:
+        text = read_source(file)
+        kind = kinds.detect_kind(file, text)
+        if kind is None:
+            hint = "`envresolve check --help` lists them."
+            raise InvalidInput(error("wrong-format", "is not in a format that `init` reads", hint).at(file))
+        if kind in (kinds.SPEC, "own_lock"):
+            _import_own(path, kind, part, draft)
+            return
+        declared = readers.read_declared(kind, file, text)
+        if not declared.environments and not declared.findings:
+            raise InvalidInput(error("wrong-format", "installs nothing").at(file))
     if faults := select_errors(declared.findings):
         raise InvalidInput(*faults)
     results = []
@@ -46,14 +55,35 @@ def import_file(file: str, part: str | None, given: PartialTarget, draft: Draft,
         draft.add("name", declared.name)
     if given.gpus:
         draft.values["gpu"] = [gpu.name for gpu in given.gpus]
-    keeps_paths = environment.base is None and Path(file).resolve().parent == folder
-    carry_over(_make_reading(chosen), draft, keeps_paths)
+    carry_over(_make_reading(chosen), draft, None if environment.base else path.absolute().parent, folder)
     if environment.is_generated and (lock := find_source_lock(Path(file))):
         # Without these, the new spec would be refused for pins that the old one accepts.
         draft.add_all({key: lock.spec.get(key) for key in ("allow", "overrides")})
+    _list_the_rest(declared, environment, draft)
+
+
+def _list_the_rest(declared: DeclaredFile, chosen: DeclaredEnvironment, draft: Draft) -> None:
+    """List what could not be read, and the other environments with the packages that only they have."""
+    for finding in declared.findings:
+        if finding.code in ("not-checked", "not-followed"):
+            draft.leave_out(f"line {finding.line} of {Path(finding.file or '').name}", finding.message)
+    taken = {line.name or line.text for line in chosen.requirements if not line.constraint}
+    others: dict[str, list[str]] = {}
     for other in declared.environments:
-        if other.title not in ("", environment.title):
-            draft.leave_out(other.title, "a spec is one environment; `--part` takes another")
+        lines = [line for line in other.requirements if (line.name or line.text) not in taken and not line.constraint]
+        if other.title not in ("", chosen.title):
+            others.setdefault(other.title, []).extend(line.name or line.text for line in lines)
+            continue
+        for line in lines:
+            draft.leave_out(line.text, "it is installed on another way through the file")
+    for title, names in others.items():
+        # A lock lists the packages of every platform in each of its environments.
+        own = f". It alone has {join_words(dict.fromkeys(names))}" if names and not chosen.is_universal else ""
+        draft.leave_out(title, f"a spec is one environment; `--part` takes another{own}")
+    if chosen.is_universal:
+        rest = {line.name for other in declared.environments for line in other.requirements} - taken
+        for name in sorted(rest):
+            draft.leave_out(name, "only another group of the lock has it")
 
 
 def _import_own(path: Path, kind: str, part: str | None, draft: Draft) -> None:
@@ -108,5 +138,6 @@ def _choose_outcome(results: list[ScenarioResult], part: str | None, given: Part
             bool(result.build and result.build.cuda),
             bool(result.build and result.build.source is not Source.PYPI),
             result.scenario.declared.default,
+            result.scenario.declared.purpose is not Purpose.PART and len(result.scenario.names),
         ),
     )

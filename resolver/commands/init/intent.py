@@ -2,30 +2,27 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from packaging.version import Version
 
 from resolver.build import Build
 from resolver.commands.init import Draft
+from resolver.commands.init.packages import TORCH_NAMES, Surroundings, carry_package
+from resolver.machine import host
 from resolver.readers.declared import (
     PYPI,
-    UNKNOWN,
     DeclaredEnvironment,
     DeclaredRequirement,
-    IndexRole,
     InstallStep,
+    Purpose,
     hide_secrets,
 )
+from resolver.simulation.markers import evaluate_marker
 from resolver.target import Accelerator, Platform
-
-_TORCH = ("torch", "pytorch", "pytorch-gpu", "pytorch-cpu", "libtorch")
-_SAID_OTHERWISE = ("python", "pip", "cpuonly", "pytorch-mutex", "python_abi")
-_COMES_WITH_TORCH = r"(torch|pytorch-)?triton(-rocm|-xpu)?|cuda-(bindings|pathfinder)|cudnn|libcudnn|nccl"
 
 
 class ImportedEnvironment(NamedTuple):
@@ -45,10 +42,10 @@ class ImportedEnvironment(NamedTuple):
     torch_from_pip: bool
 
 
-def carry_over(reading: ImportedEnvironment, draft: Draft, keeps_paths: bool) -> None:
+def carry_over(reading: ImportedEnvironment, draft: Draft, source: Path | None, home: Path) -> None:
     """Add the environment's intent to the draft.
 
-    `keeps_paths` says that the spec will lie where the file's relative paths start.
+    `source` is the folder at which the file's paths start, if that is known, and `home` the spec's.
     """
     environment, steps = reading.environment, reading.steps
     is_conda = any(step.conda and step.requirements for step in steps)
@@ -56,22 +53,22 @@ def carry_over(reading: ImportedEnvironment, draft: Draft, keeps_paths: bool) ->
     _carry_torch(reading, draft)
     if is_conda and reading.torch_from_pip:
         draft.add("pip", "torch")
-    if len({series.rstrip("t") for series in reading.pythons}) == 1:
-        draft.add("python", reading.pythons[0])
-    elif environment.python:
-        draft.leave_out(
-            f"Python {environment.python}", "a spec takes one Python, and `lock` picks one unless it is named"
-        )
+    _carry_python(reading, draft, home)
     if reading.platform is not Platform.LINUX:
         draft.add("platform", reading.platform)
     for name in environment.system:
         draft.add("system", name.partition("=")[0], name)
+    for name, value in environment.variables:
+        if "$" in value:
+            draft.leave_out(f"the variable {name}", "a spec does not fill in other variables")
+        else:
+            draft.add("env", f"{name} {value}", f"the variable {name}")
     if environment.base:
         draft.leave_out(
             f"FROM {environment.base.reference}", "`envresolve dockerfile` chooses a base, or takes `--base`"
         )
-    if not environment.complete:
-        draft.leave_out("what could not be followed", "a file that is included or installed was not found")
+    if not environment.complete and environment.purpose is Purpose.PART:
+        draft.leave_out("what could not be followed", "a file was not found, or only a build can tell what it needs")
 
     # A later step's lines for a package replace an earlier one's.
     last = {
@@ -83,13 +80,32 @@ def carry_over(reading: ImportedEnvironment, draft: Draft, keeps_paths: bool) ->
     for step in steps:
         _carry_sources(step, draft)
         for line in step.requirements:
-            if not line.name or last.get(line.name, step) is step:
-                _carry_package(line, step, draft, is_conda, keeps_paths)
+            if step.conda and evaluate_marker(line.marker, reading.platform, reading.pythons[0]) is False:
+                draft.leave_out(line.text, f"it is not for {reading.platform}")
+            elif not line.name or last.get(line.name, step) is step:
+                carry_package(line, step, draft, Surroundings(is_conda, source, home))
     applying = {(requirement.place, requirement.text) for step in steps for requirement in step.requirements}
     for requirement in environment.requirements:
         if (requirement.place, requirement.text) in applying:
             continue
-        draft.leave_out(requirement.text, f"it is not for {reading.platform} with this Python")
+        part = ", or not for this part" if environment.is_universal else ""
+        draft.leave_out(requirement.text, f"it is not for {reading.platform} with this Python{part}")
+
+
+def _carry_python(reading: ImportedEnvironment, draft: Draft, home: Path) -> None:
+    """A spec takes one Python. Of a range, that is this machine's if it will do, and else the newest that torch has."""
+    if len({series.rstrip("t") for series in reading.pythons}) == 1:
+        draft.add("python", reading.pythons[0])
+    elif reading.environment.python or any(
+        line.name == "python" and line.versions for line in reading.environment.requirements
+    ):
+        matrix = draft.known.matrix
+        builds = [reading.build] if reading.build else matrix.list_release_builds(matrix.releases[-1], Platform.LINUX)
+        offered = [
+            each for each in reading.pythons if any(each in build.pythons for build in builds)
+        ] or reading.pythons[:1]
+        own = (python.series for python, _ in host.list_pythons(home) if python.series in offered)
+        draft.add("python", next(own, offered[-1]))
 
 
 def _carry_torch(reading: ImportedEnvironment, draft: Draft) -> None:
@@ -121,15 +137,16 @@ def _carry_torch(reading: ImportedEnvironment, draft: Draft) -> None:
 
 def _carry_sources(step: InstallStep, draft: Draft) -> None:
     for channel in step.channels if step.conda and step.requirements else ():
-        if channel.name == "defaults":
+        if channel.name in ("defaults", "main"):
             draft.leave_out("the channel defaults", "the matrix does not know its builds; conda-forge stands in")
         elif channel.name != "nodefaults":
             draft.add("channels", hide_secrets(channel.address))
             if hide_secrets(channel.address) != channel.address:
                 draft.leave_out(f"the login or token for {channel.address}", "a spec holds no secrets")
     for requirement in step.requirements if step.conda else ():
-        if requirement.channel and requirement.channel not in ("defaults", "main"):
-            if requirement.name in _TORCH:
+        is_family = requirement.name in (*TORCH_NAMES, *draft.known.matrix.companions.names)
+        if requirement.channel and requirement.channel not in ("defaults", "main") and (is_family or step.solved):
+            if requirement.name in TORCH_NAMES:
                 draft.values["channels"] = [
                     requirement.channel,
                     *(name for name in draft.values.get("channels", ()) if name != requirement.channel),
@@ -138,6 +155,11 @@ def _carry_sources(step: InstallStep, draft: Draft) -> None:
                 draft.add("channels", requirement.channel)
     if "channels" in draft.values:
         draft.add("channels", "conda-forge")
+    for option, value in step.options:
+        if option == "exclude-newer":
+            draft.add(option, value, f"{option} {value}")
+        else:
+            draft.leave_out(option if value == option else f"{option} {value}", "a spec has no such setting")
     family = ("torch", *draft.known.matrix.companions.names)
     indexes = list(step.indexes)
     for line in step.requirements:
@@ -147,55 +169,3 @@ def _carry_sources(step: InstallStep, draft: Draft) -> None:
         if index.url not in ("", PYPI) and "download.pytorch.org" not in index.url:
             why = "a spec binds an index to named packages, under `indexes`; `lock --index-url` takes a mirror"
             draft.leave_out(f"{index.role.value} {index.url}", why)
-
-
-def _carry_package(
-    requirement: DeclaredRequirement, step: InstallStep, draft: Draft, is_conda: bool, keeps_paths: bool
-) -> None:
-    name, matrix = requirement.name, draft.known.matrix
-    if (
-        step.conda
-        and name in matrix.conda.facts["cuda_packages"]
-        and "cuda" not in draft.values
-        and requirement.versions
-    ):
-        draft.leave_out(requirement.text, "it settles no build of this torch, so `lock` chooses the CUDA for the GPU")
-    if name in _TORCH or (step.conda and name in (*_SAID_OTHERWISE, *matrix.conda.facts["cuda_packages"])):
-        return
-    is_companion = name in matrix.companions.names
-    if re.fullmatch(f"{matrix.conda.facts['cuda_wheels']}|{_COMES_WITH_TORCH}", name):
-        draft.leave_out(requirement.text, "torch brings its own")
-    elif step.conda and step.solved and not is_companion and "py" not in (requirement.build or ""):
-        draft.leave_out(requirement.text, "a library that is not Python's, which the solver adds if it is needed")
-    elif UNKNOWN in requirement.text or "${" in requirement.text or re.search(r"://[^/\s]*:[^/\s]*@", requirement.text):
-        draft.leave_out(requirement.text, "it holds a variable or a password")
-    elif "@ file:///" in requirement.text and name and not (requirement.wheels and _is_here(requirement.wheels[0])):
-        draft.leave_out(
-            requirement.text, f"the path is another machine's, so `{name}{requirement.versions}` stands for it"
-        )
-        draft.add("packages", f"{name}{requirement.versions}")
-    elif not name and re.match(r"(-e )?git\+", requirement.text):
-        draft.leave_out(requirement.text, "it names no project: add it to the packages as `NAME @ URL`")
-    elif (requirement.opaque or (requirement.wheels and not step.solved and not is_companion)) and not step.conda:
-        if "://" in requirement.text or keeps_paths:
-            draft.add("pip" if is_conda else "packages", requirement.text)
-        else:
-            draft.leave_out(requirement.text, "the path starts at another folder than the spec's")
-    else:
-        key = "pip" if is_conda and not step.conda else "packages"
-        if requirement.constraint:
-            key = "constraints"
-        if name in step.overridden:
-            draft.add("overrides", f"{name}{requirement.versions}", requirement.text)
-        for _, index in requirement.routes if not is_companion else ():
-            if index.url != PYPI and "download.pytorch.org" not in index.url:
-                draft.add("find-links" if index.role is IndexRole.LINKS else "indexes", f"{name} {index.url}")
-        versions = "" if "|" in requirement.versions else requirement.versions
-        if requirement.opaque or versions != requirement.versions:
-            draft.leave_out(requirement.text, "pip cannot spell these versions, so the name alone is kept")
-        marker = f"; {requirement.marker}" if requirement.marker and not step.conda else ""
-        draft.add(key, f"{name}{requirement.extras}{versions}{marker}", requirement.text)
-
-
-def _is_here(file_url: str) -> bool:
-    return os.path.isfile(unquote(file_url.removeprefix("file://")))  # noqa: PTH113

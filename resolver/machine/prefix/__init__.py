@@ -80,6 +80,8 @@ class CondaPackage:
     sha256: str | None
     #: Relative to the prefix, with forward slashes.
     files: tuple[str, ...]
+    #: The address or the name of its channel, where its record has one.
+    channel: str = ""
 
 
 def locate_default_prefix(spec: Path, spec_file: str | None = None) -> Path:
@@ -170,7 +172,8 @@ class Prefix:
                 row = json.loads(_read_text(path))
                 files = tuple(name.replace("\\", "/") for name in row.get("files", ()))
                 if all(isinstance(row[key], str) for key in ("name", "version", "build")):
-                    yield CondaPackage(row["name"], row["version"], row["build"], row.get("sha256"), files)
+                    channel = str(row.get("channel") or "")
+                    yield CondaPackage(row["name"], row["version"], row["build"], row.get("sha256"), files, channel)
 
 
 def read_distributions(folder: Path) -> list[Distribution]:
