@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from resolver.findings import InvalidInput, error, suggest_spelling
 from resolver.matrix.loading import Knowledge
-from resolver.project.partial_target import KEYS, PartialTarget, parse_target, read_spec_targets
+from resolver.project.partial_target import KEYS, PartialTarget, get_spec_target, parse_target, read_spec_targets
 from resolver.readers.text import read_source
+from resolver.selection import ByTarget
 
 if TYPE_CHECKING:
     from resolver.toml_text import TomlValue
@@ -56,6 +57,16 @@ class ProjectTargets:
             is_top = folder == folder.parent or (folder / ".git").exists()
             self._stated_targets[folder] = found or (PartialTarget() if is_top else self.find(folder.parent))
         return self._stated_targets[folder]
+
+    def list_targets(self, lock: str) -> ByTarget[PartialTarget]:
+        """Return the targets of the project that another tool's lock lies beside, if it has any."""
+        path = Path(lock).with_name("pyproject.toml")
+        table = read_own_table(path)
+        if table is None or not table.get("targets"):
+            return {}
+        from resolver.spec.reader import read_table_specs
+
+        return {name: get_spec_target(spec) for name, spec in read_table_specs(path, table, self._known, {}).items()}
 
     def _read_pyproject(self, path: Path) -> PartialTarget | None:
         table = read_own_table(path)

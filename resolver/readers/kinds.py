@@ -69,12 +69,10 @@ def detect_by_name(file: str) -> str | None:
 def detect_kind(file: str, text: str) -> str | None:
     """Return the name of the module that reads this text, or None for a template or any other kind of file."""
     named = detect_by_name(file)
-    if named in GENERAL:
+    if named in (*GENERAL, "uv_lock", "poetry_lock", "pixi_lock"):
         return named
     if found := _detect_by_signature(text):
         return found
-    if named in ("uv_lock", "poetry_lock", "pixi_lock"):
-        return named
     stripped = (line.strip() for line in text.split("\n"))
     lines = [line for line in stripped if line and not line.startswith("#")]
     if not lines:

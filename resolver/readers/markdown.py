@@ -46,8 +46,8 @@ def read(file: str, text: str) -> DeclaredFile:
 
 def _list_code(file: str, text: str) -> Iterator[list[Word]]:
     """Yield the lines of each block of code, and each span of code that installs."""
-    parser = MarkdownIt("commonmark", {"html": False})
-    for token in MarkdownIt("commonmark", {"html": False}).disable("inline").parse(text):
+    parser = MarkdownIt()
+    for token in MarkdownIt().disable("inline").parse(text):
         first = token.map[0] + 1 if token.map else 1
         if token.type == "inline" and INSTALL_COMMAND.search(token.content):
             for span in parser.parseInline(token.content)[0].children or ():

@@ -58,7 +58,10 @@ class UvSettings:
         #: The group that uv had before `[dependency-groups]`.
         self.dev = requirements("dev-dependencies")
         self._constraints = [
-            requirement._replace(constraint=True) for requirement in requirements("constraint-dependencies")
+            requirement._replace(constraint=True)
+            for requirement in requirements("constraint-dependencies")
+            # uv passes over one that has no range.
+            if requirement.versions or requirement.location
         ]
         self._sources: dict[str, TomlValue] = {
             canonicalize_name(name): value
@@ -108,7 +111,7 @@ class UvSettings:
         limited = {*named, *(line.name for line in (*self._constraints, *self._overrides))}
         if "torch" in self._sources and "torch" not in limited:
             message = "uv ignores the source of torch, which only another package needs"
-            hint = 'Add `constraint-dependencies = ["torch"]` to [tool.uv], or run `envresolve pin pyproject.toml`.'
+            hint = 'Add `constraint-dependencies = ["torch>=0"]` to [tool.uv], or run `envresolve pin pyproject.toml`.'
             yield warning("index-ignored", message, hint).at(*self._sources["torch"].place)
         elif "torch" not in self._sources:
             for index in (each for each in self._explicit if re.search(rf"/whl/({WHEEL_VARIANT})/?$", each.url)):

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from resolver.build import WHEEL_VARIANT, Build, Source
+from resolver.compat.rules import judge_build
+from resolver.findings import note, select_errors, warning
 from resolver.ranges import allows
-from resolver.readers.declared import DeclaredRequirement, InstallStep
+from resolver.readers.declared import DeclaredRequirement, InstallStep, Tool
 from resolver.simulation import indexes
 from resolver.simulation.conda_flavour import parse_exact_variant
-from resolver.simulation.index_urls import IndexKind, list_searched_indexes, parse_folder_variant
-from resolver.simulation.problem import Problem
+from resolver.simulation.index_urls import IndexKind, comes_from_pypi, list_searched_indexes, parse_folder_variant
+from resolver.simulation.problem import Problem, make_problem_at
+from resolver.simulation.remedies import describe_remedy
 from resolver.simulation.scenario import Scenario
 from resolver.simulation.torch_candidates import TorchCandidates
 from resolver.simulation.torch_dependents import TorchDependent
@@ -74,6 +78,30 @@ def check_index(scenario: Scenario, dependent: TorchDependent, candidates: Torch
         # torch lacks its index too, and that is said once.
         return []
     return indexes.check_label_index(scenario, dependent.step, dependent.requirement)
+
+
+def check_own_source(scenario: Scenario, dependent: TorchDependent, candidates: TorchCandidates) -> Iterator[Problem]:
+    """Report a project that gives torch a source and its companion none, where the two do load together.
+
+    The companion then has the kernels of the default index's build, and on Windows none.
+    """
+    requirement, step, build = dependent.requirement, dependent.step, candidates.settled
+    if not (build and build.cuda and build.source is Source.PYTORCH and step.tool in (Tool.UV, Tool.POETRY, Tool.PIXI)):
+        return
+    if requirement.name not in ("torchvision", "torchaudio") or requirement.opaque or read_variant(requirement):
+        return
+    builds = scenario.matrix.list_release_builds(build.torch, scenario.platform)
+    usual = next((each for each in builds if each.source is Source.PYPI and each.variant != build.variant), None)
+    if usual and comes_from_pypi(step, requirement) and _is_served_by_pypi(scenario, requirement, build):
+        verdict = judge_build(usual, scenario.make_target(usual), scenario.matrix)
+        is_harmless = scenario.wants_gpu and usual.cuda and not select_errors(verdict.findings)
+        message = (
+            f"`{requirement.text}` comes from the default index, as its {usual.variant} build, beside torch {build}"
+        )
+        hint = describe_remedy(scenario, step, build)
+        yield make_problem_at(
+            requirement.place, (note if is_harmless else warning)("companion-mismatch", message, hint)
+        )
 
 
 def _is_served_by_pypi(scenario: Scenario, requirement: DeclaredRequirement, build: Build) -> bool:

@@ -94,6 +94,7 @@ class Installation:
         yield from grading.check_packages(self._scenario, dependent.step, [dependent.requirement.name], candidates)
         yield from drift.check_undeclared(self._scenario, dependent, candidates)
         yield from companion_variants.check_index(self._scenario, dependent, candidates)
+        yield from companion_variants.check_own_source(self._scenario, dependent, candidates)
 
     def _judge_again(self, step: InstallStep, candidates: TorchCandidates) -> None:
         """Judge what earlier steps installed beside the torch that this step has put in place of theirs."""

@@ -9,6 +9,8 @@ from resolver.build import Build
 #: A Mac has no such build, and goes on taking the default index's.
 NOT_MACOS = "sys_platform != 'darwin'"
 LINUX_ONLY = "sys_platform == 'linux'"
+#: uv passes over a constraint that has no range, and over its source with it.
+ANY_VERSION = ">=0"
 
 
 def name_index(build: Build) -> str:

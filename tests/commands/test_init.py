@@ -1,5 +1,6 @@
 """`init`, from the host and from files."""
 
+import json
 import os
 from pathlib import Path
 
@@ -202,3 +203,135 @@ def test_what_cannot_be_kept_is_listed(run, known, text, kept, said):
     write("file", text)
     assert said in run("init", "--from", "file", "--gpu", "T4").err
     assert [str(each) for each in read_spec(Path("spec.yaml"), known).packages] == kept
+
+
+GIT = "https://example.org/team/tool.git"
+UV_PROJECT = f"""
+[project]
+name = "a"
+requires-python = ">=3.12,<3.14"
+dependencies = ["torch==2.8.0", "tool[x]>=1", "lib", "member", "private", "wheel"]
+[dependency-groups]
+dev = ["pytest"]
+[tool.uv]
+prerelease = "allow"
+exclude-newer = "2026-01-01"
+workspace = {{ members = ["packages/*"] }}
+index = [{{ name = "own", url = "https://me:secret@example.org/simple", explicit = true }}]
+[tool.uv.sources]
+tool = {{ git = "{GIT}", tag = "v1", subdirectory = "py" }}
+lib = {{ path = "lib", editable = true }}
+member = {{ workspace = true }}
+private = {{ index = "own" }}
+wheel = {{ url = "https://example.org/wheel-1-py3-none-any.whl" }}
+"""
+
+
+def test_a_uv_project_keeps_each_origin_and_its_python(convert):
+    for folder, name in (("p/lib", "lib"), ("p/packages/m", "member")):
+        write(f"{folder}/pyproject.toml", f'[project]\nname = "{name}"\nversion = "1"')
+    spec, left_out = convert(UV_PROJECT, "--gpu", "H100", name="p/pyproject.toml")
+    assert [text.replace(" @ ", "@ ") for text in spec["packages"]] == [
+        "lib@ ./p/lib#editable",
+        "member@ ./p/packages/m#editable",
+        "private",
+        f"tool[x]@ git+{GIT}@v1#subdirectory=py",
+        "wheel@ https://example.org/wheel-1-py3-none-any.whl",
+    ]
+    assert spec["python"] in ("3.12", "3.13") and spec["exclude-newer"].startswith("2026-01-01")
+    assert 'private: "https://example.org/simple"' in Path("spec.yaml").read_text()
+    assert left_out == ["prerelease allow", "extra or group dev"]
+    assert "pytest" in Path("spec.yaml").read_text() and "secret" not in Path("spec.yaml").read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("requirements.txt", f"torch\ngit+{GIT}@abc#egg=tool"),
+        ("requirements.txt", f"torch\n-e git+{GIT}@abc#egg=tool"),
+        ("pyproject.toml", f'[tool.poetry.dependencies]\ntool = {{ git = "{GIT}", rev = "abc" }}'),
+        ("pixi.toml", f'[workspace]\nchannels = []\n[pypi-dependencies]\ntool = {{ git = "{GIT}", rev = "abc" }}'),
+        ("uv.lock", f'[[package]]\nname = "tool"\nversion = "1"\nsource = {{ git = "{GIT}?branch=main#abc" }}'),
+        (
+            "poetry.lock",
+            f'[[package]]\nname = "tool"\nsource = {{ type = "git", url = "{GIT}", resolved_reference = "abc" }}',
+        ),
+        (
+            "pixi.lock",
+            f"environments: {{default: {{packages: {{linux-64: [pypi: 'git+{GIT}#abc']}}}}}}\n"
+            f"packages: [{{pypi: 'git+{GIT}#abc', name: tool}}]",
+        ),
+        ("setup.py", f"setup(install_requires=['tool @ git+{GIT}@abc'])"),
+        ("setup.cfg", f"[options]\ninstall_requires =\n  tool @ git+{GIT}@abc"),
+        ("install.sh", f"pip install torch\npip install 'git+{GIT}@abc#egg=tool'"),
+        ("README.md", f"```\npip install torch\npip install 'tool @ git+{GIT}@abc'\n```"),
+    ],
+)
+def test_a_repository_stays_a_repository(convert, name, text):
+    spec, _ = convert(text, "--gpu", "H100", name=name)
+    assert [each.replace(" @ ", "@ ") for each in spec["packages"]] == [f"tool@ git+{GIT}@abc"]
+
+
+def test_local_lines_are_kept_or_named(convert):
+    write("pyproject.toml", '[project]\nname = "own"\nversion = "1"')
+    write("libs/b/pyproject.toml", '[project]\nname = "b"\nversion = "1"')
+    spec, left_out = convert(f"torch\n-e .[dev]\n./libs/b\n./gone\ngit+{GIT}\n--pre", "--gpu", "H100")
+    assert [each.replace(" @ ", "@ ") for each in spec["packages"]] == ["b@ ./libs/b", "own[dev]@ .#editable"]
+    assert left_out == ["--pre", "./gone", f"git+{GIT}"]
+
+
+def test_condas_builds_channels_and_variables_are_kept(convert):
+    text = """
+        channels: [conda-forge]
+        dependencies:
+          - python>=3.12,<3.13
+          - pytorch=2.8.0
+          - libblas=*=*mkl
+          - bioconda::samtools>=1.20
+          - jpeg=9e
+          - pywin32  # [win]
+          - scipy
+        variables: {OMP_NUM_THREADS: 1, WHERE: $HOME/a}
+    """
+    spec, left_out = convert(text, "--gpu", "H100")
+    assert sorted(spec["conda"]) == ["bioconda::samtools>=1.20", "jpeg=9e", "libblas=*=*mkl"]
+    assert (spec["packages"], spec["env"], spec["python"]) == (["scipy"], {"OMP_NUM_THREADS": "1"}, "3.12")
+    assert left_out == ["the variable WHERE", "pywin32"]
+
+
+def install(folder, name, version, **files):
+    info = f"{folder}/lib/python3.11/site-packages/{name}-{version}.dist-info"
+    write(f"{info}/METADATA", f"Name: {name}\nVersion: {version}\n")
+    for file, text in files.items():
+        write(f"{info}/{file}", text)
+
+
+def test_an_installed_virtual_environment(run, known):
+    write("env/pyvenv.cfg", "version = 3.11.9")
+    for name, version in (("torch", "2.8.0+cu126"), ("pip", "25.0"), ("triton", "3.4.0"), ("einops", "0.8.0")):
+        install("env", name, version)
+    origin = {"url": GIT, "vcs_info": {"vcs": "git", "commit_id": "abc"}}
+    install("env", "tool", "1", **{"direct_url.json": json.dumps(origin)})
+    assert run("init", "--from", "env", "--gpu", "H100").code == 0
+    spec = read_spec(Path("spec.yaml"), known).to_json()
+    assert (spec["torch"], spec["cuda"], spec["python"]) == ("==2.8.0", "12.6", "3.11")
+    assert [each.replace(" @ ", "@ ") for each in spec["packages"]] == ["einops==0.8.0", f"tool@ git+{GIT}@abc"]
+    assert run("init", "--from", "env/lib", "--force", "--json").codes == ["wrong-format"]
+
+
+def test_an_installed_conda_environment(run, known):
+    for record in ("python 3.11.9 h0_cpython", "pytorch 2.8.0 cuda129_mkl_py311_h0_300", "scipy 1.16.0 py311h0_0"):
+        row = dict(zip(("name", "version", "build"), record.split(), strict=True))
+        row["channel"] = "https://example.org/conda-forge/linux-64"
+        write(f"env/conda-meta/{record.replace(' ', '-')}.json", json.dumps(row))
+    install("env", "scipy", "1.16.0", INSTALLER="conda")
+    install("env", "einops", "0.8.0", INSTALLER="pip")
+    assert run("init", "--from", "env", "--gpu", "H100").code == 0
+    spec = read_spec(Path("spec.yaml"), known).to_json()
+    assert (spec["prefer"], spec["torch"], spec["cuda"], spec["channels"]) == (
+        "conda",
+        "==2.8.0",
+        "12.9",
+        ["conda-forge"],
+    )
+    assert (spec["packages"], spec["pip"]) == (["scipy==1.16.0"], ["einops==0.8.0"])

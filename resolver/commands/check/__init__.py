@@ -8,6 +8,8 @@ from copy import copy
 from pathlib import Path
 from typing import NamedTuple
 
+from packaging.utils import canonicalize_name
+
 from resolver import readers
 from resolver.build import Build
 from resolver.files import STDIN
@@ -131,7 +133,8 @@ class Checker:
             problems = [each for each in problems if each.finding.file == file or each.finding.code == "missing-index"]
         has_torch = bool(results or problems)
         # With no torch in it, a file gets a word only if a line that could have brought torch cannot be read.
-        always = ["syntax", "not-checked", "unknown-key", "repeated-key", "index-ignored"] if "torch" in text else []
+        always = ["syntax", "not-checked", "unknown-key", "repeated-key"] if "torch" in text else []
+        always.append("index-ignored")
         if kinds.detect_by_name(file) and kind not in kinds.GENERAL:
             always.append("syntax")
         if kind not in ("dockerfile", *kinds.GENERAL) or (kind == "dockerfile" and "cuda" in text):
@@ -165,6 +168,16 @@ class Checker:
             from resolver.project.workspace import find_default_spec
 
             self._given, self._has_spec = self._read_given(self._flags, find_default_spec()), True
+        is_lock = any(environment.is_universal for environment in declared.environments)
+        if is_lock and not self._has_spec and not self._flags.gpus and (targets := self._projects.list_targets(file)):
+            return _join(
+                {
+                    name: judge_file(
+                        file, _select_extra(declared, name), self._flags.fill_from(own), self._known.matrix
+                    )
+                    for name, own in targets.items()
+                }
+            )
         return _join({name: self._judge_for(given, file, declared) for name, given in self._given.items()})
 
     def _judge_for(self, given: PartialTarget, file: str, declared: DeclaredFile) -> _Judged:
@@ -184,6 +197,12 @@ class Checker:
                 if _count_errors(again[0]) < _count_errors(problems):
                     return again
         return problems, results
+
+
+def _select_extra(declared: DeclaredFile, target: str | None) -> DeclaredFile:
+    """Return just the extra that `pin` names after the target, if the lock has it."""
+    own = tuple(each for each in declared.environments if each.title == f"extra {canonicalize_name(target or '')}")
+    return declared._replace(environments=own or declared.environments)
 
 
 def _has_own_say(file: str, declared: DeclaredFile) -> bool:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import re
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 from resolver.commands.init import Draft
 from resolver.commands.init.links import spell_link
@@ -79,9 +78,7 @@ def _carry_match_spec(requirement: DeclaredRequirement, draft: Draft) -> None:
 def _is_frozen_path(requirement: DeclaredRequirement) -> bool:
     """Return whether it is where conda's build machine had the source, or a wheel that is no longer there."""
     location = requirement.location
-    if not (requirement.name and location.startswith("file:///")) or os.path.exists(
-        unquote(location[len("file://") :])
-    ):
+    if not (requirement.name and location.startswith("file:///")) or Path(unquote(urlsplit(location).path)).exists():
         return False
     return bool(requirement.wheels or re.search(r"/work(/|$)|/croot/|/conda/", location))
 

@@ -37,6 +37,8 @@ class Choice:
     #: The newest of those that will do.
     build: Build
     oldest: Version
+    #: The releases between those two that will not.
+    excluded: tuple[Version, ...]
     #: The ranges that other packages must keep to beside these builds, and that their metadata does not state.
     limits: Mapping[str, str]
     findings: tuple[Finding, ...]
@@ -46,7 +48,9 @@ class Choice:
     @property
     def versions(self) -> str:
         newest = self.build.torch
-        return f"=={newest}" if self.oldest == newest else f">={self.oldest},<={newest}"
+        if self.oldest == newest:
+            return f"=={newest}"
+        return ",".join((f">={self.oldest}", f"<={newest}", *(f"!={release}" for release in self.excluded)))
 
 
 def choose_builds(project: Project, specs: ByTarget[Spec], variant: str | None, matrix: Matrix) -> ByTarget[Choice]:
@@ -101,26 +105,27 @@ def _widen(project: Project, spec: Spec, forecast: Forecast, matrix: Matrix) -> 
     chosen = forecast.chosen
     assert chosen is not None
     limits, oldest = _find_limits(project, spec, chosen, matrix), chosen.build.torch
-    older = {}
-    for option in chain(forecast.judged, forecast.older):
-        if option.build.variant == chosen.build.variant and option.build.source is chosen.build.source:
-            older[option.build.torch] = option
-    known = {finding.code for finding in chosen.findings}
-    for release in reversed([each for each in matrix.releases if each < oldest]):
-        other = older.get(release)
-        if (
-            other is None
-            or not other.usable
-            or other.fit is not chosen.fit
-            or other.uses_ptx != chosen.uses_ptx
-            or {finding.code for finding in known_issues.drop_notes(other.findings)} - known
-            or find_own_triton(other.build) != find_own_triton(chosen.build)
-            or _find_limits(project, spec, other, matrix) != limits
-        ):
-            break
-        oldest = release
+    older = {
+        option.build.torch: option
+        for option in chain(forecast.judged, forecast.older)
+        if option.build.torch < oldest
+        and (option.build.variant, option.build.source) == (chosen.build.variant, chosen.build.source)
+    }
+    worse = []
+    for release, other in older.items():
+        if _serves_as_well(other, chosen) and _find_limits(project, spec, other, matrix) == limits:
+            oldest = min(oldest, release)
+        else:
+            worse.append(release)
+    excluded = tuple(sorted(release for release in worse if release > oldest))
     findings = (*known_issues.drop_notes(chosen.findings), *forecast.findings)
-    return Choice(chosen.build, oldest, limits, findings, _find_own_marker(spec, chosen))
+    return Choice(chosen.build, oldest, excluded, limits, findings, _find_own_marker(spec, chosen))
+
+
+def _serves_as_well(other: Option, chosen: Option) -> bool:
+    codes = [{finding.code for finding in known_issues.drop_notes(each.findings)} for each in (other, chosen)]
+    has_same_triton = find_own_triton(other.build) == find_own_triton(chosen.build)
+    return other.fit is chosen.fit and codes[0] <= codes[1] and has_same_triton
 
 
 def _find_own_marker(spec: Spec, option: Option) -> str | None:
