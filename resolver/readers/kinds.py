@@ -115,7 +115,7 @@ def _detect_by_signature(text: str) -> str | None:
         return "notebook" if '"cell_type"' in text and '"nbformat"' in text else None
     if re.match(r"#!.*\b(ba|z|da|k)?sh\b", head) or has("^#SBATCH"):
         return "script"
-    if "\njobs:" in f"\n{text}" and re.search(r"(?m)^\s+(runs-on|steps):", text):
+    if re.search(r"(?m)^(jobs|runs):", text) and re.search(r"(?m)^ +(runs-on|steps|uses):", text):
         return "workflow"
     return None
 

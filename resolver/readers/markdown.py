@@ -50,10 +50,11 @@ def _list_code(file: str, text: str) -> Iterator[list[Word]]:
     for token in MarkdownIt().disable("inline").parse(text):
         first = token.map[0] + 1 if token.map else 1
         if token.type == "inline" and INSTALL_COMMAND.search(token.content):
+            at = -1
             for span in parser.parseInline(token.content)[0].children or ():
                 if span.type == "code_inline" and INSTALL_COMMAND.search(span.content):
-                    before = token.content.count("\n", 0, max(token.content.find(span.content), 0))
-                    yield [Word(span.content, Place(file, first + before))]
+                    at = max(token.content.find(f"{span.content}`", at + 1), at)
+                    yield [Word(span.content, Place(file, first + token.content.count("\n", 0, max(at, 0))))]
         elif token.type in ("fence", "code_block") and not re.match(_OTHER_LANGUAGES, token.info.strip().lower()):
             lines = enumerate(token.content.split("\n"), first + (token.type == "fence"))
             yield [Word(line, Place(file, number)) for number, line in lines]

@@ -19,6 +19,7 @@ _SOURCE = re.compile(r'"source"\s*:\s*')
 _SHELL_CELL = re.compile(r"%%(script +)?(bash|sh|shell|system)\b")
 #: IPython also takes a magic without its sign.
 _ESCAPE = re.compile(r"\s*(?:\w+ *= *)?(?:!+|%(?=\w)|(?=(?:pip3?|conda|mamba|micromamba|uv) +[a-z]))")
+_SYSTEM_CALL = re.compile(r"""(?:os|get_ipython\(\))\.system\(f?(["'])(.*)\1\)""")
 
 
 class _Command(NamedTuple):
@@ -78,8 +79,8 @@ def _list_commands(cell: Sequence[Word]) -> Iterator[_Command]:
         for first, *rest in group_continued_lines(cell):
             if re.match(r"\s*(if|elif|else|except)\b.*:", first.text):
                 header = first.place
-            if escape := _ESCAPE.match(first.text):
-                own = re.sub(r"^env +(\w+)[ =]", r"\1=", first.text[escape.end() :])
+            if escape := _ESCAPE.match(line := _SYSTEM_CALL.sub(r"!\2", first.text)):
+                own = re.sub(r"^env +(\w+)[ =]", r"\1=", line[escape.end() :])
                 # IPython fills in `{name}` from Python's variables.
                 lines = [first._replace(text=own), *rest]
                 filled = [Word(re.sub(r"(?<!\$)\{[^{}]*\}", PLACEHOLDER, text), place) for text, place in lines]

@@ -24,6 +24,8 @@ PLACEHOLDER = "${_unknown}"
 _LONGEST_SCRIPT = 1 << 20
 #: Variables that double each other would otherwise fill the memory.
 _LONGEST_WORD = 1 << 16
+#: Cutting by a pattern tries each length.
+_LONGEST_CUT = 1000
 _SUBSTITUTIONS = ("command_substitution", "process_substitution", "arithmetic_expansion", "ansi_c_string")
 
 
@@ -144,7 +146,11 @@ def _expand_parameter(text: str, variables: Mapping[str, str]) -> str:
                 return UNKNOWN
             return expand(rest, variables) if is_set else ""
         return value or "" if is_set else expand(rest, variables)
-    return UNKNOWN if value is None or UNKNOWN in value else _apply_modifier(value, sign, rest)
+    return (
+        UNKNOWN
+        if value is None or UNKNOWN in value or len(value) > _LONGEST_CUT
+        else _apply_modifier(value, sign, rest)
+    )
 
 
 def _apply_modifier(value: str, sign: str, rest: str) -> str:

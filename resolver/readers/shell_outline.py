@@ -81,8 +81,9 @@ def _join_lines(node: Node) -> str:
     return re.sub(r"(?m)^\s*#.*|\\\n", " ", get_text(node))
 
 
-def _find(node: Node, kind: str) -> Iterator[Node]:
-    if node.type == kind:
-        yield node
-    for child in node.named_children if node.type != "command" else ():
-        yield from _find(child, kind)
+def _find(root: Node, kind: str) -> Iterator[Node]:
+    pending = [root]
+    for node in pending:
+        if node.type == kind:
+            yield node
+        pending += node.named_children if node.type != "command" else ()

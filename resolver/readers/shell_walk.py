@@ -93,7 +93,7 @@ class ShellWalk:
         elif kind == "case_statement":
             self._visit_case(node)
         elif kind == "list":
-            self._visit_list(node, ())
+            self._visit_chain(node, ())
         elif kind == "for_statement":
             self._set(get_text(node.child_by_field_name("variable")), UNKNOWN, node)
             self._visit_all(node.children_by_field_name("body"))
@@ -121,7 +121,7 @@ class ShellWalk:
         if body.type == "command":
             self._visit_command(body, redirects)
         elif body.type == "list":
-            self._visit_list(body, redirects)
+            self._visit_chain(body, redirects)
         else:
             self._visit(body)
         for redirect in redirects:
@@ -157,6 +157,26 @@ class ShellWalk:
             elif "*" in texts or self._decide_value(name, texts[0], item):
                 self._visit_all(body, "taken")
                 return
+
+    def _visit_chain(self, node: Node, redirects: Sequence[Node]) -> None:
+        """The grammar nests `a && b && c` to the left, as deep as the chain is long."""
+        rest: list[tuple[Node, Sequence[Node]]] = []
+        while node.children[0].type == "list" and not any(child.type == "||" for child in node.children):
+            rest.append((node.children[-1], redirects))
+            node, redirects = node.children[0], ()
+        is_guarded = node.children[0].type == "test_command" and node.children[1].type == "&&"
+        if is_guarded and rest and any(self._outline.may_change_torch(each) for each, _ in rest):
+            self._visit_all(
+                [node.children[-1], *(each for each, _ in reversed(rest))] if self._decide(node.children[:1]) else [],
+                "taken",
+            )
+            return
+        self._visit_list(node, redirects)
+        for command, own in reversed(rest):
+            if re.search(r"\b(exit|return)\b", get_text(command)) and not self._outline.installs(command):
+                self._visit_all([command], "untried")
+            else:
+                self._visit_redirected(command, own)
 
     def _visit_list(self, node: Node, redirects: Sequence[Node]) -> None:
         left, right = node.children[0], node.children[-1]

@@ -1,4 +1,4 @@
-"""GitHub's workflows and GitLab's pipelines: an environment for each job, and for each row of its matrix."""
+"""The workflows of GitHub, GitLab and CircleCI: an environment for each job, and for each row of its matrix."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from resolver.target import Platform
 
 #: GitHub's own limit.
 _MOST_ROWS = 256
-_EXPRESSION = re.compile(r"\$\{\{\s*(.*?)\s*\}\}")
+_EXPRESSION = re.compile(r"(?:\$\{\{|<<(?= ))\s*(.*?)\s*(?:\}\}|>>)")
 _RUNNERS = {"windows": Platform.WINDOWS, "macos": Platform.MACOS, "arm": Platform.LINUX_ARM}
 _SYSTEMS = {Platform.WINDOWS: "Windows", Platform.MACOS: "macOS"}
 
@@ -41,7 +41,14 @@ def read(file: str, text: str) -> DeclaredFile:
     if not INSTALL_COMMAND.search(text):
         return DeclaredFile(())
     root = compose_nodes(file, text)
-    jobs = _list_github_jobs(file, root) if "jobs" in root.entries else _list_gitlab_jobs(file, root)
+    if steps := root.get("runs").get("steps").items:
+        inputs = root.get("inputs").entries.items()
+        context = {f"inputs.{name}": each.get("default").text for name, each in inputs if each.get("default").text}
+        jobs = [_Job(file, "action", "", steps, (), context)]
+    elif "jobs" in root.entries:
+        jobs = list(_list_github_jobs(file, root))
+    else:
+        jobs = list(_list_gitlab_jobs(file, root))
     return join_files(read_every_way(file, partial(_run_job, job)) for job in jobs)
 
 
@@ -49,9 +56,11 @@ def _list_github_jobs(file: str, root: Node) -> Iterator[_Job]:
     for name, job in root.get("jobs").entries.items():
         for row in _list_rows(job.get("strategy").get("matrix")):
             context = {f"matrix.{key}": value for key, value in row.items()}
-            runner = _fill(" ".join(_list_texts(job.get("runs-on"))), context)
+            runner = _fill(" ".join((*_list_texts(job.get("runs-on")), job.get("with").get("runner").text)), context)
             context["runner.os"] = _SYSTEMS.get(_find_platform(runner), "Linux")
-            yield _Job(file, f"job {name}", runner, job.get("steps").items, (root.get("env"), job.get("env")), context)
+            # A job that calls another workflow may hand it a script.
+            steps = job.get("steps").items or [Node({"run": job.get("with").get("script")}, job.line)]
+            yield _Job(file, f"job {name}", runner, steps, (root.get("env"), job.get("env")), context)
 
 
 def _list_gitlab_jobs(file: str, root: Node) -> Iterator[_Job]:
@@ -159,7 +168,8 @@ def _read_variables(file: str, table: Node, context: Mapping[str, str]) -> dict[
 
 
 def _list_lines(file: str, run: Node, context: Mapping[str, str]) -> Iterator[Word]:
-    for node in run.items or [run]:
+    # CircleCI's jobs have the same form, but for this key.
+    for node in run.items or [run.entries.get("command", run)]:
         for number, text in enumerate(_fill(node.text, context).split("\n")):
             yield Word(text, Place(file, node.line + (number + 1 if node.is_block else 0)))
 

@@ -122,7 +122,7 @@ def _point_to(fitting: ScenarioResult) -> str:
 
 
 def _turn_into_note(problem: Problem, hint: str) -> Problem:
-    return problem._replace(finding=problem.finding._replace(severity=Severity.NOTE, hint=hint))
+    return problem._replace(finding=problem.finding._replace(severity=Severity.NOTE, hint=hint), edit=None)
 
 
 def _is_named_otherwise(path: PurePath, purpose: Purpose) -> bool:

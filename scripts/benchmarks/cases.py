@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.generated import WORLDS
+from benchmarks.generated import WORLDS, make_uv_lock
 from benchmarks.pairs import Case, Job
 
 BIN = Path(sys.executable).parent
@@ -137,4 +137,5 @@ def _start_up_cases() -> Iterator[Case]:
     )
     many = {f"requirements-{number}.txt": requirements for number in range(100)}
     yield Case("check 100 files", Job([*check, *many], many), "check of one", one, 5)
+    yield Case("check uv.lock", Job([*check, "uv.lock"], {"uv.lock": make_uv_lock(500)}), "check of one", one, 2)
     yield Case("explain", Job([OURS, "explain", "--gpu", "V100", "--driver", "535"]), "bare Python", BARE, 12)

@@ -25,6 +25,8 @@ test_syntax_of_scripts = table(
     ("pip install torch==$1", NEW, ""),
     ("pip install --no-index torch==2.4.0", NEW, ""),
     (f"exit 0\n{OLD}", NEW, ""),
+    ("ls && " * 2000 + OLD, NEW, ARCH + "1"),
+    (f"[ -d a ] && echo there && exit\n{OLD}", NEW, ARCH + "2"),
     (f"command -v pip || exit 1\n[ -d a ] && exit\n{OLD}", NEW, ARCH + "3"),
     ('V=${V:-}\nS=torch\nif [ -n "$V" ]; then S="torch==$V"; fi\npip install "$S"', "", ""),
     ("uv venv --python 3.13\nuv pip install torch==2.4.0", "--python 3.11", "error:python@2"),
@@ -56,6 +58,7 @@ test_several_ways = table(
     (f"if a; then\n{OLD}\nelse\npip install torch --pre -i WHL/nightly/cu128\nfi", NEW, "warning:gpu-arch@2"),
     (f"if a; then\npip install {PAIR}\nelse\n{FITS}\nfi", "", "warning:companion-mismatch@2"),
     (f"{FITS} || {OLD}", NEW, ""),
+    (f"[ $A = 1 ] && echo a && {FITS}\n[ $A = 2 ] && echo b && {OLD}", NEW, ""),
     (f"{OLD} || {FITS}", NEW, "warning:gpu-arch@1"),
     (f"python -c 'import torch' || {OLD}", NEW, ARCH + "1"),
     (
@@ -120,6 +123,7 @@ test_notebooks = table(
     (notebook("x = 1", f"%%capture\n%{OLD}"), NEW, ARCH + "15"),
     (notebook(f"%%bash\ncd /tmp\n{OLD}"), NEW, ARCH + "9"),
     (notebook(f"!{{sys.executable}} -m {OLD}", indent=None), NEW, ARCH + "1"),
+    (notebook(f"os.system(f'{OLD}')"), NEW, ARCH + "7"),
     (notebook(OLD), NEW, ARCH + "7"),
     (notebook("!pip install torch==2.8.0 \\\n  torchvision==0.21.0"), "", MISMATCH + "8"),
     (notebook(f"!{OLD}", f"!{FITS}"), NEW, ""),
@@ -235,6 +239,9 @@ test_workflows = table(
     (workflow("run: pip install torch==2.8.0+cu128 -i WHL/cu128", runner="macos-14"), "", "error:no-such-build@7"),
     (workflow("{env: {V: 2.4.0}, run: pip install torch==$V}"), NEW, ARCH + "7"),
     (workflow("run: pip install torch==${{ inputs.torch }}"), NEW, ""),
+    (f"jobs:\n  a:\n    uses: b.yml\n    with:\n      script: {OLD}", NEW, ARCH + "5"),
+    (f"jobs:\n  a:\n    steps:\n      - run: {{command: {OLD} a==<< parameters.a >>}}", NEW, ARCH + "4"),
+    ("inputs: {v: {default: 2.4.0}}\nruns:\n  steps:\n    - run: pip install torch==${{ inputs.v }}", NEW, ARCH + "4"),
 )
 
 test_gitlab = table(

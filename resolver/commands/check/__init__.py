@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Iterable, Sequence
 from copy import copy
 from pathlib import Path
-from typing import NamedTuple
 
 from packaging.utils import canonicalize_name
 
 from resolver import readers
 from resolver.build import Build
+from resolver.commands.check import telling
+from resolver.commands.check.telling import CheckedFile
 from resolver.files import STDIN
-from resolver.findings import Finding, InvalidInput, Severity, name_targets, note
+from resolver.findings import InvalidInput, Severity, name_targets, note
 from resolver.matrix.loading import Knowledge
 from resolver.project.own_table import ProjectTargets, is_used_as_spec
 from resolver.project.partial_target import PartialTarget, read_spec_targets
 from resolver.readers import kinds
-from resolver.readers.declared import UNKNOWN, DeclaredFile
+from resolver.readers.declared import DeclaredFile
 from resolver.readers.text import read_source
 from resolver.selection import ByTarget, select_judged
 from resolver.simulation.alternatives import judge_file
@@ -26,21 +26,9 @@ from resolver.simulation.problem import Problem, mask_secrets
 from resolver.simulation.weighing import ScenarioResult
 from resolver.writers.header import parse_target_name
 
+__all__ = ["CheckedFile", "Checker"]
+
 _Judged = tuple[list[Problem], list[ScenarioResult]]
-
-
-class CheckedFile(NamedTuple):
-    file: str
-    #: The reader that took it; None for a file that is no environment file.
-    kind: str | None
-    problems: Sequence[Problem] = ()
-    #: The likeliest build of each of its environments, where that is known.
-    builds: Sequence[Build] = ()
-    has_torch: bool = False
-    #: It, or something that it needs, could not be read.
-    is_invalid: bool = False
-    #: The other files that it installs.
-    followed: frozenset[str] = frozenset()
 
 
 class Checker:
@@ -84,7 +72,7 @@ class Checker:
         searcher._skip_others, searcher._is_for_files = True, False
         searcher._given = {name: own._replace(is_for_file=False) for name, own in self._given.items()}
         found = [result for result in map(searcher.check, find_files(folder)) if result.kind]
-        return {result.file: _drop_supplied_indexes(result, found) for result in found}
+        return {result.file: telling.drop_supplied_indexes(result, found) for result in found}
 
     def check(self, file: str) -> CheckedFile:
         kind, text = kinds.detect_by_name(file), ""
@@ -94,7 +82,7 @@ class Checker:
             checked = self._check(file, kind, text)
         except InvalidInput as failure:
             return self._report_unread(file, kind, text, failure)
-        problems = _merge_problems(checked.problems, {file: text})
+        problems = telling.merge_problems(checked.problems, {file: text})
         return checked._replace(
             problems=problems, is_invalid=any(each.finding.code == "syntax" and each.is_error for each in problems)
         )
@@ -103,8 +91,9 @@ class Checker:
         first = failure.findings[0]
         if self._skip_others and kind is None and first.code == "not-text":
             return CheckedFile(file, None)
-        if self._skip_others and kind in kinds.GENERAL and first.file == file and "torch" not in text:
-            # Nothing shows that it describes an environment, so it stops no commit.
+        is_broken_notebook = kind == "notebook" and "torch" in text
+        if self._skip_others and kind in kinds.GENERAL and first.file == file and not is_broken_notebook:
+            # It may be a template, or for another Python, and nothing shows that it describes an environment.
             return CheckedFile(file, kind, [Problem(first._replace(severity=Severity.NOTE, code="not-checked"))])
         problems = [Problem(mask_secrets(finding)) for finding in failure.findings]
         return CheckedFile(file, kind, problems, is_invalid=True)
@@ -128,17 +117,10 @@ class Checker:
             declared = narrow_to_lock(file, declared)
         problems, results = self._judge(file, text, declared)
         followed = frozenset(line.place.file for each in declared.environments for line in each.requirements) - {file}
-        if self._skip_others and kind in kinds.GENERAL and not _has_own_say(file, declared):
-            # It only installs other files, which are checked themselves.
-            problems = [each for each in problems if each.finding.file == file or each.finding.code == "missing-index"]
+        if self._skip_others and kind in kinds.GENERAL:
+            problems = telling.drop_others_problems(file, declared, problems)
         has_torch = bool(results or problems)
-        # With no torch in it, a file gets a word only if a line that could have brought torch cannot be read.
-        always = ["syntax", "not-checked", "unknown-key", "repeated-key"] if "torch" in text else []
-        always.append("index-ignored")
-        if kinds.detect_by_name(file) and kind not in kinds.GENERAL:
-            always.append("syntax")
-        if kind not in ("dockerfile", *kinds.GENERAL) or (kind == "dockerfile" and "cuda" in text):
-            always.append("not-followed")
+        always = telling.list_always_told(file, kind, text)
         of_form = [Problem(finding) for finding in declared.findings if has_torch or finding.code in always]
         return CheckedFile(file, kind, [*of_form, *problems], _list_builds(results), has_torch, followed=followed)
 
@@ -170,15 +152,14 @@ class Checker:
             self._given, self._has_spec = self._read_given(self._flags, find_default_spec()), True
         is_lock = any(environment.is_universal for environment in declared.environments)
         if is_lock and not self._has_spec and not self._flags.gpus and (targets := self._projects.list_targets(file)):
-            return _join(
-                {
-                    name: judge_file(
-                        file, _select_extra(declared, name), self._flags.fill_from(own), self._known.matrix
-                    )
-                    for name, own in targets.items()
-                }
-            )
+            return _join({name: self._judge_as_target(file, declared, name, own) for name, own in targets.items()})
         return _join({name: self._judge_for(given, file, declared) for name, given in self._given.items()})
+
+    def _judge_as_target(self, file: str, lock: DeclaredFile, name: str | None, own: PartialTarget) -> _Judged:
+        """Judge another tool's lock for one target: by the extra that `pin` names after it, if the lock has that."""
+        extra = tuple(each for each in lock.environments if each.title == f"extra {canonicalize_name(name or '')}")
+        declared = lock._replace(environments=extra or lock.environments)
+        return judge_file(file, declared, self._flags.fill_from(own), self._known.matrix)
 
     def _judge_for(self, given: PartialTarget, file: str, declared: DeclaredFile) -> _Judged:
         stated_target = given.fill_from(self._projects.find(Path(file).absolute().parent.resolve()))
@@ -199,29 +180,6 @@ class Checker:
         return problems, results
 
 
-def _select_extra(declared: DeclaredFile, target: str | None) -> DeclaredFile:
-    """Return just the extra that `pin` names after the target, if the lock has it."""
-    own = tuple(each for each in declared.environments if each.title == f"extra {canonicalize_name(target or '')}")
-    return declared._replace(environments=own or declared.environments)
-
-
-def _has_own_say(file: str, declared: DeclaredFile) -> bool:
-    """Return whether the file itself names torch, an index or a GPU."""
-    steps = [step for environment in declared.environments for step in environment.steps]
-    places = [line.place for step in steps for line in step.requirements if line.is_torch]
-    places += [index.place for step in steps for index in step.indexes if index.url != UNKNOWN]
-    return declared.gpu_request is not None or any(place.file == file for place in places)
-
-
-def _drop_supplied_indexes(checked: CheckedFile, others: Sequence[CheckedFile]) -> CheckedFile:
-    """Drop the warning of a missing index, if another file installs it, and answers for that."""
-    if not any(checked.file in other.followed and other.kind in ("dockerfile", *kinds.GENERAL) for other in others):
-        return checked
-    return checked._replace(
-        problems=[each for each in checked.problems if each.is_error or each.finding.code != "missing-index"]
-    )
-
-
 def _join(judged: ByTarget[_Judged]) -> _Judged:
     """Return the problems of all targets, each with the names of those that have it."""
     if len(judged) == 1:
@@ -233,35 +191,6 @@ def _join(judged: ByTarget[_Judged]) -> _Judged:
 
 def _list_builds(results: Sequence[ScenarioResult]) -> list[Build]:
     return list(dict.fromkeys(result.build for result in results if result.build))
-
-
-def _merge_problems(problems: Sequence[Problem], texts: dict[str, str]) -> list[Problem]:
-    """Return the problems in order of place, without the silenced ones. Of a finding made twice, the graver stands."""
-    if not problems:
-        return []
-    from resolver.commands.check.fix import edit_line
-    from resolver.commands.check.ignore_comments import is_silenced
-
-    for file in {problem.finding.file for problem in problems if problem.finding.file} - {*texts}:
-        with contextlib.suppress(InvalidInput):
-            texts[file] = read_source(file)
-    lines = {file: text.split("\n") for file, text in texts.items()}
-    found: dict[object, Problem] = {}
-    for problem in sorted(
-        problems, key=lambda problem: (*_get_place(problem.finding), [*Severity].index(problem.finding.severity))
-    ):
-        finding, edit = problem.finding, problem.edit
-        own = lines.get(finding.file or "", [])
-        if not is_silenced(finding, own):
-            if edit and (edit.place.file == STDIN or edit_line(own[edit.place.line - 1], edit) is None):
-                edit = None
-            finding = mask_secrets(finding)
-            found.setdefault((*_get_place(finding), finding.message), Problem(finding, edit))
-    return list(found.values())
-
-
-def _get_place(finding: Finding) -> tuple[str, int]:
-    return finding.file or "", finding.line or 0
 
 
 def _count_errors(problems: Sequence[Problem]) -> int:
