@@ -6,6 +6,7 @@ import contextlib
 import re
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping, Sequence
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -13,12 +14,12 @@ from tree_sitter import Node
 from resolver.findings import InvalidInput, error
 from resolver.readers.declared import UNKNOWN
 from resolver.readers.pip_options import Word
-from resolver.readers.shell import BETWEEN, Script, expand_fields, expand_whole, get_text
+from resolver.readers.shell import BETWEEN, Script, expand, expand_fields, expand_whole, get_text
 from resolver.readers.shell_outline import make_outline
 from resolver.readers.ways import Way
 
 _MOST_COMMANDS = 20_000
-_COMPARISON = re.compile(r"""\[+ +["']?\$\{?(\w+)\}?["']? +(==?|!=|-eq|-ne) +["']?([\w.+-]+)["']? +\]+""")
+_COMPARISON = re.compile(r"""\[+ +(\S+) +(==?|!=|-eq|-ne) +["']?([\w.+-]+(?:["']?\*)?)["']? +\]+""")
 _EMPTINESS = re.compile(r"""\[+ +-([nz]) +"?\$\{?(\w+)(?::?-)?\}?"? +\]+""")
 
 
@@ -145,8 +146,7 @@ class ShellWalk:
 
     def _visit_case(self, node: Node) -> None:
         subject = node.children_by_field_name("value")
-        name = "".join(map(get_text, subject)).strip('"${}')
-        if self._asks_installed_torch(subject):
+        if not subject or self._asks_installed_torch(subject):
             return
         for item in (child for child in node.children if child.type == "case_item"):
             patterns = item.children_by_field_name("value")
@@ -154,7 +154,7 @@ class ShellWalk:
             body = [child for child in item.named_children if child not in patterns]
             if not self._outline.installs(node):
                 self._visit_all(body, "untried")
-            elif "*" in texts or self._decide_value(name, texts[0], item):
+            elif "*" in texts or self._decide_value(get_text(subject[0]), texts, item):
                 self._visit_all(body, "taken")
                 return
 
@@ -208,22 +208,24 @@ class ShellWalk:
     def _decide(self, test: Sequence[Node]) -> bool:
         text = " ".join(" ".join(map(get_text, test)).split())
         if match := _COMPARISON.fullmatch(text):
-            return self._decide_value(match[1], match[3], test[0]) != (match[2] in ("!=", "-ne"))
+            return self._decide_value(match[1], [re.sub("[\"']", "", match[3])], test[0]) != (match[2] in ("!=", "-ne"))
         if match := _EMPTINESS.fullmatch(text):
-            is_empty = self._decide_value(match[2], "", test[0])
+            is_empty = self._decide_value(f"${match[2]}", [""], test[0])
             if not is_empty and self._values.get(match[2]) == "":
                 self._variables[match[2]] = Word(UNKNOWN, self._script.locate(test[0]))
             return is_empty == (match[1] == "z")
         return self._way.decide(text.removeprefix("! ")) != text.startswith("! ")
 
-    def _decide_value(self, name: str, value: str, node: Node) -> bool:
-        """A variable may be there to be changed, so even a value that is known rules out no branch."""
-        if name.isdigit():
-            known = self._calls[-1][1][int(name) - 1 :] if self._calls else []
-            if known and UNKNOWN not in known[0] and "*" not in value:
-                return known[0] == value
-            name = f"{name} of {self._script.locate(node.parent or node)}"
-        holds = self._way.decide(name, value)
+    def _decide_value(self, subject: str, patterns: Sequence[str], node: Node) -> bool:
+        """A variable may be there to be changed, so its value rules out no branch until an installer has had it."""
+        name, value, known = subject.strip('"${}'), patterns[0], expand(subject, self._values)
+        is_argument = name.isdigit() and bool(self._calls)
+        names = re.findall(r"\$\{?(\w+)", subject)
+        if UNKNOWN not in known and (is_argument or all(self._values.get(each) in self._way.used for each in names)):
+            return any(fnmatchcase(known, pattern) for pattern in patterns)
+        holds = self._way.decide(
+            f"{name} of {self._script.locate(node.parent or node)}" if name.isdigit() else name, value
+        )
         if holds and name.isidentifier() and re.fullmatch(r"[\w.+-]+", value):
             self._variables[name] = Word(value, self._script.locate(node))
         return holds
@@ -236,6 +238,9 @@ class ShellWalk:
         if value and self._outline.runs_installer(value):
             # As in `output=$(pip install "$@")`.
             self._visit(value)
+        sources = [self._values.get(each) for each in re.findall(r"\$\{?(\w+)", get_text(value))]
+        if sources and self._way.used.issuperset(sources):
+            self._way.used.add(text)
         self._set(name, text, node)
 
     def _set(self, name: str, text: str, node: Node) -> None:
@@ -267,6 +272,8 @@ class ShellWalk:
                 start = self._script.locate(body)
                 lines = enumerate(get_text(body).splitlines(), start.line)
                 heredoc = [Word(line, start._replace(line=number)) for number, line in lines]
+        if self._outline.runs_installer(node):
+            self._way.used.update(filter(None, map(self._values.get, re.findall(r"\$\{?(\w+)", get_text(node)))))
         is_doubtful = "fallible" in self._around or (bool(self._around) and "$" in get_text(node))
         self._dispatch(ShellCommand(tuple(words), output, heredoc, bool(self._around), is_doubtful))
 

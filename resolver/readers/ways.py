@@ -20,6 +20,8 @@ class Way:
         self.answers: list[tuple[str, bool]] = []
         #: It runs a command that is there only in case another fails.
         self.is_fallback = False
+        #: The values that an installer has been given. A later condition cannot suppose others.
+        self.used: set[str] = set()
         self._held: dict[tuple[str, str], bool] = {}
 
     def decide(self, subject: str, value: str = "") -> bool:

@@ -124,6 +124,7 @@ def _find_platform(runner: str) -> Platform:
 def _run_job(job: _Job, way: Way) -> DeclaredFile:
     session, context, shared = start_session(job.file, way), dict(job.context), dict[str, Word]()
     python = ""
+    way.used.update(context.values())
     for table in job.tables:
         shared |= _read_variables(job.file, table, context)
     context |= {f"env.{name}": word.text for name, word in shared.items()}

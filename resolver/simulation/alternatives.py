@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from resolver.findings import Place, error, join_words, note, warning
+from resolver.findings import Place, Severity, error, join_words, note, warning
 from resolver.matrix.builds import Matrix
 from resolver.matrix.neighbours import is_mentioned
 from resolver.project.partial_target import PartialTarget
@@ -208,6 +208,20 @@ def _select_relevant(scenario: Scenario, installation: Installation) -> list[Pro
     One line for another platform does not make the whole file one for it, unless it is torch's.
     """
     own = scenario.own_lines
-    if own is None or (installation.candidates and installation.candidates.requirement.place in own):
+    if own is None:
         return installation.problems
-    return [problem for problem in installation.problems if (problem.finding.file, problem.finding.line) in own]
+    has_own_torch = installation.candidates and installation.candidates.requirement.place in own
+    problems = (
+        each for each in installation.problems if has_own_torch or (each.finding.file, each.finding.line) in own
+    )
+    return [_mark_platform(each, scenario.platform) for each in problems]
+
+
+def _mark_platform(problem: Problem, platform: Platform) -> Problem:
+    """What an extension's wheel on PyPI is built for is read from linux-64's, and another platform's may differ."""
+    finding = problem.finding
+    if finding.code != "extension-abi" or not finding.message.startswith("on PyPI") or platform is Platform.LINUX:
+        return problem
+    return problem._replace(
+        finding=finding._replace(severity=Severity.NOTE, hint=f"This is the file's torch for {platform}.")
+    )

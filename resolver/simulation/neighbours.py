@@ -87,8 +87,8 @@ def _grade(violation: Violation, scenario: Scenario, candidates: TorchCandidates
     if violation.fault is not Fault.MISSING:
         return violation
     if violation.severity is Severity.NOTE:
-        if scenario.find_lines(violation.lacks, conda=False):
-            # What has a constraint is expected to come with another line.
+        # What has a constraint is expected to come with another line.
+        if scenario.find_lines(violation.lacks, conda=False) or not _is_chosen(violation.package.name, scenario):
             return None
         # An optional need is worth a word only where the release was chosen.
         is_lacking = violation.package.versions and (scenario.declared.complete or scenario.declared.base)
@@ -101,6 +101,16 @@ def _grade(violation: Violation, scenario: Scenario, candidates: TorchCandidates
         return None
     is_unseeded = all(allows(f">={first}", series) for series in scenario.pythons)
     return violation if is_unseeded else violation._replace(severity=Severity.NOTE)
+
+
+def _is_chosen(name: str, scenario: Scenario) -> bool:
+    """Return whether a person pinned the package. A solver's output has much that only other packages import."""
+    steps = (step for step in scenario.steps if not step.solved or step.conda)
+    return any(
+        line.name == name and not re.search("[<>^]", line.text.partition(";")[0])
+        for step in steps
+        for line in step.requirements
+    )
 
 
 def _may_coexist(violation: Violation) -> bool:

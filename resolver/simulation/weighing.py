@@ -15,6 +15,7 @@ from resolver.simulation.scenario import Scenario
 from resolver.simulation.torch_candidates import TorchCandidates
 
 _OTHER_KIND = ("cpu-build", "accelerator")
+_CI_FOLDERS = (".github", ".circleci", ".ci")
 _OF_TARGET = ("python", "platform", "glibc", "cpu-build")
 _OTHER_HARDWARE = "cpu|rocm|amd|xpu|npu|ascend|tpu|intel|mps|mac(os)?|osx|apple|directml"
 
@@ -62,7 +63,9 @@ def weigh_problems(file: str, result: ScenarioResult, with_torch: Sequence[Scena
         if is_other_kind and any(not other.misfits & {*_OTHER_KIND} for other in others):
             continue
         may_be_elsewhere = problem.of_hardware and not scenario.stated_target.is_for_file
-        if may_be_elsewhere and _is_named_otherwise(PurePath(file), purpose):
+        names = [file] if purpose is Purpose.PART else [file, problem.finding.file or file]
+        is_of_ci = is_other_kind and not {*PurePath(file).parts}.isdisjoint(_CI_FOLDERS) and purpose is not Purpose.JOB
+        if may_be_elsewhere and (is_of_ci or any(_is_named_otherwise(PurePath(name), purpose) for name in names)):
             hint = "this is meant" if is_other_kind else "it is not for this GPU"
             yield _turn_into_note(problem, f"The file's name says that {hint}.")
         elif may_be_elsewhere and scenario.declared.lacks_gpu:

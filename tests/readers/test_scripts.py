@@ -58,6 +58,14 @@ test_several_ways = table(
     (f"if a; then\n{OLD}\nelse\npip install torch --pre -i WHL/nightly/cu128\nfi", NEW, "warning:gpu-arch@2"),
     (f"if a; then\npip install {PAIR}\nelse\n{FITS}\nfi", "", "warning:companion-mismatch@2"),
     (f"{FITS} || {OLD}", NEW, ""),
+    *(
+        (f"V=2.8.0\npip install torch==$V\nM=${{V%.*}}\n{choice}", "", expected)
+        for choice, expected in {
+            "case $M in 2.6) pip install torchvision==0.21.0;; 2.8) pip install torchvision==0.23.0;; esac": "",
+            'if [[ "$V" == "2.6"* ]]; then pip install torchvision==0.21.0; fi': "",
+            "case $V in 2.7*|2.8*) pip install torchcodec==0.2.1;; *) ls;; esac": MISMATCH + "4",
+        }.items()
+    ),
     (f"[ $A = 1 ] && echo a && {FITS}\n[ $A = 2 ] && echo b && {OLD}", NEW, ""),
     (f"{OLD} || {FITS}", NEW, "warning:gpu-arch@1"),
     (f"python -c 'import torch' || {OLD}", NEW, ARCH + "1"),

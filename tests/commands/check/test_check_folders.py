@@ -87,3 +87,39 @@ def test_the_hook_gets_what_a_folder_is_searched_for():
     names = "uv.lock a/poetry.lock pixi.lock setup.py a/setup.cfg a.sh a.sbatch a.slurm a.ipynb README.md ci.yml"
     assert all(re.search(hook["files"], name) for name in names.split())
     assert not re.search(hook["files"], "my_setup.py")
+
+
+ARM = "platform_machine == 'aarch64'"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "flags"),
+    [
+        ("requirements.txt", "vllm<=0.6.3", ""),
+        ("requirements.txt", "torch==2.10.0\ntorchaudio==2.10.0\n    # via vllm", ""),
+        (
+            "requirements.txt",
+            "--extra-index-url https://example.org/cuda-12/simple\ntorch==2.3.1\nonnxruntime-gpu==1.18.0",
+            "",
+        ),
+        ("requirements.txt", "--extra-index-url https://example.org/intel/xpu\ntorch==2.1.0.post2", ""),
+        ("requirements.txt", f"-f WHL/cu130/torch\ntorch==2.10.0+cu130; {ARM}\nvllm==0.19.1; {ARM}", ""),
+        ("pyproject.toml", '[build-system]\nrequires = []\n[project]\ndependencies = ["torch>=2.0"]', "B200"),
+        ("docs/requirements.txt", "torch==2.4.0", "B200"),
+        (".github/Dockerfile", "FROM python:3.11\nRUN pip install torch==2.8.0 -i WHL/cpu", "B200"),
+        ("README.md", "`pip install torch==2.10.0 torchaudio==2.10.0`, then `pip install -e .`", ""),
+        ("README.md", "`pip install xformers`", "B200"),
+        ("setup.py", "setup(name={{ name }} {% if a %}, install_requires=['torch'])", ""),
+    ],
+)
+def test_what_real_repositories_have_is_no_alarm(run, name, text, flags):
+    write(name, text)
+    assert told(run("check", ".", "--json", *(("--gpu", flags) if flags else ()))) == ""
+
+
+def test_a_member_of_a_workspace_has_the_roots_sources(run):
+    index = '[[tool.uv.index]]\nname = "a"\nurl = "WHL/cu126"\nexplicit = true'
+    write("pyproject.toml", f'[tool.uv]\nworkspace.members = ["m/*"]\nsources.torch = {{ index = "a" }}\n{index}')
+    write("m/a/pyproject.toml", '[project]\nname = "a"\ndependencies = ["torch==2.8.0"]')
+    assert told(run("check", ".", "--gpu", "P100", "--json")) == ""
+    assert "Pin pyproject.toml" in run("pin", "m/a/pyproject.toml", "--gpu", "P100", "--json").finding("unsupported")
