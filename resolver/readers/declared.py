@@ -132,10 +132,10 @@ class DeclaredRequirement(NamedTuple):
 
 
 class Need(NamedTuple):
-    """That one package of a lock brings another. Each is given by its position, and the project by None."""
+    """A package that a lock's project, or another of its packages, brings."""
 
-    parent: int | None
-    child: int
+    #: Its place among the step's requirements.
+    position: int
     marker: str | None
 
 
@@ -169,8 +169,9 @@ class InstallStep(NamedTuple):
     tool: Tool = Tool.PIP
     #: It is a lock for all platforms, which holds a package's index beside it.
     is_universal: bool = False
-    #: Where a lock has these, only the packages that they reach from the project are installed.
-    needs: tuple[Need, ...] = ()
+    #: What a lock's project needs, and what each of its packages does. Only what they reach is installed.
+    roots: tuple[Need, ...] = ()
+    needs: tuple[tuple[Need, ...], ...] = ()
     #: The value of `extra` in a lock's markers.
     extra: str = ""
     #: Further settings of the installer, each with its value.

@@ -37,7 +37,7 @@ def read(file: str, text: str) -> DeclaredFile:
     members = {item.text for item in root.get("manifest", "members").items()}
     own = [at for at, row in enumerate(rows) if _is_root(row) or row.get("name").text in members]
     # A lock may be of a script, or of a workspace that is no project.
-    always = [Need(None, at, None) for at in own or graph.list_unneeded()]
+    always = [Need(at, None) for at in own or graph.list_unneeded()]
     step = InstallStep(
         requirements,
         solved=True,
@@ -51,21 +51,21 @@ def read(file: str, text: str) -> DeclaredFile:
     marker = " or ".join(f"({item.text})" for item in root.get("supported-markers").items()) or None
 
     def describe(title: str, extra: str, needs: Sequence[Need]) -> DeclaredEnvironment:
-        chosen = step._replace(needs=(*needs, *graph.needs), extra=extra)
+        chosen = step._replace(roots=tuple(needs), needs=graph.needs, extra=extra)
         return DeclaredEnvironment((chosen,), title, python, marker=marker)
 
     # uv installs the root project. Each other member is installed when it is asked for.
-    first = [need for need in always if need.child in roots] or always
+    first = [need for need in always if need.position in roots] or always
     environments = [describe("", "", first)]
     for at in own:
         name = rows[at].get("name").text
-        needs = first if at in roots else [Need(None, at, None)]
+        needs = first if at in roots else [Need(at, None)]
         if at not in roots:
             environments.append(describe(f"member {name}", "", needs))
         for key, kind in _PARTS.items():
             for part, listed in rows[at].get(key).entries():
                 extra = f"{kind}-{len(name)}-{name}-{part}"
-                environments.append(describe(f"{kind} {part}", extra, [*needs, *graph.list_needs(None, listed)]))
+                environments.append(describe(f"{kind} {part}", extra, [*needs, *graph.list_needs(listed)]))
     return DeclaredFile(tuple(environments), name=rows[roots[0]].get("name").text if roots else None)
 
 
@@ -102,26 +102,26 @@ class _Graph:
         self._by_name: dict[str, list[int]] = {}
         for at, row in enumerate(rows):
             self._by_name.setdefault(row.get("name").text, []).append(at)
-        self.needs = [need for at, row in enumerate(rows) for need in self.list_needs(at, row.get("dependencies"))]
+        self.needs = tuple(tuple(self.list_needs(row.get("dependencies"))) for row in rows)
 
     def list_unneeded(self) -> list[int]:
-        return sorted({*range(len(self._rows))} - {need.child for need in self.needs})
+        return sorted({*range(len(self._rows))} - {need.position for own in self.needs for need in own})
 
     def list_needs(
-        self, parent: int | None, listed: TomlValue, outer: str | None = None, seen: set[tuple[int, str]] | None = None
+        self, listed: TomlValue, outer: str | None = None, seen: set[tuple[int, str]] | None = None
     ) -> Iterator[Need]:
         """Yield what a list of dependencies brings, with the packages of the extras that it names."""
         for item in listed.items():
             own = item.get("marker").text or None
             marker = join_markers(outer, own) if outer else own
             for child in self._find(item):
-                yield Need(parent, child, marker)
+                yield Need(child, marker)
                 expanded = set() if seen is None else seen
                 for extra in item.get("extra").items():
                     if (child, extra.text) not in expanded:
                         expanded.add((child, extra.text))
                         optional = self._rows[child].get("optional-dependencies", extra.text)
-                        yield from self.list_needs(parent, optional, marker, expanded)
+                        yield from self.list_needs(optional, marker, expanded)
 
     def _find(self, item: TomlValue) -> list[int]:
         """Return the package that a dependency means. Where a name has several, it gives the version and source."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 from resolver.readers.declared import InstallStep, Need
 from resolver.simulation.markers import evaluate_marker
@@ -11,9 +11,11 @@ from resolver.target import Platform
 
 def narrow_lock(step: InstallStep, platform: Platform, pythons: Sequence[str]) -> list[tuple[InstallStep, list[str]]]:
     """Return each set of packages that the lock installs on this platform, with the Pythons that get it."""
-    needs: dict[int | None, list[Need]] = {}
-    for need in step.needs or (Need(None, at, line.marker) for at, line in enumerate(step.requirements)):
-        needs.setdefault(need.parent, []).append(need)
+    if not step.needs:
+        # Each package has its own marker.
+        roots = tuple(Need(at, line.marker) for at, line in enumerate(step.requirements))
+        lines = tuple(line._replace(marker=None) for line in step.requirements)
+        step = step._replace(requirements=lines, roots=roots, needs=((),) * len(roots))
     groups: dict[frozenset[int], list[str]] = {}
     answers: dict[str, bool] = {}
     reached: set[int] = set()
@@ -25,26 +27,22 @@ def narrow_lock(step: InstallStep, platform: Platform, pythons: Sequence[str]) -
             return bool(evaluate_marker(marker, platform, asked, step.extra if "extra" in marker else ""))
 
         if not groups or any(holds(marker) != answer for marker, answer in answers.items()):
-            reached, answers = _follow_needs(needs, holds)
+            reached, answers = _follow_needs(step, holds)
         groups.setdefault(frozenset(reached), []).append(series)
-    narrowed = []
-    for positions, group in groups.items():
-        lines = (step.requirements[at] for at in sorted(positions))
-        requirements = tuple(line._replace(marker=None) if line.marker else line for line in lines)
-        narrowed.append((step._replace(requirements=requirements, needs=(), extra=""), group))
-    return narrowed
+    bare = step._replace(roots=(), needs=(), extra="")
+    return [
+        (bare._replace(requirements=tuple(map(step.requirements.__getitem__, sorted(positions)))), group)
+        for positions, group in groups.items()
+    ]
 
 
-def _follow_needs(
-    needs: Mapping[int | None, Sequence[Need]], holds: Callable[[str], bool]
-) -> tuple[set[int], dict[str, bool]]:
+def _follow_needs(step: InstallStep, holds: Callable[[str], bool]) -> tuple[set[int], dict[str, bool]]:
     """Return the packages that the project reaches, and the answer to each marker that decided that."""
     reached: set[int] = set()
     answers: dict[str, bool] = {}
-    pending: list[int | None] = [None]
-    for parent in pending:
-        for _, child, marker in needs.get(parent, ()):
-            if child not in reached and (marker is None or answers.setdefault(marker, holds(marker))):
-                reached.add(child)
-                pending.append(child)
+    pending = list(step.roots)
+    for position, marker in pending:
+        if position not in reached and (marker is None or answers.setdefault(marker, holds(marker))):
+            reached.add(position)
+            pending += step.needs[position]
     return reached, answers

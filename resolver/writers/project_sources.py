@@ -43,6 +43,7 @@ def render_poetry_lines(build: Build, url: str, versions: Mapping[str, str]) -> 
         f'name = "{name_index(build)}"',
         f'url = "{url}"',
         'priority = "explicit"',
+        "# If [project] has `dependencies`, name each of these there too, or Poetry ignores its source.",
         "[tool.poetry.dependencies]",
         *(
             f'{name} = {{ version = "{each or "*"}", source = "{name_index(build)}" }}'

@@ -13,7 +13,6 @@ from uv import find_uv_bin
 PASCAL = ("--gpu", "GTX 1080 Ti")
 TAGS = {"linux": "manylinux_2_28_x86_64", "win": "win_amd64", "mac": "macosx_11_0_arm64"}
 HEAD = '[project]\nname = "demo"\nversion = "1"\nrequires-python = "==3.11.*"\n'
-MARK = "  # envresolve pin"
 
 
 def project(*needs, more=""):
@@ -127,7 +126,10 @@ def test_trap_of_an_index_that_is_not_explicit(run, uv):
     project("torch==2.8.0", more=uv.own_index(explicit=False))
     assert uv.lock() == {"torch 2.8.0+cu126*", "requests 2.28.1*"}
     assert "requests 2.28.1" in run("check", "uv.lock", "--json").finding("open-index")
-    assert "open-index" in run("pin", *PASCAL, "--json").codes
+    assert "open-index" in run("check", "pyproject.toml", "--json").codes
+    assert "explicit" in run("pin", *PASCAL, "--json").finding("replaced")
+    assert uv.lock() == {"torch 2.8.0+cu126*", "torch 2.8.0", "requests 2.32.5"}
+    assert run("pin", *PASCAL, "--check", "--json").codes == []
 
 
 @slow
@@ -328,3 +330,20 @@ def test_a_login_is_not_written(run, monkeypatch):
     project("torch")
     assert run("pin", *PASCAL, "--torch-index-url", "http://me:secret@127.0.0.1:9/whl").code == 0
     assert settings()["index"][0]["url"] == "http://127.0.0.1:9/whl/cu126"
+
+
+def test_what_the_user_adds_to_pins_lines_stays(run, index):
+    project("torch==2.8.0")
+    assert run("pin", *PASCAL).code == 0
+    text = read().replace("[tool.uv.sources]", '[tool.uv.sources]\nb = { index = "pytorch-cu126" }')
+    write("pyproject.toml", text.replace('"torchaudio>=0",', '"torchaudio>=0", "mine<2",'))
+    assert run("pin", "--gpu", "RTX 5090").code == 0
+    assert [row["name"] for row in settings()["index"]] == ["pytorch-cu126", "pytorch-cu128"]
+    assert "mine<2" in settings()["constraint-dependencies"]
+
+
+def test_a_source_for_another_platform_is_not_taken_for_the_targets(run, index):
+    source = SOURCE.replace('"pt" }', '"pt", marker = "os_name == \'nt\'" }')
+    project("torch==2.8.0", more=source + Uv(index).own_index())
+    assert "replaced" in run("pin", *PASCAL, "--json").codes
+    assert run("check", "pyproject.toml", *PASCAL, "--platform", "linux-64").code == 0

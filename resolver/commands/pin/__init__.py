@@ -23,6 +23,7 @@ from resolver.readers.text import KEEP_BYTES, read_source
 from resolver.selection import ByTarget
 from resolver.simulation.alternatives import judge_file
 from resolver.simulation.problem import mask_secrets
+from resolver.simulation.weighing import ScenarioResult
 from resolver.spec.model import Spec
 from resolver.target import Platform
 from resolver.writers import project_sources
@@ -46,14 +47,19 @@ def plan_pin(file: str, flags: Mapping[str, Sequence[str]], address: str, known:
     specs = read_targets(read_project(file, text), flags, known)
     base = editing.remove_own_lines(text)
     project = read_project(file, base)
-    variants = {*OwnSources(project).list_variants("torch")} - {None, "cpu"}
+    own = OwnSources(project, {get_spec_target(spec).usual_platform for spec in specs.values()})
+    variants = {*own.list_variants("torch")} - {None, "cpu"}
 
     def plan(asked: ByTarget[Spec]) -> Pinning:
         choices = choose_builds(project, asked, next(iter(variants)) if len(variants) == 1 else None, matrix)
         if project.tool is not Tool.UV:
             return _plan_lines(project, choices, address, matrix)
-        pinning = _plan_edit(project, base, specs, choices, address, matrix)
-        return replace(pinning, text=None) if pinning.text and editing.says_the_same(text, pinning.text) else pinning
+        pinning = _plan_edit(project, own, base, specs, choices, address, matrix)
+        if pinning.text and editing.says_the_same(text, pinning.text):
+            return replace(
+                pinning, text=None, findings=tuple(each for each in pinning.findings if each.code != "replaced")
+            )
+        return pinning
 
     # A team that has locked a release keeps it, unless what stands in the file is what `pin` would choose afresh.
     fresh = plan(specs)
@@ -95,9 +101,15 @@ def _plan_lines(project: Project, choices: ByTarget[Choice], address: str, matri
 
 
 def _plan_edit(
-    project: Project, base: str, specs: ByTarget[Spec], choices: ByTarget[Choice], address: str, matrix: Matrix
+    project: Project,
+    own: OwnSources,
+    base: str,
+    specs: ByTarget[Spec],
+    choices: ByTarget[Choice],
+    address: str,
+    matrix: Matrix,
 ) -> Pinning:
-    pinning, own = _describe(project, choices), OwnSources(project)
+    pinning = _describe(project, choices)
     settings = make_settings(project, choices, address, matrix)
     by_hand = editing.add_settings("", settings).replace(f"  # {editing.MARK}", "").strip()
     if source := own.find_intricate(list(settings.sources)):
@@ -105,15 +117,18 @@ def _plan_edit(
             finding = note("own-build", "your own sources have a build that fits, so they stay").at(*source.place)
             return Pinning(project.tool, fitting, (finding,))
         message = "this source is your own, and says more than one index can, so it is left alone"
-        raise Refusal(
-            error("not-ours", message, f"Remove it and run `pin` again, or merge these lines:\n{by_hand}").at(
-                *source.place
-            )
-        )
+        hint = f"Remove it and run `pin` again, or merge these lines:\n{by_hand}"
+        raise Refusal(error("not-ours", message, hint).at(*source.place))
     findings = [*settings.findings, *own.reuse(settings)]
     if not project.declared.environments[0].complete:
         message = "only a build can tell the project's dependencies, so the range of torch may not suit them"
         findings.append(warning("not-followed", message, "Give their torch with `--torch`.").at(project.file))
+    for url in own.list_open_indexes():
+        if base != (base := editing.make_explicit(base, url.text)):
+            message = "your index is made explicit, since uv would take its old copies of other packages"
+            findings.append(
+                warning("replaced", message, "Give a source to any other that is to come from it.").at(*url.place)
+            )
     try:
         for key, value in (own.rows[name] for name in settings.sources if name in own.rows):
             base = editing.comment_out_source(base, key)
@@ -132,22 +147,19 @@ def _find_fitting_builds(project: Project, specs: ByTarget[Spec], matrix: Matrix
     found = {}
     for name, spec in specs.items():
         results = judge_file(project.file, project.declared, get_spec_target(spec), matrix)[1]
-        sourced = (
-            each
-            for each in results
-            if each.is_sound
-            and each.candidates
-            and (each.candidates.requirement.routes or each.candidates.requirement.wheels)
-        )
-        builds = (
-            each.build
-            for each in sourced
-            if each.build and each.scenario.stated_target.gpus and spec.torch.contains(each.build.torch)
-        )
+        builds = (each.build for each in results if _has_own_build(each, spec))
         if (build := next(builds, None)) is None:
             return {}
         found[name] = build
     return found
+
+
+def _has_own_build(result: ScenarioResult, spec: Spec) -> bool:
+    """Return whether a source of the user's gives this target a build that fits."""
+    if not (result.is_sound and result.candidates and result.build and result.scenario.stated_target.gpus):
+        return False
+    line = result.candidates.requirement
+    return bool(line.routes or line.wheels) and spec.torch.contains(result.build.torch)
 
 
 def _list_remaining(project: Project, specs: ByTarget[Spec], said: Sequence[Finding], matrix: Matrix) -> list[Finding]:

@@ -17,12 +17,13 @@ from resolver.commands.pin.settings import Settings
 
 MARK = "envresolve pin"
 
-_MARKED = rf"[^\n]*# {MARK}[ \t]*(?:\n|\Z)"
+_MARKED = rf"[ \t]*# {MARK}[ \t]*(?:\n|\Z)"
+#: A line with more than one value has some of the user's.
+_OWN_LINE = rf"""^[ \t]*(?:"[^"\n]*"|\{{[^{{}}\n]*\}}|\[\{{ extra[^\]\n]*\]|explicit = true),?{_MARKED}"""
 _OWN_INDEX = (
-    rf"(?:^\n)?^\[\[tool\.uv\.index\]\]{_MARKED}name = .*\nurl = .*\nexplicit = true[ \t]*(?:\n|\Z)(?!\s*[\w\"'])"
+    rf"(?:^\n)?^\[\[tool\.uv\.index\]\]{_MARKED}name = (.*)\nurl = .*\nexplicit = true[ \t]*(?:\n|\Z)(?!\s*[\w\"'])"
 )
-_OWN_LIST = rf"^[\w\"-]+ = \[\n(?:{_MARKED})+\]\n"
-_OWN_LINE = rf"^(?!\[\[tool|[ \t]*#){_MARKED}"
+_OWN_LIST = rf"^[\w\"-]+ = \[\n(?:{_OWN_LINE})+\]\n"
 
 
 class CannotEdit(Exception):
@@ -30,7 +31,16 @@ class CannotEdit(Exception):
 
 
 def remove_own_lines(text: str) -> str:
-    return re.sub(f"{_OWN_INDEX}|{_OWN_LIST}|{_OWN_LINE}", "", text, flags=re.MULTILINE)
+    """Return the text without what `pin` wrote. An index stays if a source of the user's has come to name it."""
+    rest = re.sub(f"{_OWN_LIST}|{_OWN_LINE}", "", text, flags=re.MULTILINE)
+    named = re.findall(r"""(?m)^[^#\n]*\bindex\s*=\s*["']([^"']*)""", rest)
+    return re.sub(_OWN_INDEX, lambda index: index[0] if index[1].strip('"') in named else "", rest, flags=re.MULTILINE)
+
+
+def make_explicit(text: str, url: str) -> str:
+    """Return the text with the user's index of this address made explicit, if it has a table of its own."""
+    line = rf"""(?m)^([ \t]*)url\s*=\s*["']{re.escape(url)}["'].*"""
+    return re.sub(line, lambda found: f"{found[0]}\n{found[1]}explicit = true  # {MARK}", text, count=1)
 
 
 def comment_out_source(text: str, key: str) -> str:

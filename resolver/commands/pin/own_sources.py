@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from packaging.utils import canonicalize_name
 
@@ -10,21 +10,32 @@ from resolver.commands.pin.project import Project
 from resolver.commands.pin.settings import Settings
 from resolver.findings import Finding, note
 from resolver.simulation.index_urls import parse_index_variant
+from resolver.simulation.markers import evaluate_marker
+from resolver.target import Platform
 from resolver.toml_text import TomlValue
 
 
 class OwnSources:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, platforms: Collection[Platform]) -> None:
+        self._platforms = platforms
         table = project.root.get("tool", "uv")
         self._indexes = {row.get("name").text: row for row in table.get("index").items()}
         #: Each with its key as typed.
         self.rows = {str(canonicalize_name(key)): (key, value) for key, value in table.get("sources").entries()}
 
     def list_variants(self, package: str) -> list[str | None]:
-        """Return the variant of each of the package's sources, or None where that is not one of PyTorch's indexes."""
-        rows = self.rows[package][1].items() if package in self.rows else ()
+        """Return the variant of each source that the targets take, or None for one that is no index of PyTorch's."""
+        rows = [row for row in (self.rows[package][1].items() if package in self.rows else ()) if self._applies(row)]
         indexes = (self._indexes.get(row.get("index").text) for row in rows)
         return [parse_index_variant(index.get("url").text) if index else None for index in indexes]
+
+    def _applies(self, row: TomlValue) -> bool:
+        return any(evaluate_marker(row.get("marker").text or None, platform, "3.12") for platform in self._platforms)
+
+    def list_open_indexes(self) -> list[TomlValue]:
+        """Return the address of each of PyTorch's indexes in which uv looks for every package."""
+        rows = (row for row in self._indexes.values() if not {"explicit", "default"} & {*row.value})
+        return [row.get("url") for row in rows if row.get("name") and parse_index_variant(row.get("url").text)]
 
     def find_intricate(self, packages: list[str]) -> TomlValue | None:
         """Return a source that says more than one index can: a file or a repository, or a choice by extra."""
@@ -53,11 +64,9 @@ class OwnSources:
             settings.indexes.clear()
         for name, url in list(settings.indexes.items()):
             same = (own for own, row in self._indexes.items() if own and row.get("url").text.rstrip("/") == url)
-            free = next(
-                each
-                for each in (name + "-pinned" * count for count in range(len(self._indexes) + 1))
-                if each not in self._indexes
-            )
+            free = name
+            while free in self._indexes:
+                free += "-pinned"
             new = next(same, free)
             del settings.indexes[name]
             settings.indexes |= {new: url} if new == free else {}

@@ -49,9 +49,8 @@ def make_settings(project: Project, choices: ByTarget[Choice], address: str, mat
                 settings.extras.setdefault(str(name), []).append(f"{package}{versions}{linux}")
             elif is_common or not by_extra:
                 marker = choice.marker if is_common or len(builds) == 1 else own
-                line = f"{package}{versions or project_sources.ANY_VERSION}" + (
-                    f"; {marker}" if marker and versions else ""
-                )
+                line = package + (versions or project_sources.ANY_VERSION)
+                line += f"; {marker}" if marker and versions else ""
                 settings.constraints += [] if line in settings.constraints else [line]
         if build.platform is Platform.MACOS:
             continue
