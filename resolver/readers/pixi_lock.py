@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from resolver.findings import Place
+from resolver.findings import Place, note
 from resolver.readers import matchspec, pep508
 from resolver.readers.declared import (
     DeclaredChannel,
@@ -21,6 +21,9 @@ from resolver.spec import source_tables
 
 def read(file: str, text: str) -> DeclaredFile:
     root = compose_nodes(file, text)
+    if not root.get("environments").entries:
+        finding = note("not-checked", "has no `environments`, as before version 4, and is not read", "Lock it again.")
+        return DeclaredFile((), (finding.at(file, 1),))
     # Before version 6 a record has `url` or `path`.
     records = {
         row.get("pypi").text or row.get("url").text or row.get("path").text: row for row in root.get("packages").items

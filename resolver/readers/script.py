@@ -20,7 +20,7 @@ def read(file: str, text: str) -> DeclaredFile:
 
     def read_way(way: Way) -> DeclaredFile:
         session = start_session(file, way)
-        session.run(script, {})
+        session.run(script, {name: lines[0]._replace(text=".") for name in ("PWD", "SLURM_SUBMIT_DIR")})
         return end_session(session)
 
     return read_every_way(file, read_way)._replace(gpu_request=slurm.read_gpu_request(lines))

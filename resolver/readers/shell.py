@@ -26,6 +26,8 @@ _LONGEST_SCRIPT = 1 << 20
 _LONGEST_WORD = 1 << 16
 #: Cutting by a pattern tries each length.
 _LONGEST_CUT = 1000
+#: Files are looked for in a script's folder and above it, so each of these may stand for that.
+_OWN_FOLDER = r"dirname.*(\$\{?0|BASH_SOURCE)|--show-toplevel|^\$\(pwd\)"
 _SUBSTITUTIONS = ("command_substitution", "process_substitution", "arithmetic_expansion", "ansi_c_string")
 
 
@@ -101,7 +103,7 @@ def _expand(node: Node, variables: Mapping[str, str], blank: str) -> str:
     """Return a node's value. `blank` takes the place of the spaces in a variable outside quotes."""
     text = get_text(node)
     if node.type in _SUBSTITUTIONS:
-        return UNKNOWN
+        return "." if re.search(_OWN_FOLDER, text) else UNKNOWN
     if node.type in ("simple_expansion", "expansion"):
         # The grammar gives a blank before the variable to its node.
         before, _, name = text.partition("$")

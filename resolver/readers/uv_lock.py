@@ -36,8 +36,6 @@ def read(file: str, text: str) -> DeclaredFile:
 
     members = {item.text for item in root.get("manifest", "members").items()}
     own = [at for at, row in enumerate(rows) if _is_root(row) or row.get("name").text in members]
-    # A lock may be of a script, or of a workspace that is no project.
-    always = [Need(at, None) for at in own or graph.list_unneeded()]
     step = InstallStep(
         requirements,
         solved=True,
@@ -54,8 +52,10 @@ def read(file: str, text: str) -> DeclaredFile:
         chosen = step._replace(roots=tuple(needs), needs=graph.needs, extra=extra)
         return DeclaredEnvironment((chosen,), title, python, marker=marker)
 
-    # uv installs the root project. Each other member is installed when it is asked for.
-    first = [need for need in always if need.position in roots] or always
+    # uv installs the root project. Each other member is installed when it is asked for. A lock may also be of a
+    # script, or of a workspace that is no project, and then has packages that nothing in it needs.
+    loose = [Need(at, graph.get_fork(at)) for at in graph.list_unneeded() if at not in own]
+    first = [*(Need(at, None) for at in roots or own), *loose]
     environments = [describe("", "", first)]
     for at in own:
         name = rows[at].get("name").text
@@ -105,7 +105,13 @@ class _Graph:
         self.needs = tuple(tuple(self.list_needs(row.get("dependencies"))) for row in rows)
 
     def list_unneeded(self) -> list[int]:
-        return sorted({*range(len(self._rows))} - {need.position for own in self.needs for need in own})
+        optional = (listed for row in self._rows for key in _PARTS for _, listed in row.get(key).entries())
+        needs = (*self.needs, *map(self.list_needs, optional))
+        return sorted({*range(len(self._rows))} - {need.position for own in needs for need in own})
+
+    def get_fork(self, position: int) -> str | None:
+        """Return where the package is the one of its name that is installed."""
+        return " or ".join(item.text for item in self._rows[position].get("resolution-markers").items()) or None
 
     def list_needs(
         self, listed: TomlValue, outer: str | None = None, seen: set[tuple[int, str]] | None = None
@@ -114,8 +120,8 @@ class _Graph:
         for item in listed.items():
             own = item.get("marker").text or None
             marker = join_markers(outer, own) if outer else own
-            for child in self._find(item):
-                yield Need(child, marker)
+            for child in (found := self._find(item)):
+                yield Need(child, marker if len(found) == 1 else join_markers(marker, self.get_fork(child)))
                 expanded = set() if seen is None else seen
                 for extra in item.get("extra").items():
                     if (child, extra.text) not in expanded:

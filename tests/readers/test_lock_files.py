@@ -58,7 +58,17 @@ test_uv = table(
     (ONE, "", ""),
     (ONE, "--python 3.12", "error:python@8"),
     (uv_lock([need("torch")], package("torch", "2.8.0")), "--gpu A100 --platform win-64", "error:cpu-build@8"),
-    (uv_lock([], package("torch", "2.4.0")), NEW, ""),
+    (uv_lock([], package("torch", "2.4.0")), NEW, "error:gpu-arch@8"),
+    (uv_lock([need("torch", marker=MAC)], package("torch", "2.4.0")), NEW, ""),
+    (
+        uv_lock(
+            [need("torch")],
+            package("torch", "2.8.0", f'resolution-markers = ["{MAC}"]'),
+            package("torch", "2.8.0+cu126", f'resolution-markers = ["{OTHER}"]'),
+        ),
+        PASCAL,
+        "",
+    ),
     (
         uv_lock(
             [

@@ -257,3 +257,20 @@ test_gitlab = table(
     ("image: python:3.13\nvariables: {V: 2.4.0}\na:\n  script:\n    - pip install torch==$V", "", "error:python@5"),
     (f"a:\n  tags: [gpu]\n  before_script: [{OLD}]\n  script: pytest", HOOK, ARCH + "3"),
 )
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        'cd "$(dirname "$0")/.."\npip install -r r.txt',
+        'HERE=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)\npip install -r "$HERE/../r.txt"',
+        "cd $SLURM_SUBMIT_DIR\nsrun pip install -r r.txt",
+    ],
+)
+def test_a_file_that_a_job_installs_is_judged_for_its_gpu(run, lines):
+    write("r.txt", "torch==2.8.0")
+    write("jobs/a.sh", job("--gres=gpu:p100:1", command=lines))
+    (finding,) = run("check", ".", "--json").json["findings"]
+    assert (finding["code"], finding["file"]) == ("gpu-arch", "r.txt")
+    Path("r.txt").unlink()
+    assert run("check", "jobs/a.sh", "--json").codes == ["not-followed"]

@@ -120,7 +120,7 @@ class Checker:
         if self._skip_others and kind in kinds.GENERAL:
             problems = telling.drop_others_problems(file, declared, problems)
         has_torch = bool(results or problems)
-        always = telling.list_always_told(file, kind, text)
+        always = telling.list_always_told(file, kind, text, not self._skip_others)
         of_form = [Problem(finding) for finding in declared.findings if has_torch or finding.code in always]
         return CheckedFile(file, kind, [*of_form, *problems], _list_builds(results), has_torch, followed=followed)
 

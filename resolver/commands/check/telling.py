@@ -29,13 +29,16 @@ class CheckedFile(NamedTuple):
     followed: frozenset[str] = frozenset()
 
 
-def list_always_told(file: str, kind: str, text: str) -> list[str]:
-    """Return the codes that count in a file with no torch: those of a line that could have brought one."""
+def list_always_told(file: str, kind: str, text: str, is_named: bool) -> list[str]:
+    """Return the codes that count in a file with no torch: those of a line that could have brought one.
+
+    `is_named` says that the user asked for this very file.
+    """
     always = ["syntax", "not-checked", "unknown-key", "repeated-key"] if "torch" in text else []
     always.append("index-ignored")
     if kinds.detect_by_name(file) and kind not in kinds.GENERAL:
         always.append("syntax")
-    if kind not in ("dockerfile", *kinds.GENERAL) or (kind == "dockerfile" and "cuda" in text):
+    if kind not in ("dockerfile", *kinds.GENERAL) or ("cuda" in text if kind == "dockerfile" else is_named):
         always.append("not-followed")
     return always
 

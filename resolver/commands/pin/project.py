@@ -118,7 +118,7 @@ def add_packages(spec: Spec, project: Project, with_optional: bool, family: Iter
         overrides=(*spec.overrides, *_convert(line for line in lines if line.name in overridden)),
         python_range=SpecifierSet(first.python if "|" not in first.python else ""),
         prefer="conda" if project.takes_conda_torch else "pip",
-        wheels="none" if project.takes_conda_torch else "auto",
+        wheels="none" if project.takes_conda_torch else "pytorch",
         pip=(),
     )
 
