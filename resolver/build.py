@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -17,6 +18,8 @@ from resolver.versions import Capability, Cuda, Driver, Glibc, Rocm, to_optional
 WHEEL_VARIANT = r"cu[0-9]{2,3}|cpu|xpu|rocm[0-9]{1,2}(?:\.[0-9]{1,2}){1,2}"
 #: Strongest first.
 EVIDENCE = ("wheel", "documented", "reported")
+#: The companions that each index of PyTorch has for every release, and that its images hold.
+USUAL_COMPANIONS = ("torchvision", "torchaudio")
 
 
 class Source(StrEnum):
@@ -28,6 +31,12 @@ class Source(StrEnum):
     @property
     def is_conda(self) -> bool:
         return self in (Source.CONDA_FORGE, Source.CONDA_PYTORCH)
+
+
+def parse_index_variant(url: str) -> str | None:
+    """Return the variant of a folder on PyTorch's index, or on a mirror of it, by the end of its address."""
+    match = re.search(rf"(?<!/nightly)(?<!/test)/({WHEEL_VARIANT})/?$", url)
+    return match[1] if match else None
 
 
 @cache

@@ -22,6 +22,8 @@ UNKNOWN = "\0"
 PYPI = "/simple"
 #: Markers that hold everywhere, and nowhere.
 ALWAYS, NEVER = "os_name != ''", "os_name == ''"
+#: What installs torch itself, for pip and for conda.
+TORCH = {False: ("torch",), True: ("pytorch", "pytorch-gpu", "pytorch-cpu")}
 _LONGEST = 4000
 
 
@@ -106,7 +108,7 @@ class DeclaredRequirement(NamedTuple):
 
     @property
     def is_torch(self) -> bool:
-        return self.name in ("torch", "pytorch", "pytorch-gpu", "pytorch-cpu") and not self.constraint
+        return self.name in (*TORCH[False], *TORCH[True]) and not self.constraint
 
     @property
     def is_file(self) -> bool:
@@ -228,7 +230,7 @@ class DeclaredEnvironment(NamedTuple):
     prefix: str = ""
     #: The answers to a script's conditions, of all the ways through it that give this environment.
     conditions: frozenset[str] = frozenset()
-    #: It is made on a machine that has no GPU, such as a CI service's.
+    #: It is for a machine that has no GPU, such as a CI service's.
     lacks_gpu: bool = False
     #: The environment variables that it sets.
     variables: tuple[tuple[str, str], ...] = ()

@@ -21,7 +21,7 @@ def describe_release(name: str, version: str, place: Place, index: str, files: I
     )
     if not pep508.is_version(version):
         return requirement._replace(opaque=True)
-    listed = tuple(files) if name in ("torch", "torchvision", "torchaudio", "torchcodec") else ()
+    listed = tuple(files) if name.startswith("torch") else ()
     # Where there is a source archive, a platform without a wheel is served too.
     wheels = listed if all(map(pep508.parse_wheel_name, listed)) else ()
     return pep508.apply_versions(requirement, f"=={version}")._replace(wheels=wheels)

@@ -17,6 +17,7 @@ from resolver.readers.pip_options import Word
 from resolver.readers.script import end_session, start_session
 from resolver.readers.shell import PLACEHOLDER, Script, group_continued_lines
 from resolver.readers.ways import Way
+from resolver.target import Platform
 
 _OTHER_LANGUAGES = r"docker\w*|ya?ml|toml|json|diff|ini|log|pytb"
 _PROMPT = r"^\s*(?:(?:\([\w.-]+\) ?)?(?:\S+@\S+)?[$%>] |[!%](?=\w))"
@@ -38,7 +39,10 @@ def read(file: str, text: str) -> DeclaredFile:
                 session.run(Script.from_lines(lines), variables)
         variables.clear()
     declared = end_session(session)
-    ways = (way for environment in declared.environments for way in _split_ways(environment, file))
+    ways = [way for environment in declared.environments for way in _split_ways(environment, file)]
+    if len(ways) > 1:
+        source = text.split("\n")
+        ways = [_apply_caption(way, file, source) for way in ways]
     # Which folder a reader stands in is seldom plain.
     findings = (_soften(finding, file) for finding in declared.findings if finding.code != "not-followed")
     return DeclaredFile(tuple(dict.fromkeys(ways)), tuple(findings))
@@ -90,9 +94,22 @@ def _split_ways(environment: DeclaredEnvironment, file: str) -> Iterator[Declare
         # After several ways in a row, it is unknown which of them the next command is for.
         following = steps[start + 1 : end] if start - 1 not in starts else ()
         title = f"command on line {steps[start].requirements[0].place.line}" if start in named else ""
-        yield environment._replace(
-            steps=(*before, steps[start], *_drop_variants(following)), title=title, complete=False
-        )
+        # Which file a manual means is a guess, and its reader may have been told of an index elsewhere.
+        first = steps[start]._replace(closed=steps[start].closed and start in named)
+        yield environment._replace(steps=(*before, first, *_drop_variants(following)), title=title, complete=False)
+
+
+def _apply_caption(way: DeclaredEnvironment, file: str, lines: Sequence[str]) -> DeclaredEnvironment:
+    """Return the way as the words on or just above its line describe it, if they say that it is for a Mac or a CPU."""
+    number = next((line.place.line for line in way.requirements if line.is_torch and line.place.file == file), 0)
+    near = [line for line in lines[max(number - 6, 0) : number] if re.search(r"\w", re.sub(r"^\W*```\w*", "", line))]
+    words = (re.sub(r"(pip3?|conda|mamba|uv) [^`#|]*", "", line).lower() for line in reversed(near[-2:]))
+    caption = next((each for each in words if re.search("[a-z]{3}", each)), "")
+    if re.search("linux|gpu|cuda|nvidia", caption):
+        return way
+    if re.search(r"\b(mac|macos|osx|apple|mps)\b", caption) and "windows" not in caption:
+        return way._replace(platform=Platform.MACOS)
+    return way._replace(lacks_gpu=bool(re.search(r"\bcpu\b", caption)))
 
 
 def _keep_python(step: InstallStep) -> InstallStep:

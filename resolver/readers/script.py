@@ -10,6 +10,7 @@ from resolver.readers.shell import Script
 from resolver.readers.shell_session import ShellSession
 from resolver.readers.text import split_lines
 from resolver.readers.ways import Way, read_every_way
+from resolver.target import Platform
 
 
 def read(file: str, text: str) -> DeclaredFile:
@@ -46,6 +47,7 @@ def _describe_way(environment: DeclaredEnvironment, session: ShellSession) -> De
     return environment._replace(
         steps=tuple(map(_allow_for_wheelhouse, environment.steps)),
         complete=environment.complete and is_known,
+        platform=Platform.MACOS if session.way.is_on_mac else None,
         purpose=Purpose.WAY,
         default=not session.way.is_fallback,
     )

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import re
-from collections import ChainMap
-from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping, Sequence
-from fnmatch import fnmatchcase
+from collections.abc import Callable, Iterable, MutableMapping, Sequence
+from enum import Enum, auto
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -14,13 +13,23 @@ from tree_sitter import Node
 from resolver.findings import InvalidInput, error
 from resolver.readers.declared import UNKNOWN
 from resolver.readers.pip_options import Word
-from resolver.readers.shell import BETWEEN, Script, expand, expand_fields, expand_whole, get_text
+from resolver.readers.shell import BETWEEN, Script, expand_fields, expand_whole, get_text
 from resolver.readers.shell_outline import make_outline
+from resolver.readers.shell_scope import ShellScope
 from resolver.readers.ways import Way
 
 _MOST_COMMANDS = 20_000
-_COMPARISON = re.compile(r"""\[+ +(\S+) +(==?|!=|-eq|-ne) +["']?([\w.+-]+(?:["']?\*)?)["']? +\]+""")
-_EMPTINESS = re.compile(r"""\[+ +-([nz]) +"?\$\{?(\w+)(?::?-)?\}?"? +\]+""")
+
+
+class _Around(Enum):
+    """What encloses a command."""
+
+    #: A branch that this way takes.
+    TAKEN = auto()
+    #: A branch that has no bearing on torch, and so is followed on every way.
+    UNTRIED = auto()
+    #: A side of `||`.
+    FALLIBLE = auto()
 
 
 class ShellCommand(NamedTuple):
@@ -42,34 +51,16 @@ class _Return(Exception):
     pass
 
 
-class _Texts(Mapping[str, str]):
-    """The variables' values without their places."""
-
-    def __init__(self, words: Mapping[str, Word]) -> None:
-        self._words = words
-
-    def __getitem__(self, name: str) -> str:
-        return self._words[name].text
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._words)
-
-    def __len__(self) -> int:
-        return len(self._words)
-
-
 class ShellWalk:
     """Gives each command to `run`, with its words expanded. What the script assigns goes into `variables`."""
 
     def __init__(
         self, script: Script, way: Way, variables: MutableMapping[str, Word], run: Callable[[ShellCommand], None]
     ) -> None:
-        self._script, self._way, self._variables, self._run = script, way, variables, run
+        self._script, self._way, self._run = script, way, run
         self._outline = make_outline(script)
-        self._values: Mapping[str, str] = _Texts(variables)
-        self._calls: list[tuple[str, list[str]]] = []
-        #: What encloses the command of the moment: `taken`, `untried` or `fallible`.
-        self._around: list[str] = []
+        self._scope = ShellScope(variables, way)
+        self._around: list[_Around] = []
         self._count = 0
         #: What the grammar could not make out.
         self.unparsed: list[Word] = []
@@ -96,8 +87,7 @@ class ShellWalk:
         elif kind == "list":
             self._visit_chain(node, ())
         elif kind == "for_statement":
-            self._set(get_text(node.child_by_field_name("variable")), UNKNOWN, node)
-            self._visit_all(node.children_by_field_name("body"))
+            self._visit_for(node)
         elif kind == "subshell":
             with contextlib.suppress(_Exit):
                 self._visit_all(node.named_children)
@@ -106,7 +96,7 @@ class ShellWalk:
                 self.unparsed.append(Word(get_text(node), self._script.locate(node)))
             self._visit_all(node.named_children)
 
-    def _visit_all(self, nodes: Iterable[Node], around: str | None = None) -> None:
+    def _visit_all(self, nodes: Iterable[Node], around: _Around | None = None) -> None:
         depth = len(self._around)
         self._around += [around] if around else []
         try:
@@ -135,27 +125,27 @@ class ShellWalk:
             parts = [child for child in clause.children if child.type not in ("elif_clause", "else_clause")]
             then = next((at for at, child in enumerate(parts) if child.type == "then"), 0)
             test = [child for child in parts[:then] if child.is_named]
-            if self._asks_installed_torch(test):
+            if self._scope.asks_installed_torch(" ".join(map(get_text, test))):
                 return
             self._visit_all(test)
             if not is_tried:
-                self._visit_all(parts[then:], "untried")
+                self._visit_all(parts[then:], _Around.UNTRIED)
             elif not test or self._decide(test):
-                self._visit_all(parts[then:], "taken")
+                self._visit_all(parts[then:], _Around.TAKEN)
                 return
 
     def _visit_case(self, node: Node) -> None:
-        subject = node.children_by_field_name("value")
-        if not subject or self._asks_installed_torch(subject):
+        subject = get_text(node.child_by_field_name("value"))
+        if self._scope.asks_installed_torch(subject):
             return
         for item in (child for child in node.children if child.type == "case_item"):
             patterns = item.children_by_field_name("value")
             texts = [get_text(pattern).strip("\"'") for pattern in patterns] or ["*"]
             body = [child for child in item.named_children if child not in patterns]
             if not self._outline.installs(node):
-                self._visit_all(body, "untried")
-            elif "*" in texts or self._decide_value(get_text(subject[0]), texts, item):
-                self._visit_all(body, "taken")
+                self._visit_all(body, _Around.UNTRIED)
+            elif "*" in texts or self._scope.decide_value(subject, texts, self._script.locate(node)):
+                self._visit_all(body, _Around.TAKEN)
                 return
 
     def _visit_chain(self, node: Node, redirects: Sequence[Node]) -> None:
@@ -166,15 +156,13 @@ class ShellWalk:
             node, redirects = node.children[0], ()
         is_guarded = node.children[0].type == "test_command" and node.children[1].type == "&&"
         if is_guarded and rest and any(self._outline.may_change_torch(each) for each, _ in rest):
-            self._visit_all(
-                [node.children[-1], *(each for each, _ in reversed(rest))] if self._decide(node.children[:1]) else [],
-                "taken",
-            )
+            if self._decide(node.children[:1]):
+                self._visit_all([node.children[-1], *(each for each, _ in reversed(rest))], _Around.TAKEN)
             return
         self._visit_list(node, redirects)
         for command, own in reversed(rest):
             if re.search(r"\b(exit|return)\b", get_text(command)) and not self._outline.installs(command):
-                self._visit_all([command], "untried")
+                self._visit_all([command], _Around.UNTRIED)
             else:
                 self._visit_redirected(command, own)
 
@@ -187,67 +175,40 @@ class ShellWalk:
         elif is_fallback and self._outline.installs(left) and self._outline.installs(right):
             is_first = self._way.decide(f"{self._script.locate(node)} {node.end_byte}")
             self._way.is_fallback |= not is_first and not get_text(left).startswith("[")
-            self._visit_all([left if is_first else right], "fallible")
+            self._visit_all([left if is_first else right], _Around.FALLIBLE)
         elif is_fallback:
-            self._visit_all([left], "fallible")
-            self._visit_all([right], "untried")
+            self._visit_all([left], _Around.FALLIBLE)
+            self._visit_all([right], _Around.UNTRIED)
         elif left.type == "test_command" and self._outline.may_change_torch(right):
-            self._visit_all([right] if self._decide([left]) else [], "taken")
+            self._visit_all([right] if self._decide([left]) else [], _Around.TAKEN)
         elif left.type == "test_command" or re.search(r"\b(exit|return)\b", get_text(right)):
             self._visit(left)
-            self._visit_all([right], "untried")
+            self._visit_all([right], _Around.UNTRIED)
         else:
             self._visit(left)
             self._visit_redirected(right, redirects)
 
-    def _asks_installed_torch(self, test: Sequence[Node]) -> bool:
-        """Return whether a choice goes by the torch that is there. Its other branches would be held to this one."""
-        names = re.findall(r"(?i)\$\{?(\w*torch_?ver\w*)", " ".join(map(get_text, test)))
-        return any(self._values.get(name) == UNKNOWN for name in names)
+    def _visit_for(self, node: Node) -> None:
+        name, body = get_text(node.child_by_field_name("variable")), node.children_by_field_name("body")
+        values = self._expand_words(node.children_by_field_name("value")) if self._outline.installs(node) else []
+        for value in values or [Word(UNKNOWN, self._script.locate(node))]:
+            self._scope.assign(name, value)
+            self._visit_all(body)
 
     def _decide(self, test: Sequence[Node]) -> bool:
-        text = " ".join(" ".join(map(get_text, test)).split())
-        if match := _COMPARISON.fullmatch(text):
-            return self._decide_value(match[1], [re.sub("[\"']", "", match[3])], test[0]) != (match[2] in ("!=", "-ne"))
-        if match := _EMPTINESS.fullmatch(text):
-            is_empty = self._decide_value(f"${match[2]}", [""], test[0])
-            if not is_empty and self._values.get(match[2]) == "":
-                self._variables[match[2]] = Word(UNKNOWN, self._script.locate(test[0]))
-            return is_empty == (match[1] == "z")
-        return self._way.decide(text.removeprefix("! ")) != text.startswith("! ")
-
-    def _decide_value(self, subject: str, patterns: Sequence[str], node: Node) -> bool:
-        """A variable may be there to be changed, so its value rules out no branch until an installer has had it."""
-        name, value, known = subject.strip('"${}'), patterns[0], expand(subject, self._values)
-        is_argument = name.isdigit() and bool(self._calls)
-        names = re.findall(r"\$\{?(\w+)", subject)
-        if UNKNOWN not in known and (is_argument or all(self._values.get(each) in self._way.used for each in names)):
-            return any(fnmatchcase(known, pattern) for pattern in patterns)
-        holds = self._way.decide(
-            f"{name} of {self._script.locate(node.parent or node)}" if name.isdigit() else name, value
-        )
-        if holds and name.isidentifier() and re.fullmatch(r"[\w.+-]+", value):
-            self._variables[name] = Word(value, self._script.locate(node))
-        return holds
+        return self._scope.decide(" ".join(map(get_text, test)), self._script.locate(test[0]))
 
     def _assign(self, node: Node) -> None:
         name, value = get_text(node.child_by_field_name("name")), node.child_by_field_name("value")
-        text = expand_whole(value, self._values) if value else ""
+        text = expand_whole(value, self._scope) if value else ""
         if any(child.type == "+=" for child in node.children):
-            text = self._values.get(name, "") + (BETWEEN if value and value.type == "array" else "") + text
+            text = self._scope.get(name, "") + (BETWEEN if value and value.type == "array" else "") + text
         if value and self._outline.runs_installer(value):
             # As in `output=$(pip install "$@")`.
             self._visit(value)
-        sources = [self._values.get(each) for each in re.findall(r"\$\{?(\w+)", get_text(value))]
-        if sources and self._way.used.issuperset(sources):
-            self._way.used.add(text)
-        self._set(name, text, node)
-
-    def _set(self, name: str, text: str, node: Node) -> None:
         # Whether an untried branch ran is unknown, and so is the value that it set.
-        text = UNKNOWN if "untried" in self._around else text
-        self._variables[name] = Word(text, self._script.locate(node))
-        self._way.settle(name, text if "taken" in self._around and UNKNOWN not in text else None)
+        word = Word(UNKNOWN if _Around.UNTRIED in self._around else text, self._script.locate(node))
+        self._scope.assign(name, word, get_text(value), _Around.TAKEN in self._around)
 
     def _visit_command(self, node: Node, redirects: Sequence[Node]) -> None:
         self._count += 1
@@ -258,7 +219,7 @@ class ShellWalk:
         for child in node.named_children:
             if child.type == "variable_assignment":
                 name, value = get_text(child.child_by_field_name("name")), child.child_by_field_name("value")
-                words.append(Word(f"{name}={value and expand_whole(value, self._values)}", self._script.locate(child)))
+                words.append(Word(f"{name}={value and expand_whole(value, self._scope)}", self._script.locate(child)))
             elif not child.type.endswith("redirect"):
                 words += self._expand_words([child])
         output, heredoc = None, None
@@ -273,41 +234,32 @@ class ShellWalk:
                 lines = enumerate(get_text(body).splitlines(), start.line)
                 heredoc = [Word(line, start._replace(line=number)) for number, line in lines]
         if self._outline.runs_installer(node):
-            self._way.used.update(filter(None, map(self._values.get, re.findall(r"\$\{?(\w+)", get_text(node)))))
-        is_doubtful = "fallible" in self._around or (bool(self._around) and "$" in get_text(node))
+            self._scope.mark_used(get_text(node))
+        is_doubtful = _Around.FALLIBLE in self._around or (bool(self._around) and "$" in get_text(node))
         self._dispatch(ShellCommand(tuple(words), output, heredoc, bool(self._around), is_doubtful))
 
     def _expand_words(self, nodes: Iterable[Node]) -> list[Word]:
-        return [Word(field, self._script.locate(node)) for node in nodes for field in expand_fields(node, self._values)]
+        return [Word(field, self._script.locate(node)) for node in nodes for field in expand_fields(node, self._scope)]
 
     def _dispatch(self, command: ShellCommand) -> None:
         name, *arguments = [word.text for word in command.words] or [""]
-        if name in self._outline.functions and all(name != called for called, _ in self._calls):
+        if name in self._outline.functions and all(name != called for called, _ in self._scope.calls):
             self._call(name, arguments)
         elif name in ("exit", "return"):
-            if "untried" not in self._around:
+            if _Around.UNTRIED not in self._around:
                 raise _Exit if name == "exit" else _Return
-        elif name == "shift" and self._calls:
-            del self._calls[-1][1][: int(arguments[0]) if re.fullmatch("[0-9]", "".join(arguments)) else 1]
-            self._bind_arguments()
+        elif name == "shift" and self._scope.calls:
+            del self._scope.calls[-1][1][: int(arguments[0]) if re.fullmatch("[0-9]", "".join(arguments)) else 1]
         elif name == "read":
-            self._variables.update({each: Word(UNKNOWN, command.words[0].place) for each in arguments})
+            for each in arguments:
+                self._scope.assign(each, Word(UNKNOWN, command.words[0].place))
         elif name:
             self._run(command)
 
     def _call(self, name: str, arguments: list[str] | None) -> None:
-        self._calls.append((name, [UNKNOWN] * 9 if arguments is None else arguments))
-        self._bind_arguments()
+        self._scope.calls.append((name, [UNKNOWN] * 9 if arguments is None else arguments))
         try:
             with contextlib.suppress(_Return):
                 self._visit_all(self._outline.functions[name].children_by_field_name("body"))
         finally:
-            self._calls.pop()
-            self._bind_arguments()
-
-    def _bind_arguments(self) -> None:
-        own = {}
-        if self._calls:
-            arguments = self._calls[-1][1]
-            own = {str(at): text for at, text in enumerate([*arguments, *[""] * 9], 1)} | {"@": BETWEEN.join(arguments)}
-        self._values = ChainMap(own, _Texts(self._variables))  # type: ignore[arg-type]
+            self._scope.calls.pop()

@@ -20,6 +20,8 @@ class Way:
         self.answers: list[tuple[str, bool]] = []
         #: It runs a command that is there only in case another fails.
         self.is_fallback = False
+        #: Its answer to whether the system is macOS, if it was asked.
+        self.is_on_mac: bool | None = None
         #: The values that an installer has been given. A later condition cannot suppose others.
         self.used: set[str] = set()
         self._held: dict[tuple[str, str], bool] = {}

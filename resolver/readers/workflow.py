@@ -67,18 +67,11 @@ def _list_gitlab_jobs(file: str, root: Node) -> Iterator[_Job]:
     for name, job in root.entries.items():
         if "script" not in job.entries:
             continue
-        before, image = (
-            next(
-                (table.entries[key] for table in (job, root.get("default"), root) if key in table.entries), job.get(key)
-            )
-            for key in ("before_script", "image")
-        )
-        commands = [
-            each
-            for node in (before, job.get("script"))
-            for item in node.items or [node]
-            for each in item.items or [item]
-        ]
+        inherited = root.entries | root.get("default").entries | job.entries
+        before, image = (inherited.get(key, job.get(key)) for key in ("before_script", "image"))
+        listed = [item for node in (before, job.get("script")) for item in node.items or [node]]
+        # An alias may stand for a list of commands.
+        commands = [each for item in listed for each in item.items or [item]]
         # The commands of one job share a shell, so they are one step.
         step: dict[str, Node] = {"run": Node(commands, job.line)}
         if python := re.search(r"\bpython:(3\.[0-9]+)", image.text):
@@ -125,6 +118,8 @@ def _run_job(job: _Job, way: Way) -> DeclaredFile:
     session, context, shared = start_session(job.file, way), dict(job.context), dict[str, Word]()
     python = ""
     way.used.update(context.values())
+    if "runner.os" in context:
+        shared["RUNNER_OS"] = Word(context["runner.os"], Place(job.file, 1))
     for table in job.tables:
         shared |= _read_variables(job.file, table, context)
     context |= {f"env.{name}": word.text for name, word in shared.items()}
@@ -147,6 +142,8 @@ def _run_job(job: _Job, way: Way) -> DeclaredFile:
             for line in lines:
                 if exported := re.search(r"(\w+)=.*>>\s*\"?\$\{?GITHUB_ENV", line.text):
                     shared[exported[1]] = line._replace(text=UNKNOWN)
+    if way.is_on_mac not in (None, _find_platform(job.runner) is Platform.MACOS):
+        return DeclaredFile(())
     declared = end_session(session)
     environments = (
         environment._replace(

@@ -9,10 +9,10 @@ from resolver.findings import Place, Severity, error, join_words, note, warning
 from resolver.matrix.builds import Matrix
 from resolver.matrix.neighbours import is_mentioned
 from resolver.project.partial_target import PartialTarget
-from resolver.readers.declared import DeclaredEnvironment, DeclaredFile, DeclaredRequirement, Purpose
+from resolver.readers.declared import TORCH, DeclaredEnvironment, DeclaredFile, DeclaredRequirement, Purpose
 from resolver.simulation import image, markers, torch_dependents
 from resolver.simulation.index_urls import is_copied_to_torch_index
-from resolver.simulation.installation import TORCH, Installation, simulate_install
+from resolver.simulation.installation import Installation, simulate_install
 from resolver.simulation.problem import Problem, make_problem_at
 from resolver.simulation.scenario import Scenario, allows_python, detect_platform, list_scenarios
 from resolver.simulation.weighing import ScenarioResult, weigh_problems
@@ -124,10 +124,11 @@ def _assign_targets(
 
     In a file for several platforms, only one part is held to the given target.
     """
-    if any(environment.purpose is Purpose.JOB for environment in environments):
-        for job in environments:
-            is_target = job.platform == stated_target.usual_platform
-            yield job, stated_target if is_target else PartialTarget(allow=stated_target.allow)
+    if any(environment.purpose is not Purpose.PART for environment in environments):
+        for environment in environments:
+            is_for_cpu = environment.lacks_gpu and environment.purpose is Purpose.WAY
+            is_target = environment.platform in (None, stated_target.usual_platform) and not is_for_cpu
+            yield environment, stated_target if is_target else PartialTarget(allow=stated_target.allow)
         return
     stated = {environment.platform for environment in environments if environment.base is None}
     is_asked = bool(

@@ -119,12 +119,6 @@ def parse_folder_variant(location: str) -> str | None:
     return match[1] if match else None
 
 
-def parse_index_variant(url: str) -> str | None:
-    """Return the variant of a folder on PyTorch's index, or on a mirror of it, by the end of its address."""
-    match = re.search(rf"(?<!/nightly)(?<!/test)/({WHEEL_VARIANT})/?$", url)
-    return match[1] if match else None
-
-
 def _strip_mirror(url: str) -> str | None:
     """Return the rest of an address that lies on a copy of PyTorch's index."""
     configured = os.environ.get("ENVRESOLVE_TORCH_INDEX_URL", "").rstrip("/")

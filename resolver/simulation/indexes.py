@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from resolver.build import WHEEL_VARIANT, Build, Source
+from resolver.build import WHEEL_VARIANT, Build, Source, parse_index_variant
 from resolver.findings import error, join_words, note, warning
 from resolver.ranges import allows
 from resolver.readers.declared import DeclaredIndex, DeclaredRequirement, IndexRole, InstallStep, Tool, hide_secrets
@@ -18,7 +18,6 @@ from resolver.simulation.index_urls import (
     is_copied_to_torch_index,
     is_on_torch_index,
     list_searched_indexes,
-    parse_index_variant,
 )
 from resolver.simulation.problem import Edit, Problem, insert_line_before, make_problem_at
 from resolver.simulation.remedies import describe_source

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import dropwhile
 
+from resolver.build import USUAL_COMPANIONS
 from resolver.findings import error, note, warning
-from resolver.readers.declared import DeclaredRequirement, InstallStep, all_allow
+from resolver.readers.declared import TORCH, DeclaredRequirement, InstallStep, all_allow
 from resolver.simulation import (
     build_fit,
     companion_variants,
@@ -25,9 +26,6 @@ from resolver.simulation.problem import Problem, make_problem_at
 from resolver.simulation.scenario import Scenario
 from resolver.simulation.torch_candidates import TorchCandidates, list_allowed_releases
 from resolver.simulation.torch_dependents import TorchDependent
-
-#: What installs torch itself, for pip and for conda.
-TORCH = {False: ("torch",), True: ("pytorch", "pytorch-gpu", "pytorch-cpu")}
 
 
 def simulate_install(scenario: Scenario) -> Installation:
@@ -116,7 +114,7 @@ class Installation:
         if held and held.releases and not all_allow(asked, held.release):
             # Its torch goes, and the installer looks for a release that fits the new one.
             return False
-        in_image = self.candidates and self.candidates.from_image and name in ("torchvision", "torchaudio")
+        in_image = self.candidates and self.candidates.from_image and name in USUAL_COMPANIONS
         return (
             not dependent.requirement.versions
             and not dependent.step.upgrade

@@ -17,7 +17,7 @@ from resolver.simulation.torch_candidates import TorchCandidates
 _OTHER_KIND = ("cpu-build", "accelerator")
 _CI_FOLDERS = (".github", ".circleci", ".ci")
 _OF_TARGET = ("python", "platform", "glibc", "cpu-build")
-_OTHER_HARDWARE = "cpu|rocm|amd|xpu|npu|ascend|tpu|intel|mps|mac(os)?|osx|apple|directml"
+_OTHER_HARDWARE = "cpu|rocm|amd|xpu|ipex|npu|ascend|tpu|intel|mps|mac(os)?|osx|apple|directml"
 
 
 class ScenarioResult(NamedTuple):
@@ -55,7 +55,9 @@ def weigh_problems(file: str, result: ScenarioResult, with_torch: Sequence[Scena
     scenario, purpose = result.scenario, result.scenario.declared.purpose
     others = [each for each in with_torch if each is not result and each.scenario.platform is scenario.platform]
     if purpose is Purpose.WAY:
-        others = [each for each in with_torch if each is not result]
+        # A way for a Mac or a CPU is judged for no GPU, and does not serve a target that has one.
+        gpus = scenario.stated_target.gpus
+        others = [each for each in with_torch if each is not result and (each.scenario.stated_target.gpus or not gpus)]
     for problem in result.problems:
         is_other_kind = problem.of_hardware and problem.finding.code in _OTHER_KIND
         if _is_accident(problem, result, others):
@@ -104,7 +106,8 @@ def _is_accident(problem: Problem, result: ScenarioResult, others: Sequence[Scen
     own = result.scenario.declared.conditions
     if not own or problem.of_hardware:
         return False
-    spared = (other for other in others if not any(_is_same(problem, each) for each in other.problems))
+    beside = (other for other in others if other.scenario.platform is result.scenario.platform)
+    spared = (other for other in beside if not any(_is_same(problem, each) for each in other.problems))
     peers = (
         other.scenario.declared.conditions
         for other in spared

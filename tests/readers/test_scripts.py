@@ -58,6 +58,10 @@ test_several_ways = table(
     (f"if a; then\n{OLD}\nelse\npip install torch --pre -i WHL/nightly/cu128\nfi", NEW, "warning:gpu-arch@2"),
     (f"if a; then\npip install {PAIR}\nelse\n{FITS}\nfi", "", "warning:companion-mismatch@2"),
     (f"{FITS} || {OLD}", NEW, ""),
+    (f'if [ "$(uname -s)" = Darwin ]; then\npip install torch\nelse\n{OLD}\nfi', NEW, ARCH + "4"),
+    (f"case $OSTYPE in darwin*) pip install torch==2.4.0;; *) {FITS};; esac", NEW + " --platform linux-64", ""),
+    ('if [[ $OSTYPE == "darwin"* ]]; then pip install torch==2.4.0; fi', NEW, ""),
+    ("for p in a torch==2.4.0; do pip install $p; done", NEW, ARCH + "1"),
     *(
         (f"V=2.8.0\npip install torch==$V\nM=${{V%.*}}\n{choice}", "", expected)
         for choice, expected in {
@@ -185,6 +189,9 @@ test_manuals = table(
     (f"<!--\n{block(OLD)}-->", NEW, ""),
     (block(f"RUN {OLD}", language="dockerfile"), NEW, ""),
     (block("# CUDA 11.8", OLD, "# CUDA 12.8", FITS), NEW, ""),
+    (block("# macOS", "pip install torch", "# Linux", OLD), NEW, ARCH + "5"),
+    ("On a CPU:\n\n" + block("pip install torch") + "Else:\n" + block(OLD), NEW, ARCH + "8"),
+    (f"| Mac | `pip install torch` |\n| Linux | `{OLD}` |", NEW, ARCH + "2"),
     (block(FITS) + "or\n" + block(OLD), NEW, ""),
     (block(OLD, "pip install torch==2.6.0", "pip install torch -i WHL/cpu"), NEW, f"{ARCH}2 {ARCH}3"),
     (block(OLD, "pip install -e .", "pip install einops"), NEW, ARCH + "2"),
@@ -245,6 +252,16 @@ test_workflows = table(
         "",
     ),
     (workflow("run: pip install torch==2.8.0+cu128 -i WHL/cu128", runner="macos-14"), "", "error:no-such-build@7"),
+    *(
+        (
+            workflow(
+                f"run: if [ {test} ]; then pip install torch; else pip install torch==2.8.0+cpu; fi", runner="macos-14"
+            ),
+            "",
+            "",
+        )
+        for test in ("$RUNNER_OS = macOS", "$(uname) = Darwin")
+    ),
     (workflow("{env: {V: 2.4.0}, run: pip install torch==$V}"), NEW, ARCH + "7"),
     (workflow("run: pip install torch==${{ inputs.torch }}"), NEW, ""),
     (f"jobs:\n  a:\n    uses: b.yml\n    with:\n      script: {OLD}", NEW, ARCH + "5"),
@@ -274,3 +291,9 @@ def test_a_file_that_a_job_installs_is_judged_for_its_gpu(run, lines):
     assert (finding["code"], finding["file"]) == ("gpu-arch", "r.txt")
     Path("r.txt").unlink()
     assert run("check", "jobs/a.sh", "--json").codes == ["not-followed"]
+
+
+def test_a_fault_of_one_way_is_found_where_markers_bring_in_other_platforms(run):
+    write("r.txt", "torchcodec==0.7.0\nnumpy; sys_platform == 'win32'")
+    write("a.sh", "if a; then pip install torch==2.6.0; else pip install torch==2.8.0; fi\npip install -r r.txt")
+    assert told(run("check", "a.sh", "--json")) == "warning:companion-mismatch@1"

@@ -10,9 +10,9 @@ from urllib.parse import unquote, urlsplit
 from resolver.commands.init import Draft
 from resolver.commands.init.links import spell_link
 from resolver.findings import BadValue
-from resolver.readers.declared import PYPI, UNKNOWN, DeclaredRequirement, IndexRole, InstallStep, hide_secrets
+from resolver.readers.declared import PYPI, TORCH, UNKNOWN, DeclaredRequirement, IndexRole, InstallStep, hide_secrets
 
-TORCH_NAMES = ("torch", "pytorch", "pytorch-gpu", "pytorch-cpu", "libtorch")
+TORCH_NAMES = (*TORCH[False], *TORCH[True], "libtorch")
 _SAID_OTHERWISE = ("python", "pip", "cpuonly", "pytorch-mutex", "python_abi")
 _COMES_WITH_TORCH = r"(torch|pytorch-)?triton(-rocm|-xpu)?|cuda-(bindings|pathfinder)|cudnn|libcudnn|nccl"
 

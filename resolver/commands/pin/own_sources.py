@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator
 
 from packaging.utils import canonicalize_name
 
+from resolver.build import parse_index_variant
 from resolver.commands.pin.project import Project
 from resolver.commands.pin.settings import Settings
 from resolver.findings import Finding, note
-from resolver.simulation.index_urls import parse_index_variant
 from resolver.simulation.markers import evaluate_marker
 from resolver.target import Platform
 from resolver.toml_text import TomlValue

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from resolver.build import Build
+from resolver.build import USUAL_COMPANIONS, Build
 from resolver.commands.pin.choice import Choice
 from resolver.commands.pin.project import Project
 from resolver.findings import Finding, join_words, warning
@@ -14,9 +14,6 @@ from resolver.matrix.neighbours import find_own_triton
 from resolver.selection import ByTarget
 from resolver.target import Platform
 from resolver.writers import project_sources
-
-#: Most projects that have torch get these through some package, so they always have a source.
-_USUAL = ("torchvision", "torchaudio")
 
 Row = dict[str, str]
 
@@ -71,7 +68,9 @@ def make_settings(project: Project, choices: ByTarget[Choice], address: str, mat
 
 def list_versions(project: Project, choice: Choice, matrix: Matrix, with_usual: bool) -> dict[str, str]:
     """Return the range of each package that comes from the build's index."""
-    names = [name for name in matrix.companions.names if name in project.needs or (with_usual and name in _USUAL)]
+    names = [
+        name for name in matrix.companions.names if name in project.needs or (with_usual and name in USUAL_COMPANIONS)
+    ]
     indexed = [name for name in names if _is_on_index(name, choice.build, matrix)]
     triton = filter(None, [find_own_triton(choice.build)])
     return {"torch": choice.versions} | {name: choice.limits.get(name, "") for name in (*indexed, *triton)}
@@ -81,7 +80,7 @@ def _is_on_index(name: str, build: Build, matrix: Matrix) -> bool:
     """Return whether the companion must come from torch's index. PyPI's may serve, and be the only one."""
     releases = build.companions.get(name, ())
     is_served = all(matrix.companions.pypi_serves(name, each, build.platform, build.wheel_variant) for each in releases)
-    return name in _USUAL or not is_served
+    return name in USUAL_COMPANIONS or not is_served
 
 
 def _mark_platform(platform: Platform, among: Collection[Platform]) -> str:

@@ -67,7 +67,9 @@ def test_an_index_that_the_manual_gives_is_not_missing(run):
     write("README.md", "`pip install -r requirements.txt --extra-index-url WHL/cu126`")
     assert told(run("check", ".", "--json")) == ""
     write("README.md", "`pip install -r requirements.txt`")
-    assert told(run("check", ".", "--json")) == "error:missing-index@1"
+    assert told(run("check", ".", "--json")) == "warning:missing-index@1"
+    write("install.sh", "pip install -r requirements.txt")
+    assert told(run("check", "install.sh", "--json")) == "error:missing-index@1"
 
 
 @pytest.mark.slow
