@@ -20,6 +20,7 @@ from resolver.readers.declared import (
     InstallStep,
     Purpose,
     hide_secrets,
+    parse_channel_name,
 )
 from resolver.simulation.markers import evaluate_marker
 from resolver.target import Accelerator, Platform
@@ -153,7 +154,7 @@ def _carry_sources(step: InstallStep, draft: Draft) -> None:
                 ]
             else:
                 draft.add("channels", requirement.channel)
-    if "channels" in draft.values:
+    if "channels" in draft.values and "conda-forge" not in map(parse_channel_name, draft.values["channels"]):
         draft.add("channels", "conda-forge")
     for option, value in step.options:
         if option == "exclude-newer":
