@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, count
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
@@ -22,6 +22,9 @@ BETWEEN = "\2"
 PLACEHOLDER = "${_unknown}"
 
 _LONGEST_SCRIPT = 1 << 20
+#: The parser reads ahead again from each bracket that is never closed. A sound script of 1 MiB takes about 500 reads.
+_MOST_READS = 20_000
+_BYTES_PER_READ = 4096
 #: Variables that double each other would otherwise fill the memory.
 _LONGEST_WORD = 1 << 16
 #: Cutting by a pattern tries each length.
@@ -41,7 +44,11 @@ class Script:
         if self._starts[-1] + len(encoded[-1]) > _LONGEST_SCRIPT:
             message = f"the script is larger than the limit of {_LONGEST_SCRIPT >> 20} MiB"
             raise InvalidInput(error("not-text", message).at(*self._places[0]))
-        self.root = _make_parser().parse(b"".join(encoded) + b"\n").root_node
+        source = b"".join(encoded) + b"\n"
+        if len(source) > _BYTES_PER_READ and _takes_too_many_reads(source):
+            message = "the script is past the parser's limit: too many of its quotes or brackets are never closed"
+            raise InvalidInput(error("syntax", message).at(*self._places[0]))
+        self.root = _make_parser().parse(source).root_node
 
     @classmethod
     def from_lines(cls, lines: Sequence[Word]) -> Script:
@@ -67,6 +74,13 @@ def group_continued_lines(lines: Sequence[Word]) -> Iterator[list[Word]]:
 @cache
 def _make_parser() -> Parser:
     return Parser(Language(tree_sitter_bash.language()))
+
+
+def _takes_too_many_reads(source: bytes) -> bool:
+    """Try a parse that ends at the limit. Its tree is dropped, since its nodes would call back for their text."""
+    reads = count()
+    _make_parser().parse(lambda at, _: source[at : at + _BYTES_PER_READ] if next(reads) < _MOST_READS else b"")
+    return next(reads) > _MOST_READS
 
 
 def get_text(node: Node | None) -> str:

@@ -169,6 +169,19 @@ def test_ways_past_the_limit_are_said_to_be_unchecked(run):
     assert "128 ways" in run("check", "a.sh", "--json").finding("not-checked")
 
 
+def test_a_script_of_unclosed_brackets_is_refused_and_stops_no_commit(run):
+    write("a.sh", f"{FITS}\n" + 'a=(b "\n' * 20_000)
+    assert "never closed" in run("check", "a.sh", "--json").finding("syntax")
+    result = run("check", "a.sh", "--json", "--skip-others")
+    assert (result.code, result.codes) == (0, ["not-checked"])
+
+
+def test_a_long_sound_script_is_read_to_its_end(run):
+    write("a.sh", f"a=({'größe ' * 5})\n" * 10_000 + OLD)
+    result = run("check", "a.sh", "--json", "--gpu", NEW)
+    assert result.code == 1 and "syntax" not in result.codes
+
+
 def test_functions_that_double_each_other_are_refused(run):
     write("a.sh", f"f0() {{ {FITS}; }}\n" + "".join(f"f{n + 1}() {{ f{n}; f{n}; }}\n" for n in range(30)) + "f30")
     assert "limit" in run("check", "a.sh", "--json").finding("syntax")
