@@ -64,10 +64,19 @@ constrained:
   - {package: cudnn, pinned: warning, open: warning, brought_by: [pytorch], evidence: reported, source: [exports]}
   - {package: flash-attn, pinned: warning, open: warning, evidence: reported, source: [exports]}
 
-# The releases of a package that a known issue about it does not touch, beside these releases of torch.
+# The companions that usually go with torch, from the same index or in the same image.
+usual_companions: {packages: [torchvision, torchaudio], evidence: documented, source: [test-infra]}
+
+# What torch brings, besides the libraries that conda.yaml lists.
+brought_by_torch:
+  names: "(torch|pytorch-)?triton(-rocm|-xpu)?|cuda-(bindings|pathfinder)|nccl"
+  evidence: documented
+  source: [pypi, builder]
+
 # What a new virtual environment holds, and the first Python on which it does not.
 seeded: {packages: {setuptools: "3.12"}, evidence: documented, source: [python]}
 
+# The releases of a package that a known issue about it does not touch, beside these releases of torch.
 spared:
   - {issue: flash-attn-glibc, package: flash-attn, versions: "<2.8", torch: "<2.7", evidence: reported, source: [flash-attn]}
 

@@ -18,8 +18,6 @@ from resolver.versions import Capability, Cuda, Driver, Glibc, Rocm, to_optional
 WHEEL_VARIANT = r"cu[0-9]{2,3}|cpu|xpu|rocm[0-9]{1,2}(?:\.[0-9]{1,2}){1,2}"
 #: Strongest first.
 EVIDENCE = ("wheel", "documented", "reported")
-#: The companions that each index of PyTorch has for every release, and that its images hold.
-USUAL_COMPANIONS = ("torchvision", "torchaudio")
 
 
 class Source(StrEnum):
@@ -37,6 +35,11 @@ def parse_index_variant(url: str) -> str | None:
     """Return the variant of a folder on PyTorch's index, or on a mirror of it, by the end of its address."""
     match = re.search(rf"(?<!/nightly)(?<!/test)/({WHEEL_VARIANT})/?$", url)
     return match[1] if match else None
+
+
+def is_variant_folder(url: str) -> bool:
+    """Return whether the address is laid out as a variant's on PyTorch's index. Other projects name folders so too."""
+    return "/whl/" in url and parse_index_variant(url) is not None
 
 
 @cache

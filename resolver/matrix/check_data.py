@@ -15,3 +15,7 @@ if TYPE_CHECKING:
 def load_check_data() -> CheckFile:
     document: CheckFile = read_data(DATA / "check.yaml")
     return document
+
+
+def is_usual_companion(name: str) -> bool:
+    return name in load_check_data()["usual_companions"]["packages"]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from packaging.utils import canonicalize_name
 
-from resolver.build import parse_index_variant
+from resolver.build import is_variant_folder
 from resolver.findings import Finding, note, warning
 from resolver.readers import pep508
 from resolver.readers.declared import UNKNOWN, DeclaredIndex, DeclaredRequirement, IndexRole, InstallStep, join_markers
@@ -113,7 +113,7 @@ class UvSettings:
             hint = 'Add `constraint-dependencies = ["torch>=0"]` to [tool.uv], or run `envresolve pin pyproject.toml`.'
             yield warning("index-ignored", message, hint).at(*self._sources["torch"].place)
         elif "torch" not in self._sources:
-            for index in (each for each in self._explicit if "/whl/" in each.url and parse_index_variant(each.url)):
+            for index in (each for each in self._explicit if is_variant_folder(each.url)):
                 message = "uv does not take torch from this index, which is explicit, as no source of torch names it"
                 hint = 'Add `torch = { index = "NAME" }` to [tool.uv.sources], or run `envresolve pin pyproject.toml`.'
                 # A torch that the project names is judged as the default index's.

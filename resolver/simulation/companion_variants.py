@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from resolver.build import USUAL_COMPANIONS, WHEEL_VARIANT, Build, Source
+from resolver.build import WHEEL_VARIANT, Build, Source
 from resolver.compat.rules import judge_build
 from resolver.findings import note, select_errors, warning
+from resolver.matrix.check_data import is_usual_companion
 from resolver.ranges import allows
 from resolver.readers.declared import DeclaredRequirement, InstallStep, Tool
 from resolver.simulation import indexes
@@ -88,7 +89,7 @@ def check_own_source(scenario: Scenario, dependent: TorchDependent, candidates: 
     requirement, step, build = dependent.requirement, dependent.step, candidates.settled
     if not (build and build.cuda and build.source is Source.PYTORCH and step.tool in (Tool.UV, Tool.POETRY, Tool.PIXI)):
         return
-    if requirement.name not in USUAL_COMPANIONS or requirement.opaque or read_variant(requirement):
+    if not is_usual_companion(requirement.name) or requirement.opaque or read_variant(requirement):
         return
     builds = scenario.matrix.list_release_builds(build.torch, scenario.platform)
     usual = next((each for each in builds if each.source is Source.PYPI and each.variant != build.variant), None)

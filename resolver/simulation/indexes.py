@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from resolver.build import WHEEL_VARIANT, Build, Source, parse_index_variant
+from resolver.build import WHEEL_VARIANT, Build, Source, is_variant_folder
 from resolver.findings import error, join_words, note, warning
 from resolver.ranges import allows
 from resolver.readers.declared import DeclaredIndex, DeclaredRequirement, IndexRole, InstallStep, Tool, hide_secrets
@@ -173,9 +173,7 @@ def check_copies(step: InstallStep) -> Iterator[Problem]:
 
 
 def _is_of_torch(index: DeclaredIndex) -> bool:
-    return ("/whl/" in index.url and bool(parse_index_variant(index.url))) or classify_index(
-        index
-    ).kind is IndexKind.TORCH
+    return is_variant_folder(index.url) or classify_index(index).kind is IndexKind.TORCH
 
 
 def _edit_option(index: DeclaredIndex, role: IndexRole) -> Edit:

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import dropwhile
 
-from resolver.build import USUAL_COMPANIONS
 from resolver.findings import error, note, warning
+from resolver.matrix.check_data import is_usual_companion
 from resolver.readers.declared import TORCH, DeclaredRequirement, InstallStep, all_allow
 from resolver.simulation import (
     build_fit,
@@ -114,7 +114,7 @@ class Installation:
         if held and held.releases and not all_allow(asked, held.release):
             # Its torch goes, and the installer looks for a release that fits the new one.
             return False
-        in_image = self.candidates and self.candidates.from_image and name in USUAL_COMPANIONS
+        in_image = self.candidates and self.candidates.from_image and is_usual_companion(name)
         return (
             not dependent.requirement.versions
             and not dependent.step.upgrade

@@ -86,5 +86,5 @@ def find_most_specific(asked: Sequence[DeclaredRequirement]) -> DeclaredRequirem
 
 
 def _parse_built_for(requirement: DeclaredRequirement) -> BuiltFor | None:
-    text = requirement.label or (requirement.build and re.search("pyt|torch_", requirement.build) and requirement.build)
+    text = requirement.label or (requirement.build if re.search("pyt|torch_", requirement.build or "") else None)
     return parse_built_for(text) if text and requirement.name not in ("torch", "pytorch") else None

@@ -17,6 +17,11 @@ def name_index(build: Build) -> str:
     return f"pytorch-{build.wheel_variant}"
 
 
+def locate_index(build: Build, address: str) -> str:
+    """`address` is that of PyTorch's index, or of a mirror."""
+    return f"{address}/{build.folder or build.wheel_variant}"
+
+
 def get_marker(build: Build) -> str:
     """Return where the build's index is to be asked."""
     return LINUX_ONLY if build.rocm else NOT_MACOS

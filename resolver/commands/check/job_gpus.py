@@ -29,10 +29,10 @@ def _apply_request(request: GpuRequest, stated: PartialTarget, known: Knowledge)
     found = {name: _find_gpu(name, known) for name in request.types or request.features}
     gpus = tuple(dict.fromkeys(filter(None, found.values())))
     if stated.is_for_file:
+        if {*gpus} <= {*stated.gpus}:
+            return stated, []
         message = f"the job asks for {join_words(gpus)}, and is checked for {join_words(stated.gpus)} as given"
-        return stated, [make_problem_at(request.place, note("not-checked", message))] if {*gpus} - {
-            *stated.gpus
-        } else []
+        return stated, [make_problem_at(request.place, note("not-checked", message))]
     problems = [
         make_problem_at(
             request.place, note("not-checked", f"which GPU `{name}` is, is unknown", "Give it with `--gpu`.")

@@ -11,10 +11,9 @@ from packaging.version import Version
 
 from resolver.build import Build
 from resolver.commands.init import Draft
-from resolver.commands.init.packages import TORCH_NAMES, Surroundings, carry_package
+from resolver.commands.init.packages import DEFAULT_CHANNELS, TORCH_NAMES, Surroundings, carry_package, is_other_index
 from resolver.machine import host
 from resolver.readers.declared import (
-    PYPI,
     DeclaredEnvironment,
     DeclaredRequirement,
     InstallStep,
@@ -138,7 +137,7 @@ def _carry_torch(reading: ImportedEnvironment, draft: Draft) -> None:
 
 def _carry_sources(step: InstallStep, draft: Draft) -> None:
     for channel in step.channels if step.conda and step.requirements else ():
-        if channel.name in ("defaults", "main"):
+        if channel.name in DEFAULT_CHANNELS:
             draft.leave_out("the channel defaults", "the matrix does not know its builds; conda-forge stands in")
         elif channel.name != "nodefaults":
             draft.add("channels", hide_secrets(channel.address))
@@ -146,7 +145,7 @@ def _carry_sources(step: InstallStep, draft: Draft) -> None:
                 draft.leave_out(f"the login or token for {channel.address}", "a spec holds no secrets")
     for requirement in step.requirements if step.conda else ():
         is_family = requirement.name in (*TORCH_NAMES, *draft.known.matrix.companions.names)
-        if requirement.channel and requirement.channel not in ("defaults", "main") and (is_family or step.solved):
+        if requirement.channel and requirement.channel not in DEFAULT_CHANNELS and (is_family or step.solved):
             if requirement.name in TORCH_NAMES:
                 draft.values["channels"] = [
                     requirement.channel,
@@ -167,6 +166,6 @@ def _carry_sources(step: InstallStep, draft: Draft) -> None:
         if line.name in family:
             indexes += [index for _, index in line.routes]
     for index in indexes:
-        if index.url not in ("", PYPI) and "download.pytorch.org" not in index.url:
+        if index.url and is_other_index(index.url):
             why = "a spec binds an index to named packages, under `indexes`; `lock --index-url` takes a mirror"
             draft.leave_out(f"{index.role.value} {index.url}", why)

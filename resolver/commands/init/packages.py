@@ -10,11 +10,14 @@ from urllib.parse import unquote, urlsplit
 from resolver.commands.init import Draft
 from resolver.commands.init.links import spell_link
 from resolver.findings import BadValue
+from resolver.matrix.builds import Matrix
+from resolver.matrix.check_data import load_check_data
 from resolver.readers.declared import PYPI, TORCH, UNKNOWN, DeclaredRequirement, IndexRole, InstallStep, hide_secrets
 
 TORCH_NAMES = (*TORCH[False], *TORCH[True], "libtorch")
-_SAID_OTHERWISE = ("python", "pip", "cpuonly", "pytorch-mutex", "python_abi")
-_COMES_WITH_TORCH = r"(torch|pytorch-)?triton(-rocm|-xpu)?|cuda-(bindings|pathfinder)|cudnn|libcudnn|nccl"
+#: conda's default channel, by its name and by the folder in its files' addresses.
+DEFAULT_CHANNELS = ("defaults", "main")
+_SAID_OTHERWISE = ("python", "pip", "python_abi")
 
 
 class Surroundings(NamedTuple):
@@ -30,13 +33,17 @@ def carry_package(requirement: DeclaredRequirement, step: InstallStep, draft: Dr
     is_selector = step.conda and name in matrix.conda.facts["cuda_packages"]
     if is_selector and "cuda" not in draft.values:
         draft.leave_out(text, "it settles no build of this torch, so `lock` chooses the CUDA for the GPU")
-    if name in TORCH_NAMES or is_selector or (step.conda and name in _SAID_OTHERWISE):
+    if (
+        name in TORCH_NAMES
+        or is_selector
+        or (step.conda and name in (*_SAID_OTHERWISE, *matrix.conda.facts["selectors"]))
+    ):
         return
     is_companion = name in matrix.companions.names
     key = "pip" if around.is_conda and not step.conda else "packages"
     if requirement.constraint:
         key = "constraints"
-    if re.fullmatch(f"{matrix.conda.facts['cuda_wheels']}|{_COMES_WITH_TORCH}", name):
+    if _comes_with_torch(name, matrix):
         draft.leave_out(text, "torch brings its own")
     elif step.conda and step.solved and not is_companion and "py" not in (requirement.build or ""):
         draft.leave_out(text, "a library that is not Python's, which the solver adds if it is needed")
@@ -60,13 +67,23 @@ def carry_package(requirement: DeclaredRequirement, step: InstallStep, draft: Dr
         _carry_release(requirement, step, draft, key, is_companion)
 
 
+def is_other_index(url: str) -> bool:
+    """Return whether it is neither the main index nor PyTorch's, which a spec has without naming them."""
+    return url != PYPI and "download.pytorch.org" not in url
+
+
+def _comes_with_torch(name: str, matrix: Matrix) -> bool:
+    patterns = (matrix.conda.facts["cuda_wheels"], load_check_data()["brought_by_torch"]["names"])
+    return name in matrix.conda.facts["cudnn_packages"] or any(re.fullmatch(each, name) for each in patterns)
+
+
 def _needs_match_spec(requirement: DeclaredRequirement) -> bool:
     return bool(requirement.build or requirement.channel or requirement.opaque or "|" in requirement.versions)
 
 
 def _carry_match_spec(requirement: DeclaredRequirement, draft: Draft) -> None:
     match_spec = requirement.location
-    if requirement.channel in ("defaults", "main"):
+    if requirement.channel in DEFAULT_CHANNELS:
         draft.leave_out(f"the channel of {requirement.text}", "conda-forge stands in for defaults")
         match_spec = match_spec.rpartition("::")[2]
     if requirement.opaque and not requirement.text.removeprefix(requirement.name):
@@ -100,7 +117,7 @@ def _carry_release(
         if UNKNOWN in index.url:
             draft.leave_out(requirement.text, "its index is unknown, and another's package must not take its place")
             return
-        if index.url != PYPI and "download.pytorch.org" not in index.url:
+        if is_other_index(index.url):
             pages = "find-links" if index.role is IndexRole.LINKS else "indexes"
             draft.add(pages, f"{name} {hide_secrets(index.url)}")
             if f"{name} {hide_secrets(index.url)}" not in draft.values.get(pages, ()):

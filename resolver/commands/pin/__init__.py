@@ -84,7 +84,7 @@ def _plan_lines(project: Project, choices: ByTarget[Choice], address: str, matri
     lines: list[str] = []
     table = "tool.pixi." if project.root.get("tool", "pixi") else ""
     for name, choice in choices.items():
-        build, url = choice.build, f"{address}/{choice.build.folder or choice.build.wheel_variant}"
+        build, url = choice.build, project_sources.locate_index(choice.build, address)
         versions = list_versions(project, choice, matrix, with_usual=False)
         limits = {each: limit for each, limit in choice.limits.items() if each in (*project.needs, "numpy")}
         lines += [f"# For target {name}:"] if name else []

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from resolver.build import USUAL_COMPANIONS, Build
+from resolver.build import Build
 from resolver.commands.pin.choice import Choice
 from resolver.commands.pin.project import Project
 from resolver.findings import Finding, join_words, warning
 from resolver.matrix.builds import Matrix
+from resolver.matrix.check_data import is_usual_companion
 from resolver.matrix.neighbours import find_own_triton
 from resolver.selection import ByTarget
 from resolver.target import Platform
@@ -52,7 +53,7 @@ def make_settings(project: Project, choices: ByTarget[Choice], address: str, mat
         if build.platform is Platform.MACOS:
             continue
         index = project_sources.name_index(build)
-        settings.indexes[index] = f"{address}/{build.folder or build.wheel_variant}"
+        settings.indexes[index] = project_sources.locate_index(build, address)
         row = {"index": index, "marker": own if by_platform and not by_extra else project_sources.get_marker(build)}
         for package in asked[name]:
             listed = settings.sources.setdefault(package, [])
@@ -69,7 +70,7 @@ def make_settings(project: Project, choices: ByTarget[Choice], address: str, mat
 def list_versions(project: Project, choice: Choice, matrix: Matrix, with_usual: bool) -> dict[str, str]:
     """Return the range of each package that comes from the build's index."""
     names = [
-        name for name in matrix.companions.names if name in project.needs or (with_usual and name in USUAL_COMPANIONS)
+        name for name in matrix.companions.names if name in project.needs or (with_usual and is_usual_companion(name))
     ]
     indexed = [name for name in names if _is_on_index(name, choice.build, matrix)]
     triton = filter(None, [find_own_triton(choice.build)])
@@ -80,7 +81,7 @@ def _is_on_index(name: str, build: Build, matrix: Matrix) -> bool:
     """Return whether the companion must come from torch's index. PyPI's may serve, and be the only one."""
     releases = build.companions.get(name, ())
     is_served = all(matrix.companions.pypi_serves(name, each, build.platform, build.wheel_variant) for each in releases)
-    return name in USUAL_COMPANIONS or not is_served
+    return is_usual_companion(name) or not is_served
 
 
 def _mark_platform(platform: Platform, among: Collection[Platform]) -> str:

@@ -14,6 +14,10 @@ class NamePatternRow(Sourced):
     names: Regex
 
 
+class PackagesRow(Sourced):
+    packages: list[str]
+
+
 class UnavailableRow(NamePatternRow):
     platforms: list[PlatformName]
     only: Literal["Linux", "Windows"]
@@ -75,6 +79,8 @@ class CheckFile(Row):
     conda_selectors: Selectors
     other_suppliers: NamePatternRow
     constrained: list[ConstrainedRow]
+    usual_companions: PackagesRow
+    brought_by_torch: NamePatternRow
     seeded: SeededRow
     spared: list[SparedRow]
     stable_page: StablePageRow
