@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import atexit
 import os
+from functools import cache
 from pathlib import Path
 
 import platformdirs
@@ -18,6 +20,30 @@ def locate_data_folder() -> Path:
 def locate_cache_folder(given: str | None = None) -> Path:
     chosen = given or os.environ.get("ENVRESOLVE_CACHE_DIR")
     return expand_home(chosen) if chosen else platformdirs.user_cache_path(_NAME, appauthor=False)
+
+
+def is_writable(folder: Path) -> bool:
+    """Return whether a file can be made in the folder, which is made if it is not there."""
+    import tempfile
+
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return False
+    return True
+
+
+@cache
+def choose_writable_cache(folder: Path) -> Path:
+    """Return the folder, or where it cannot be written, a temporary one that goes when the process ends."""
+    import tempfile
+
+    if is_writable(folder):
+        return folder
+    temporary = tempfile.TemporaryDirectory(prefix="envresolve-", ignore_cleanup_errors=True)
+    atexit.register(temporary.cleanup)
+    return Path(temporary.name)
 
 
 def expand_home(text: str) -> Path:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from itertools import takewhile
@@ -40,6 +41,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 def entry() -> NoReturn:
     # A run is short and makes few cycles, so the collector would mostly walk fresh imports and index pages.
     gc.set_threshold(1_000_000)
+    # A scheduler, `timeout` and `docker stop` send this. It tidies up and stops the children, as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     code = main()
     threading = sys.modules.get("threading")
     if "rattler" in sys.modules or (threading and threading.active_count() > 1):

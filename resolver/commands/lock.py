@@ -47,7 +47,8 @@ def lock(workspace: Workspace, known: Knowledge, settings: LockSettings, target:
         plans, splits, findings = solve_targets(plans, known, settings)
     findings += _explain_splits(plans, splits, known)
 
-    # Say why each build was chosen, and write the files that changed.
+    # Say why each build was chosen, and write the files that changed. Someone may have made one during the solve.
+    outputs.claim_outputs(specs, workspace, earlier, settings.force)
     outcomes = {name: _conclude(plan, workspace, known, settings) for name, plan in plans.items()}
     locks = {name: outcome.lock for name, outcome in outcomes.items()}
     findings[:0] = name_targets({name: outcome.findings for name, outcome in outcomes.items()})

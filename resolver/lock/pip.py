@@ -79,6 +79,11 @@ class PipPin:
         return self.url.startswith(".")
 
     @property
+    def needs_url(self) -> bool:
+        """Whether only its address tells the file from PyPI's, as on PyTorch's index with no local tag."""
+        return self.origin is not None or (self.page is not None and "+" not in self.version)
+
+    @property
     def identity(self) -> str:
         """Changes whenever other content is locked. A folder's content is not locked."""
         if self.sha256:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from resolver.folders import choose_writable_cache
 from resolver.lock import Lock
 from resolver.net.cache import Cache
 from resolver.net.settings import Addresses
@@ -33,4 +34,5 @@ class LockSettings:
 
     @property
     def conda_cache(self) -> Path:
-        return self.cache.folder / "conda-channels"
+        folder = self.cache.folder.absolute() / "conda-channels"
+        return folder if self.offline else choose_writable_cache(folder)

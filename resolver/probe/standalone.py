@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 import os
+import signal
 import sys
 from contextlib import closing
 from dataclasses import asdict
@@ -29,6 +30,7 @@ def main(expectations_file: Path) -> int:
         launch = read_launch(os.environ) if args.distributed else None
     except ValueError as cause:
         parser.error(str(cause))
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     told = json.loads(expectations_file.read_bytes())
     try:
         with closing(Runner(sys.executable)) as runner:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Sequence
 from pathlib import PurePath
 from typing import TypeVar
@@ -11,8 +10,8 @@ from urllib.parse import quote
 from resolver.lock import Lock
 from resolver.lock.pip import PipPin
 from resolver.lock.steps import LockStep, split_into_steps
-from resolver.target import Platform
 from resolver.writers.header import render_header
+from resolver.writers.shells import Shell
 
 P = TypeVar("P", bound=PurePath)
 
@@ -51,11 +50,8 @@ def locate_step_file(output: P, step: LockStep) -> P:
 
 def format_install_command(lock: Lock, step: LockStep, file: str) -> str:
     """Return the install command for the target's shell. `file` is quoted already."""
-    if lock.target.platform is Platform.WINDOWS:
-        settings = [f'set "{name}={value}" &&' for name, value in step.env.items()]
-    else:
-        settings = [f"{name}={shlex.quote(value)}" for name, value in step.env.items()]
-    return " ".join([*settings, "pip install", *step.flags, "-r", file])
+    command = " ".join(["pip install", *step.flags, "-r", file])
+    return Shell.of_platform(lock.target.platform).add_variables(step.env, command)
 
 
 def describe_later_steps(lock: Lock) -> list[str]:
@@ -74,9 +70,9 @@ def list_index_options(lock: Lock, pins: Sequence[PipPin] | None = None) -> list
     # One find-links page a project, never --extra-index-url: PyTorch's index also holds stale copies
     # of other projects, and uv would take those.
     options = [f"--index-url {lock.index}"] if lock.index else []
-    options += [f"--find-links {pin.page}" for pin in pins if pin.page and not _needs_url(pin)]
+    options += [f"--find-links {pin.page}" for pin in pins if pin.page and not pin.needs_url]
     # A wheel of the same release, uploaded later or fit for this machine only, would fail the hash.
-    options += [f"--no-binary {pin.name}" for pin in pins if pin.source and not _needs_url(pin)]
+    options += [f"--no-binary {pin.name}" for pin in pins if pin.source and not pin.needs_url]
     return options
 
 
@@ -86,11 +82,6 @@ def format_pin(pin: PipPin) -> list[str]:
         return [f"-e {pin.link}"]
     if pin.is_relative:
         return [pin.link]
-    version = f" @ {pin.link}" if _needs_url(pin) else f"=={pin.version}"
+    version = f" @ {pin.link}" if pin.needs_url else f"=={pin.version}"
     # Before 24.0, pip takes another package's need of `name[extra]` for one that is not pinned.
     return [f"{pin.name}{version}", *(f"{pin.name}[{extras}]{version}" for extras in pin.extras)]
-
-
-def _needs_url(pin: PipPin) -> bool:
-    """Return whether only its address tells a file on PyTorch's index from PyPI's, as is so with no local tag."""
-    return pin.origin is not None or (pin.page is not None and "+" not in pin.version)

@@ -203,3 +203,9 @@ def test_a_version_1_lock_opens_whole(run):
     shutil.copytree(ROOT / "tests/version1", ".", dirs_exist_ok=True)
     assert run("lock", "spec.yaml", "--check").code == 0
     assert run("export", "spec.yaml", "--format", "requirements").out == Path("requirements.txt").read_text()
+
+
+def test_a_file_that_the_user_writes_during_the_solve_is_left_alone(basic, lock):
+    basic.fault = lambda handler: not Path("requirements.txt").write_text("mine\n")
+    assert lock().codes == ["not-ours"]
+    assert (Path("requirements.txt").read_text(), Path("spec.lock.json").exists()) == ("mine\n", False)

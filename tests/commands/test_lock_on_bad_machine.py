@@ -62,7 +62,7 @@ def restore(contents):
         Path(name).write_bytes(content)
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, getattr(signal, "SIGKILL", None)])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGKILL", None)])
 def test_stopped_at_each_step(versions, run, number):
     old, new = versions
     for step in itertools.count(1):
@@ -70,7 +70,7 @@ def test_stopped_at_each_step(versions, run, number):
         said, code = finish(start(int(number), step, "lock", "spec.yaml", "-U", code=STOPPED))
         if code == 0:
             break
-        assert (code, "Traceback" in said) == (130 if number == signal.SIGINT else -number, False)
+        assert (code, "Traceback" in said) == (130 if number in (signal.SIGINT, signal.SIGTERM) else -number, False)
         assert all(content in (old[name], new[name]) for name, content in files().items())
         assert run("lock", "spec.yaml", "--check").code == (0 if files() in (old, new) else 1)
     assert step > len(NAMES) * 2

@@ -129,3 +129,23 @@ def test_the_other_commands_take_the_lock(index, lock, run, gpu, version):
 )
 def test_a_gfx_target_comes_with_a_release_of_torch(run, gfx, without, first):
     assert [run("explain", "--gpu", gfx, "--torch", torch).code for torch in (without, first)] == [1, 0]
+
+
+def test_rocms_triton_is_not_lost_to_the_time_at_which_a_mirror_copied_it(index, lock):
+    copied = "2026-12-01T00:00:00Z"
+    index.add_torch("2.8.0+rocm6.4", "pytorch-triton-rocm==3.4.0", uploaded=copied)
+    index.add("pytorch-triton-rocm", "3.4.0", folder="rocm6.4", uploaded=copied)
+    assert lock(gpu="MI300X", exclude_newer="2025-09-01").pins["pytorch-triton-rocm"] == "3.4.0"
+
+
+def test_rocms_triton_stays_on_a_mirror_whose_page_links_to_pytorchs_host(index, lock, monkeypatch):
+    # Should the link be followed, the request ends at this proxy.
+    monkeypatch.setenv("https_proxy", "http://127.0.0.1:9")
+    index.add_torch("2.8.0+rocm6.4", "pytorch-triton-rocm==3.4.0")
+    triton = index.add("pytorch-triton-rocm", "3.4.0", folder="rocm6.4", at="/whl")
+    page = f'<a href="https://download-r2.pytorch.org{triton.path}#sha256={triton.sha256}">{triton.filename}</a>'
+    index.fault = lambda handler: (
+        handler.path.endswith("/pytorch-triton-rocm/") and handler.answer(200, page.encode(), Content_Type="text/html")
+    )
+    assert lock(gpu="MI300X").code == 0
+    assert f"pytorch-triton-rocm @ {index.url}{triton.path} " in Path("requirements.txt").read_text()

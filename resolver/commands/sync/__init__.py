@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from resolver.commands.sync import guards, pythons, records, wheels
+from resolver.commands.sync import guards, pythons, records, undo, wheels
 from resolver.commands.sync.installer import Installer
 from resolver.commands.sync.ledger import Ledger
 from resolver.commands.sync.plan import PlannedChange, is_kept, plan_changes
 from resolver.commands.sync.settings import SyncSettings
-from resolver.findings import Finding, Outage, error, join_words, note, warning
+from resolver.findings import Finding, Outage, error, format_count, join_words, note, warning
 from resolver.lock import Lock
 from resolver.machine.prefix import Prefix, PrefixKind
 from resolver.machine.prefix.drift import list_differences
@@ -53,6 +53,9 @@ def sync(lock: Lock, path: Path, settings: SyncSettings) -> SyncResult:
                 _apply(lock, prefix, changes or plan_changes(lock, prefix, ledger, settings), ledger, settings)
             _confirm(lock, prefix, settings)
             ledger.record(lock, settings.root)
+    if ledger.displaced:
+        message = f"a package has taken the place of these files, which are kept: {join_words(ledger.displaced)}"
+        return replace(outcome, findings=(*outcome.findings, warning("displaced", message, "Move or delete them.")))
     return outcome
 
 
@@ -65,7 +68,9 @@ def _plan_sync(lock: Lock, prefix: Prefix, settings: SyncSettings) -> tuple[Sync
     is_half_made = prefix.is_unfinished and prefix.kind is PrefixKind.VENV and not (prefix.executable or lock.conda)
     if unfit and prefix.kind in (PrefixKind.VENV, PrefixKind.CONDA) and not is_half_made:
         guards.check_replaceable(prefix, ledger, unfit, settings.keep)
-        findings.append(note("recreated", f"{prefix.path} is made anew: {unfit}"))
+        mine = undo.list_users_files(prefix)
+        kept = f"; {format_count(len(mine), 'file')} of no package, such as {mine[0]}, will stay" if mine else ""
+        findings.append(note("recreated", f"{prefix.path} is made anew: {unfit}{kept}"))
     base = pythons.find_interpreter(lock.target, settings.python, prefix) if unfit and not lock.conda else None
     if not unfit:
         findings += _report_leftovers(lock, prefix, settings)
@@ -86,7 +91,7 @@ def _report_leftovers(lock: Lock, prefix: Prefix, settings: SyncSettings) -> Ite
     if prefix.is_unfinished:
         yield note("unfinished", "the last sync was cut short")
     elif loose := records.list_unrecorded(prefix):
-        message = f"site-packages holds code that belongs to no package, and stays as it is: {join_words(loose)}"
+        message = f"site-packages holds code that belongs to no package, and stays as it is: {join_words(loose[:20])}"
         yield warning("unrecorded", message, "Python can import it. Delete it unless you put it there on purpose.")
 
 
@@ -100,7 +105,7 @@ def _apply(
         conda.apply(lock, prefix, of_conda, settings)
         done(of_conda)
     if of_pip := [change for change in changes if change.manager == "pip"]:
-        with tempfile.TemporaryDirectory(prefix="envresolve-") as scratch:
+        with tempfile.TemporaryDirectory(prefix="envresolve-") as scratch, undo.sweep_on_failure(prefix):
             wheels.apply(lock, prefix, of_pip, Installer(prefix, settings, Path(scratch)), done)
 
 

@@ -12,9 +12,10 @@ import rattler
 from rattler.exceptions import InstallerError, IoError, TransactionError
 
 from resolver.commands.sync.failures import explain_failure
-from resolver.commands.sync.plan import PlannedChange, Reason
+from resolver.commands.sync.plan import PlannedChange
 from resolver.commands.sync.settings import SyncSettings
 from resolver.findings import Outage, error, join_words
+from resolver.folders import choose_writable_cache
 from resolver.lock import Lock
 from resolver.lock.conda import CondaPin
 from resolver.machine.prefix import Prefix
@@ -30,26 +31,22 @@ def apply(lock: Lock, prefix: Prefix, changes: Sequence[PlannedChange], settings
         channel.name: channel
         for channel in locate_channels(names, load_knowledge().matrix.conda.facts["public_channels"])
     }
-    # The cache's files are linked into environments, so an edit to one may have reached the cache too.
-    is_damaged = any(change.reason is Reason.DAMAGED for change in changes)
-    folder = (settings.cache or Cache.locate().folder).absolute() / "conda-packages"
-    folder.mkdir(parents=True, exist_ok=True)
+    folder = choose_writable_cache((settings.cache or Cache.locate().folder).absolute() / "conda-packages")
     reporter = _Reporter(settings.progress)  # type: ignore[abstract]
     install = partial(
         rattler.install,
         platform=rattler.Subdir(lock.target.platform.value),
         client=make_client(channels.values()),
         reporter=reporter,
-        package_cache=rattler.PackageCache.new_layered(
-            [folder], validation_mode=rattler.ValidationMode.full() if is_damaged else None
-        ),
+        # The cache's files are linked into environments, so an edit to one may have reached the cache too.
+        package_cache=rattler.PackageCache.new_layered([folder], validation_mode=rattler.ValidationMode.full()),
     )
     records = {pin.name: _make_record(pin, channels[pin.channel], lock) for pin in lock.conda}
     incoming = {change.name for change in changes if change.new}
     try:
         if incoming and any(change.old for change in changes):
             # rattler removes packages while it still downloads, and can fill its cache only by installing.
-            with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            with tempfile.TemporaryDirectory(dir=folder) as scratch:
                 asyncio.run(install([records[name] for name in records.keys() & {*incoming, "python"}], scratch))
         # From here on the folder counts as an environment, however little of it is there.
         (prefix.path / "conda-meta").mkdir(exist_ok=True)
@@ -61,7 +58,7 @@ def apply(lock: Lock, prefix: Prefix, changes: Sequence[PlannedChange], settings
     finally:
         # Without its record, the package is installed again by the next run.
         for package in (package for package in prefix.list_conda_packages() if package.name in reporter.failed):
-            (prefix.path / "conda-meta" / f"{package.name}-{package.version}-{package.build}.json").unlink()
+            prefix.locate_record(package).unlink()
     if reporter.failed:
         raise Outage(error("install-failed", f"the post-link script of {join_words(reporter.failed)} failed"))
     # conda takes only a folder with this file for an environment.
@@ -70,9 +67,9 @@ def apply(lock: Lock, prefix: Prefix, changes: Sequence[PlannedChange], settings
 
 def _remove_truncated_records(prefix: Prefix) -> None:
     """Remove the records that cannot be read, since rattler stops at one."""
-    whole = {f"{package.name}-{package.version}-{package.build}" for package in prefix.list_conda_packages()}
+    whole = set(map(prefix.locate_record, prefix.list_conda_packages()))
     for path in prefix.path.glob("conda-meta/*.json"):
-        if path.stem not in whole:
+        if path not in whole:
             path.unlink()
 
 

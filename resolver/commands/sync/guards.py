@@ -12,7 +12,7 @@ from resolver.commands.sync.ledger import Ledger
 from resolver.findings import InvalidInput, Refusal, error, join_words
 from resolver.lock import Lock
 from resolver.machine.host.system import explain_unfit_system
-from resolver.machine.prefix import Prefix, PrefixKind
+from resolver.machine.prefix import Prefix, PrefixKind, read_distributions
 
 _ELSEWHERE = "Give `--prefix` a new folder."
 
@@ -58,7 +58,7 @@ def explain_unfit_folder(prefix: Prefix, ledger: Ledger, lock: Lock, named_pytho
     if not own.serves(lock.target):
         return f"it has {own}, and the lock needs Python {wanted} on {lock.target.platform}"
     for folder in prefix.site_packages:
-        if folder.parent.name not in (f"python{wanted.series}", "Lib") and any(folder.iterdir()):
+        if folder.parent.name not in (f"python{wanted.series}", "Lib") and read_distributions(folder):
             return f"it has packages for {folder.parent.name}, which its {own} does not see"
     if named_python and pythons.find_interpreter(lock.target, named_python, prefix).base != own.base:
         return f"it was made from another Python than {named_python}"

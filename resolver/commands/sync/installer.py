@@ -13,16 +13,20 @@ from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 
+from resolver.commands.sync.edits import list_tainted
 from resolver.commands.sync.failures import explain_failure
-from resolver.commands.sync.indexes import apply_mirrors
 from resolver.commands.sync.settings import SyncSettings
 from resolver.findings import Outage, Refusal, error
+from resolver.folders import is_writable
+from resolver.index.client import IndexClient
 from resolver.index.git import make_git_environment
+from resolver.index.mirrors import apply_mirrors
 from resolver.lock import Lock
 from resolver.lock.pip import PipPin
 from resolver.lock.steps import split_into_steps
 from resolver.lock.subset import list_exact_flags, list_plain_http_hosts, make_subset
-from resolver.machine.prefix import Prefix
+from resolver.machine.prefix import UNFINISHED, Prefix
+from resolver.net.cache import Cache
 from resolver.writers import requirements
 
 # The installers' other settings could send files elsewhere (PIP_TARGET), or change which ones (UV_OVERRIDE).
@@ -31,26 +35,34 @@ _HARMLESS = re.compile(
     r"|UV_(CACHE_DIR|NO_CACHE|LINK_MODE|HTTP_\w+|CONCURRENT_\w+|NATIVE_TLS|SYSTEM_CERTS|INSECURE_HOST|FIND_LINKS"
     r"|OFFLINE|COMPILE_BYTECODE)"
 )
+_NO_CACHE = "--no-cache-dir"
 
 
 class Installer:
     def __init__(self, prefix: Prefix, settings: SyncSettings, scratch: Path) -> None:
         self._prefix, self._settings, self._scratch = prefix, settings, scratch
 
+    def install_from_cache(self, lock: Lock, pins: Sequence[PipPin]) -> list[PipPin]:
+        """Install pins of one step, and return those whose files someone has edited in uv's cache."""
+        mark = self._prefix.path / UNFINISHED
+        mark.touch()
+        self.install(lock, pins, cached=True)
+        if not (pins and self._uv and self._cache_flags != [_NO_CACHE]):
+            return []
+        tainted = list_tainted(self._prefix, {pin.name for pin in pins}, mark.stat().st_mtime_ns)
+        return [pin for pin in pins if pin.name in tainted]
+
     def install(self, lock: Lock, pins: Sequence[PipPin], cached: bool) -> None:
         """Install pins that all belong to one step."""
         if not pins:
             return
-        part = apply_mirrors(make_subset(lock, pins), self._settings.addresses)
+        addresses = self._settings.addresses.with_fallback(lock.index, lock.torch_index)
+        part = apply_mirrors(make_subset(lock, pins), IndexClient(addresses, Cache(self._scratch)))
         step = split_into_steps(part)[-1]
         # Credentials travel in this file, in a private folder: any user can read a command line.
         file = self._scratch / "requirements.txt"
         file.write_text(requirements.render(part, step), encoding="utf-8")
-        words = ["install", *list_exact_flags(step), "-r", str(file)]
-        if not cached:
-            words.append("--no-cache-dir")
-        elif cache := self._settings.cache:
-            words.append(f"--cache-dir={cache.absolute() / 'installers' / ('uv' if self._uv else 'pip')}")
+        words = ["install", *list_exact_flags(step), "-r", str(file), *(self._cache_flags if cached else [_NO_CACHE])]
         if self._uv:
             present = {distribution.name for distribution in self._prefix.list_distributions()}
             words += [f"--reinstall-package={pin.name}" for pin in pins if pin.name in present]
@@ -62,7 +74,7 @@ class Installer:
 
     def uninstall(self, names: Sequence[str]) -> None:
         if names:
-            self._run(["uninstall", *([] if self._uv else ["--yes"]), "--", *names])
+            self._run(["uninstall", *(self._cache_flags if self._uv else ["--yes"]), "--", *names])
 
     @cached_property
     def _uv(self) -> list[str] | None:
@@ -75,6 +87,17 @@ class Installer:
         if self._settings.installer == "uv":
             raise Refusal(error("no-installer", "uv is not on the PATH", "Install it, or give `--installer pip`."))
         return None
+
+    @cached_property
+    def _cache_flags(self) -> list[str]:
+        """pip does without a cache that it cannot write. uv stops, unless it is told to use a temporary one."""
+        if cache := self._settings.cache:
+            folder = cache.absolute() / "installers" / ("uv" if self._uv else "pip")
+            return [f"--cache-dir={folder}" if is_writable(folder) else _NO_CACHE]
+        if self._uv:
+            status, lines = self._capture_output([*self._uv, "--no-config", "--color=never", "cache", "dir"])
+            return [] if not status and is_writable(self._settings.root / lines[-1]) else [_NO_CACHE]
+        return []
 
     @cached_property
     def _command(self) -> list[str]:

@@ -6,10 +6,11 @@ import contextlib
 import json
 import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from resolver.commands.sync import records
+from resolver.commands.sync import records, undo
 from resolver.files import write_all
 from resolver.lock import Lock
 from resolver.machine.prefix import SYNC_FOLDER, UNFINISHED, CondaPackage, Distribution, Prefix
@@ -30,6 +31,8 @@ class Ledger:
         self._receipts: dict[str, tuple[str, str]] = {}
         self._entries: set[str] = set()
         self._place: str | None = None
+        #: The user's files that were set aside, and whose place a package has taken.
+        self.displaced: list[Path] = []
         with contextlib.suppress(OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
             stored = json.loads(self._path.read_bytes())
             self._receipts = {key: (sha256, state) for key, (sha256, state) in stored["receipts"].items()}
@@ -42,7 +45,8 @@ class Ledger:
         """Yield the prefix's ledger under a file lock, so that only one sync of a prefix runs at a time."""
         from filelock import FileLock
 
-        (prefix.path / SYNC_FOLDER).mkdir(parents=True, exist_ok=True)
+        # The prefix may be a link to a folder that is not there yet.
+        Path(os.path.realpath(prefix.path), SYNC_FOLDER).mkdir(parents=True, exist_ok=True)
         progress(f"Waiting for another sync of {prefix.path}")
         with FileLock(prefix.path / SYNC_FOLDER / "lock"):
             progress(f"Syncing {prefix.path}")
@@ -74,21 +78,31 @@ class Ledger:
 
     @contextlib.contextmanager
     def mark_unfinished(self, clear: bool) -> Iterator[None]:
-        """Mark the prefix as unfinished until the block succeeds. `clear` first deletes what sync made."""
+        """Mark the prefix as unfinished until the block succeeds, or fails with nothing changed.
+
+        `clear` first sets aside what sync made, which comes back if the block fails.
+        """
         root, foreign = self._prefix.path, set(self.list_foreign_entries())
+        was_whole = not (self._prefix.is_unfinished or self.is_bare())
+        is_replaced, before = clear and not self.is_bare(), self._list_fingerprints() if was_whole else None
+        earlier = (dict(self._receipts), self._place)
         (root / UNFINISHED).touch()
-        if clear:
-            self._receipts = {}
-            # What marks it as an environment goes last, so that an interrupted run still leaves one.
-            for name in sorted(self._list_entries() - foreign, key=("pyvenv.cfg", "conda-meta").__contains__):
-                records.discard(root / name)
-        if not self._list_entries():
-            (root / ".gitignore").write_text("*\n")
         try:
-            yield
+            with undo.set_aside(self._prefix, lambda: self._list_entries() - foreign) if is_replaced else nullcontext():
+                self._receipts, self._place = {} if clear else self._receipts, str(root.absolute())
+                if not self._list_entries():
+                    (root / ".gitignore").write_text("*\n")
+                yield
+        except BaseException:
+            if is_replaced:
+                self._receipts, self._place = earlier
+            if before == self._list_fingerprints():
+                (root / UNFINISHED).unlink()
+            raise
         finally:
+            self.displaced = undo.restore_users_files(self._prefix)
             self._entries = self._list_entries() - foreign
-            stored = {"receipts": self._receipts, "entries": sorted(self._entries), "place": str(root.absolute())}
+            stored = {"receipts": self._receipts, "entries": sorted(self._entries), "place": self._place}
             write_all({self._path: json.dumps(stored, indent=1, sort_keys=True).encode()})
         (root / UNFINISHED).unlink()
 
@@ -96,16 +110,22 @@ class Ledger:
         """Note that the lock's packages, or those among `only` that lack no file, have just been installed."""
         hashes = {f"pip:{pin.name}": identify_source(pin, lock, root) for pin in lock.packages}
         hashes |= {f"conda:{pin.name}": pin.sha256 for pin in lock.conda}
-        installed: dict[str, Distribution | CondaPackage] = {
-            **{f"pip:{distribution.name}": distribution for distribution in list_pip_distributions(self._prefix)},
-            **{f"conda:{package.name}": package for package in self._prefix.list_conda_packages()},
-        }
+        installed = self._list_installed()
         keys = hashes.keys() if only is None else {f"{change.manager}:{change.name}" for change in only}
         self._receipts = {key: receipt for key, receipt in self._receipts.items() if key in hashes}
         for key in keys & hashes.keys() & installed.keys():
             self._receipts[key] = (hashes[key], records.compute_fingerprint(self._prefix, installed[key]))
-            if only and None in records.measure_sizes(records.list_files(self._prefix, installed[key])):
+            if only and records.lacks_files(self._prefix, installed[key]):
                 del self._receipts[key]
+
+    def _list_installed(self) -> dict[str, Distribution | CondaPackage]:
+        return {
+            **{f"pip:{distribution.name}": distribution for distribution in list_pip_distributions(self._prefix)},
+            **{f"conda:{package.name}": package for package in self._prefix.list_conda_packages()},
+        }
+
+    def _list_fingerprints(self) -> list[str]:
+        return [records.compute_fingerprint(self._prefix, package) for package in self._list_installed().values()]
 
     def _list_entries(self) -> set[str]:
         return {path.name for path in self._prefix.path.iterdir()} - {SYNC_FOLDER, UNFINISHED}

@@ -95,6 +95,6 @@ def _check_same_versions(lock: Lock, prefix: Prefix, ledger: Ledger, root: Path)
         elif (
             state != records.compute_fingerprint(prefix, package)
             if sha256 == package.sha256
-            else None in records.measure_sizes(records.list_files(prefix, package))
+            else records.lacks_files(prefix, package)
         ):
             yield PlannedChange(package.name, "conda", build, build, Reason.DAMAGED)

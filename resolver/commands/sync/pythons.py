@@ -109,7 +109,9 @@ def _list_candidates(wanted: Python) -> Iterator[str]:
 
 def make_venv(base: Interpreter, prefix: Prefix) -> None:
     # A venv made through a link to a standalone Python does not find the standard library.
-    command = [str(base.executable.resolve()), "-I", "-m", "venv", "--without-pip", str(prefix.path.absolute())]
+    # Nor does `venv` take a link for its folder.
+    place = prefix.path.resolve() if prefix.path.is_symlink() else prefix.path.absolute()
+    command = [str(base.executable.resolve()), "-I", "-m", "venv", "--without-pip", str(place)]
     done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
     if done.returncode:
         cause = " ".join((done.stderr + done.stdout).split())

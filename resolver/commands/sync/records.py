@@ -8,10 +8,11 @@ import glob
 import hashlib
 import os
 import shutil
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from resolver.machine.prefix import CondaPackage, Distribution, Prefix
+from resolver.commands.sync.edits import list_edited
+from resolver.machine.prefix import SYNC_FOLDER, UNFINISHED, CondaPackage, Distribution, Prefix
 from resolver.machine.prefix.drift import INSTALLER
 
 _CODE = (".py", ".pth", ".so", ".pyd")
@@ -31,22 +32,36 @@ def list_files(prefix: Prefix, package: Distribution | CondaPackage) -> list[str
     return [os.path.normpath(f"{root}/{name}") for name in names if not name.endswith(".pyc") and "\0" not in name]
 
 
-def list_unrecorded(prefix: Prefix) -> list[str]:
-    """Return what lies at the top of site-packages, can be imported or run from there, and belongs to no package."""
+def walk_files(root: Path) -> Iterator[str]:
+    """Yield the files and links below a folder, less bytecode and what sync remembers there."""
+    for place, folders, files in os.walk(root):
+        folders[:] = [name for name in folders if name not in ("__pycache__", SYNC_FOLDER)]
+        links = [name for name in folders if os.path.islink(f"{place}{os.sep}{name}")]  # noqa: PTH114 (faster)
+        yield from (f"{place}{os.sep}{name}" for name in (*files, *links) if name != UNFINISHED)
+
+
+def list_unlisted(prefix: Prefix) -> list[str]:
+    """Return the environment's files that belong to no package, as absolute paths."""
     distributions = prefix.list_distributions()
     packages: list[Distribution | CondaPackage] = [*distributions, *prefix.list_conda_packages()]
-    files = [name for each in packages for name in list_files(prefix, each)]
+    listed = {name for each in packages for name in list_files(prefix, each)}
     # Eggs list no files.
-    known = {
-        *_OF_THE_ENVIRONMENT,
-        *(distribution.name.replace("-", "_") for distribution in distributions if distribution.is_egg),
-    }
-    found = []
+    eggs = (each.path.with_name(each.name.replace("-", "_")) for each in distributions if each.is_egg)
+    owned = tuple(f"{path}{os.sep}" for path in (*(each.path for each in distributions), *eggs))
+    found = (path for path in walk_files(prefix.path.resolve()) if path not in listed and not path.endswith(".pyc"))
+    return [path for path in found if not f"{path}{os.sep}".startswith(owned)]
+
+
+def list_unrecorded(prefix: Prefix) -> list[str]:
+    """Return what can be imported or run from site-packages and belongs to no package. A whole folder stands as one."""
+    unlisted, found = set(list_unlisted(prefix)), set()
     for folder in prefix.site_packages:
-        start = f"{folder}{os.sep}"
-        owned = known | {name[len(start) :].partition(os.sep)[0] for name in files if name.startswith(start)}
-        found += [path.name for path in folder.iterdir() if path.name not in owned and _is_code(path)]
-    return sorted(found)
+        for path in (Path(name) for name in unlisted if name.startswith(f"{folder}{os.sep}")):
+            top, *below = path.relative_to(folder).parts
+            if top not in _OF_THE_ENVIRONMENT and _is_code(path) and (top.isidentifier() or not below):
+                found.add((folder / top, "/".join([top, *below])))
+    whole = {top for top in {top for top, _ in found} if unlisted.issuperset(walk_files(top))}
+    return sorted({top.name if top in whole else name for top, name in found})
 
 
 def _is_code(path: Path) -> bool:
@@ -55,26 +70,21 @@ def _is_code(path: Path) -> bool:
     return path.suffix in _CODE
 
 
-def measure_sizes(files: Iterable[str]) -> list[int | None]:
-    """Return each file's size, or None for one that is missing."""
-
-    def size(path: str) -> int | None:
-        try:
-            return os.lstat(path).st_size
-        except (OSError, ValueError):
-            return None
-
-    return [size(path) for path in files]
+def lacks_files(prefix: Prefix, package: Distribution | CondaPackage) -> bool:
+    return not all(map(os.path.lexists, list_files(prefix, package)))
 
 
 def compute_fingerprint(prefix: Prefix, package: Distribution | CondaPackage) -> str:
-    """Return a digest that changes when a file goes or changes its size, or another file of the same version is
-    installed.
-    """
-    digest = hashlib.sha256(repr(measure_sizes(list_files(prefix, package))).encode())
+    """Return a digest that changes when a file goes or is edited, or another file of the same version is installed."""
+    files, stats = list_files(prefix, package), {}
+    for path in files:
+        with contextlib.suppress(OSError, ValueError):
+            stats[path] = os.lstat(path)
+    digest = hashlib.sha256(repr([stats[path].st_size if path in stats else None for path in files]).encode())
     if isinstance(package, Distribution):
         with contextlib.suppress(OSError):
             digest.update((package.path / "RECORD").read_bytes())
+    digest.update(" ".join(list_edited(prefix, package, stats)).encode())
     return digest.hexdigest()
 
 

@@ -38,8 +38,8 @@ def apply(
         # uv links files from its cache, so an edit to one may have reached the cache too. And installers keep what
         # they built whichever torch it was built against, and whatever a folder's files have become.
         fresh = [pin for pin in step.pins if reasons[pin.name] is Reason.DAMAGED or _is_built_here(pin)]
-        installer.install(lock, [pin for pin in step.pins if pin not in fresh], cached=True)
-        installer.install(lock, fresh, cached=False)
+        tainted = installer.install_from_cache(lock, [pin for pin in step.pins if pin not in fresh])
+        installer.install(lock, [*fresh, *tainted], cached=False)
         names = {pin.name for pin in step.pins}
         done([change for change in changes if change.name in names])
 

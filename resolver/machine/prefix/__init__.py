@@ -28,7 +28,7 @@ _METADATA = {".dist-info": "METADATA", ".egg": "EGG-INFO/PKG-INFO"}
 
 
 class PrefixKind(StrEnum):
-    #: No such folder, or an empty one.
+    #: No such folder, an empty one, or a link to one of those.
     ABSENT = "absent"
     VENV = "venv"
     CONDA = "conda"
@@ -109,7 +109,7 @@ class Prefix:
             return PrefixKind.VENV
         if (self.path / "conda-meta").is_dir():
             return PrefixKind.CONDA
-        if not os.path.lexists(self.path) or (self.path.is_dir() and not any(self.path.iterdir())):
+        if not self.path.exists() or (self.path.is_dir() and not any(self.path.iterdir())):
             return PrefixKind.ABSENT
         return PrefixKind.OTHER
 
@@ -165,6 +165,9 @@ class Prefix:
         A record that cannot be read counts as a package that is not there.
         """
         return sorted(self._read_conda_records(), key=lambda package: package.name)
+
+    def locate_record(self, package: CondaPackage) -> Path:
+        return self.path / "conda-meta" / f"{package.name}-{package.version}-{package.build}.json"
 
     def _read_conda_records(self) -> Iterator[CondaPackage]:
         for path in self.path.glob("conda-meta/*.json"):

@@ -11,6 +11,7 @@ from packaging.version import Version
 
 from resolver.build import WHEEL_VARIANT, Build, Source
 from resolver.index.client import ABSENT_FROM_BUCKET
+from resolver.index.mirrors import keep_on_mirror
 from resolver.index.pages import IndexFile, Page
 from resolver.matrix.builds import Matrix
 from resolver.net.workers import Once
@@ -18,6 +19,7 @@ from resolver.solvers.pip.prebuilt import PrebuiltWheels
 from resolver.solvers.pip.provided import ProvidedByConda
 from resolver.solvers.pip.reading import MetadataReader
 from resolver.solvers.pip.releases import IndexRelease, TargetIndexes
+from resolver.solvers.pip.wheels import Unusable
 
 
 class PackageSources:
@@ -104,9 +106,15 @@ class PackageSources:
                 continue
             files = [file for file in page.list_files(version) if self._is_ours(name, version, page, file)]
             if files:
-                pick = partial(self.main.pick, name, page, files, partial(self._is_late, name, public))
+                pick = partial(self._pick_from_folder, name, public, page, files)
                 found.append(IndexRelease(name, version, cache(pick), url))
         return found
+
+    def _pick_from_folder(
+        self, name: str, version: Version, page: Page, files: list[IndexFile]
+    ) -> IndexFile | Unusable:
+        file = self.main.pick(name, page, files, partial(self._is_late, name, version))
+        return file._replace(url=keep_on_mirror(file.url, self.main.client)) if isinstance(file, IndexFile) else file
 
     def _is_ours(self, name: str, version: Version, page: Page, file: IndexFile) -> bool:
         variant = self.build.wheel_variant
@@ -128,6 +136,9 @@ class PackageSources:
 
         This index's times move when a file is copied, so the release's day must agree.
         """
+        if name not in self.family:
+            # Such as ROCm's Triton. It has no day of its own, and comes with the torch that pins it.
+            return False
         cutoff, released = self.main.cutoff, self.matrix.get_release_day(name, version)
         if cutoff is None or released is None:
             return self.main.is_late(file)
