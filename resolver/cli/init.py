@@ -15,6 +15,7 @@ from resolver.findings import Finding, InvalidInput, error, note
 from resolver.matrix.loading import Knowledge, load_knowledge
 from resolver.project import partial_target
 from resolver.simulation.problem import Problem, mask_secrets
+from resolver.writers.shells import Shell
 
 _FLAGS = ("gpu", "driver", "platform", "python")
 
@@ -63,7 +64,9 @@ def run(args: argparse.Namespace, console: Console) -> int:
     left_out = [{"what": what, "why": why} for what, why in draft.left_out]
     console.report(findings, {"file": args.output if is_file else None, "spec": text, "left_out": left_out})
     if is_file:
-        console.say(f"Wrote {args.output}. Look it over, then run:", f"  envresolve lock {args.output}")
+        console.say(
+            f"Wrote {args.output}. Look it over, then run:", f"  envresolve lock {Shell.of_host().quote(args.output)}"
+        )
     elif not console.as_json:
         console.print_verbatim(text)
     return 0

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -20,6 +19,7 @@ from resolver.plan.locking import Outcome
 from resolver.project.workspace import Workspace
 from resolver.writers import requirements
 from resolver.writers.env import format_create_command, get_environment_name, list_channels
+from resolver.writers.shells import Shell
 
 
 def summary_to_json(outcome: Outcome, workspace: Workspace, target: str | None = None) -> dict[str, object]:
@@ -41,7 +41,7 @@ def _target_to_json(outcome: Outcome, workspace: Workspace) -> dict[str, object]
         "output": str(workspace.locate_output(lock)),
         "changes": [asdict(change) for change in outcome.changes],
         "download_size": sum(pin.size or 0 for pin in _list_pins(lock)),
-        "next": " && ".join(_list_install_commands(lock, workspace)),
+        "next": Shell.of_platform(lock.target.platform).chain(_list_install_commands(lock, workspace)),
         "not_reproducible": find_unreproducible(outcome.lock),
     }
 
@@ -86,37 +86,37 @@ def _show_target(outcome: Outcome, console: Console) -> None:
 def show_next_steps(outcome: Outcome, workspace: Workspace, console: Console) -> None:
     lock = select_groups(outcome.lock)
     if outcome.targets:
-        console.say("Next, on each machine, which picks its own target:", f"  {_format_sync_command(workspace)}")
+        command = _format_sync_command(workspace, Shell.of_host())
+        console.say("Next, on each machine, which picks its own target:", f"  {command}")
         return
     where = "on the target" if lock.conda else f"in a Python {lock.target.python} environment on the target"
     console.say(f"Next, {where}:", *(f"  {command}" for command in _list_install_commands(lock, workspace)))
-    console.say(f"Or, to make an environment of it: {_format_sync_command(workspace)}")
+    command = _format_sync_command(workspace, Shell.of_platform(lock.target.platform))
+    console.say(f"Or, to make an environment of it: {command}")
 
 
-def _format_sync_command(workspace: Workspace) -> str:
-    command = f"envresolve sync {_quote(workspace.spec)}"
-    return f"{command} --out {_quote(workspace.out)}" if workspace.out else command
-
-
-def _quote(path: Path) -> str:
-    return f'"{path}"' if os.name == "nt" else shlex.quote(str(path))
+def _format_sync_command(workspace: Workspace, shell: Shell) -> str:
+    return shell.format_command(
+        "envresolve", "sync", workspace.spec, *(("--out", workspace.out) if workspace.out else ())
+    )
 
 
 def _list_install_commands(lock: Lock, workspace: Workspace) -> list[str]:
     output, home = workspace.locate_output(lock), workspace.spec.parent
+    shell = Shell.of_platform(lock.target.platform)
     found = []
     # pip reads a path from the working folder, and the lock holds it from the spec's.
     if any(pin.is_relative for pin in lock.packages) and home.resolve() != Path.cwd():
-        found.append(f"cd {_quote(home)}")
+        found.append(shell.format_cd(home))
         output = Path(os.path.relpath(output, home))
     first, *later = split_into_steps(lock)
     if lock.conda:
-        found.append(format_create_command(lock, _quote(output)))
+        found.append(format_create_command(lock, shell.quote(output)))
         if later:
             found.append(f"conda activate {get_environment_name(lock)}")
     for step in later if lock.conda else (first, *later):
         found.append(
-            requirements.format_install_command(lock, step, _quote(requirements.locate_step_file(output, step)))
+            requirements.format_install_command(lock, step, shell.quote(requirements.locate_step_file(output, step)))
         )
     return found
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import os
-import shlex
 from collections import Counter
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -21,6 +20,7 @@ from resolver.net.cache import Cache
 from resolver.net.settings import Addresses
 from resolver.project.locked import open_lock
 from resolver.project.workspace import Workspace, find_default_spec
+from resolver.writers.shells import Shell
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,7 +45,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
     if outcome.changes and not args.dry_run:
         given = {"--out": args.out, "--prefix": args.prefix, "--target": args.target}
         flags = [word for flag, value in given.items() if value for word in (flag, value)]
-        console.say("Next:", f"  {shlex.join(map(str, ['envresolve', 'verify', spec, *flags]))}")
+        console.say("Next:", f"  {Shell.of_host().format_command('envresolve', 'verify', spec, *flags)}")
     return 0
 
 

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from resolver.files import read_if_text
 from resolver.findings import Refusal, error
 from resolver.lock.file import Locks
-from resolver.project.outputs import render_outputs
+from resolver.project.outputs import read_output, render_outputs
 from resolver.project.staleness import read_current_locks
 from resolver.project.workspace import Workspace
 from resolver.spec.reader import Specs
@@ -23,7 +22,7 @@ def check_lock(specs: Specs, workspace: Workspace) -> Locks:
 
 
 def _compare(output: Path, wanted: str, hint: str) -> None:
-    found = read_if_text(output)
+    found = read_output(output)
     if found is None:
         raise Refusal(error("stale-output", "the output is missing or unreadable", hint).at(str(output)))
     if found != wanted:

@@ -15,7 +15,7 @@ from resolver.project.workspace import Workspace, claim
 from resolver.spec.reader import Specs
 from resolver.writers import requirements
 from resolver.writers.header import parse_owner
-from resolver.writers.output import render_output
+from resolver.writers.output import modernize_output, render_output
 
 
 def render_outputs(lock: Lock, workspace: Workspace) -> dict[Path, str]:
@@ -26,6 +26,12 @@ def render_outputs(lock: Lock, workspace: Workspace) -> dict[Path, str]:
         output: render_output(lock),
         **{requirements.locate_step_file(output, step): requirements.render(lock, step) for step in later},
     }
+
+
+def read_output(path: Path) -> str | None:
+    """Return an output's text, to be compared with what `render_outputs` gives."""
+    text = read_if_text(path)
+    return text and modernize_output(text)
 
 
 def claim_outputs(specs: Specs, workspace: Workspace, earlier: Locks, force: bool) -> None:
@@ -70,7 +76,7 @@ def warn_of_displaced_files(workspace: Workspace, earlier: Locks, locks: Locks) 
     outputs = set(map(workspace.locate_output, locks.values()))
     for lock in (earlier or locks).values():
         old = workspace.locate_output(lock)
-        text = read_if_text(old)
+        text = read_output(old)
         if text is not None and old not in outputs:
             if old not in _list_obsolete(locks, earlier, workspace):
                 yield warning("old-output", "this earlier output is no longer kept up to date", "Delete it.").at(
@@ -96,7 +102,7 @@ def _list_obsolete(locks: Locks, earlier: Locks, workspace: Workspace) -> list[P
     for name, lock in earlier.items():
         if workspace.locate_output(lock) in wanted or (name and name not in locks):
             files = render_outputs(lock, workspace).items()
-            obsolete += [path for path, text in files if path not in wanted and read_if_text(path) == text]
+            obsolete += [path for path, text in files if path not in wanted and read_output(path) == text]
     return obsolete
 
 

@@ -9,10 +9,10 @@ from pathlib import PurePath
 from resolver.lock import Lock
 from resolver.lock.steps import split_into_steps
 from resolver.spec.model import DEFAULT_CHANNEL
-from resolver.target import Platform
 from resolver.versions import Cuda
 from resolver.writers import requirements
 from resolver.writers.header import render_header
+from resolver.writers.shells import Shell
 
 _WORDS = ("y", "n", "yes", "no", "on", "off", "true", "false", "null")
 
@@ -29,7 +29,8 @@ def render(lock: Lock) -> str:
         "",
         f"name: {_render_scalar(get_environment_name(lock))}",
         "channels:",
-        *(f"  - {_render_scalar(name)}" for name in (*names, "nodefaults")),
+        # There is no `nodefaults`: conda 26 asks for a channel of that name, which a mirror lacks.
+        *(f"  - {_render_scalar(name)}" for name in names),
         "dependencies:",
     ]
     for pin in lock.conda:
@@ -63,12 +64,10 @@ def get_environment_name(lock: Lock) -> str:
 
 def format_create_command(lock: Lock, file: str) -> str:
     cuda = _get_cuda(lock)
-    settings = [f"CONDA_OVERRIDE_CUDA={cuda}"] if cuda else []
+    settings = {"CONDA_OVERRIDE_CUDA": str(cuda)} if cuda else {}
     if lock.packages:
-        settings.append("PIP_NO_DEPS=1")
-    if lock.target.platform is Platform.WINDOWS:
-        settings = [f'set "{each}" &&' for each in settings]
-    return " ".join([*settings, f"conda env create -f {file}"])
+        settings["PIP_NO_DEPS"] = "1"
+    return Shell.of_platform(lock.target.platform).add_variables(settings, f"conda env create -f {file}")
 
 
 def _get_cuda(lock: Lock) -> Cuda | None:

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from channel import Channel
 from hypothesis import given
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
@@ -18,6 +19,10 @@ from resolver.writers import env
 pytestmark = pytest.mark.slow
 
 needs_micromamba = pytest.mark.skipif(not shutil.which("micromamba"), reason="micromamba is not on the PATH")
+needs_conda = pytest.mark.skipif(not shutil.which("conda"), reason="conda is not on the PATH")
+with_each_installer = pytest.mark.parametrize(
+    "program", [pytest.param("micromamba", marks=needs_micromamba), pytest.param("conda", marks=needs_conda)]
+)
 
 
 def call(*words, **settings):
@@ -40,6 +45,12 @@ def hashes(result):
 def root_prefix(monkeypatch, tmp_path):
     monkeypatch.setenv("MAMBA_ROOT_PREFIX", str(tmp_path / "mamba"))
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("CONDA_PKGS_DIRS", str(tmp_path / "packages"))
+
+
+def create(program, prefix, file, **settings):
+    verb = ["env", "create"] if program == "conda" and file.endswith(".yml") else ["create", "-y"]
+    call(program, *verb, "-p", prefix, "--file", file, **settings)
 
 
 @pytest.fixture
@@ -48,24 +59,61 @@ def mixed(lock, forge, index):
     return lock(prefer="conda", pip=["tool"])
 
 
-@needs_micromamba
+@pytest.fixture
+def served_only(forge, index, monkeypatch, tmp_path, closed_port):
+    """conda's own default channels are served too. They have a pip of the same name, version and build."""
+    defaults = Channel(index, "defaults")
+    defaults.add("pip", "25.0", "pyh0_0", "python", subdir="noarch", files={"other": ""})
+    defaults.add("other", "1")
+    settings = {"channel_alias": f"{index.url}/conda", "channels": ["defaults"], "default_channels": [defaults.url]}
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home/.condarc").write_text(json.dumps(settings))
+    monkeypatch.setenv("https_proxy", closed_port)
+
+
+@with_each_installer
 @pytest.mark.parametrize(("form", "file"), [("env", "out.yml"), ("explicit", "out.txt")])
-def test_micromamba_installs_the_locked_files(lock, forge, run, tmp_path, form, file):
+def test_each_installer_takes_the_locked_files(lock, forge, served_only, run, tmp_path, program, form, file):
     forge.add("odd", "1!1.0+local", "0")
     result = lock(prefer="conda", channels=[forge.url], packages=["odd"])
     forge.add_torch("2.8.0", "cuda129", number=301)
     assert run("export", "spec.yaml", "--format", form, "-o", file).code == 0
-    call("micromamba", "create", "-y", "-p", tmp_path / "env", "-f", file, CONDA_OVERRIDE_CUDA="12.9")
+    create(program, tmp_path / "env", file, CONDA_OVERRIDE_CUDA="12.9")
     assert installed(tmp_path / "env") == hashes(result)
 
 
-@needs_micromamba
-def test_the_explicit_files_hashes_are_enforced(lock, forge, run, tmp_path):
+@with_each_installer
+def test_env_yml_behind_a_mirror(lock, index, served_only, tmp_path, program):
+    Channel(index, "bioconda").add("samtools", "1")
+    result = lock(prefer="conda", channels=["conda-forge", "bioconda"], conda=["samtools"], env={"MODE": "a b"})
+    create(program, tmp_path / "env", "env.yml", CONDA_OVERRIDE_CUDA="12.9")
+    assert installed(tmp_path / "env") == hashes(result)
+    assert json.loads((tmp_path / "env/conda-meta/state").read_text())["env_vars"] == {"MODE": "a b"}
+
+
+@with_each_installer
+def test_each_installer_takes_conda_locks_file(lock, forge, served_only, run, tmp_path, program):
+    result = lock(prefer="conda", channels=[forge.url])
+    assert run("export", "spec.yaml", "--format", "conda-lock", "-o", "conda-lock.yml").code == 0
+    call(sys.executable, "-m", "conda_lock", "install", "--conda", shutil.which(program), "-p", tmp_path / "env")
+    assert installed(tmp_path / "env") == hashes(result)
+
+
+@with_each_installer
+def test_the_explicit_files_hashes_are_enforced(lock, forge, served_only, run, tmp_path, program):
     lock(prefer="conda", channels=[forge.url])
     run("export", "spec.yaml", "--format", "explicit", "-o", "out.txt")
     forge.add_torch("2.8.0", "cuda129", files={"evil": ""})
     with pytest.raises(AssertionError, match=r"(?i)sha256|checksum"):
-        call("micromamba", "create", "-y", "-p", tmp_path / "env", "-f", "out.txt")
+        create(program, tmp_path / "env", "out.txt")
+
+
+def test_an_env_yml_with_nodefaults_is_current_and_lock_mends_it(lock, forge, run):
+    lock(prefer="conda")
+    text = Path("env.yml").read_text()
+    Path("env.yml").write_text(text.replace("dependencies:", "  - nodefaults\ndependencies:"))
+    assert run("lock", "--check").code == 0
+    assert ("edited-output" in lock(prefer="conda").codes, Path("env.yml").read_text()) == (False, text)
 
 
 def test_explicit_lists_each_package_after_its_needs(lock, forge, run):

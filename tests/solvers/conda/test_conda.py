@@ -376,7 +376,7 @@ def test_other_platforms(conda, forge, keys, subdir, flavour, virtual):
     forge.add_torch("2.8.0", flavour, virtual, subdir=subdir)
     result = conda(**keys)
     assert builds(result)["pytorch"].startswith(flavour)
-    assert result.json["next"].startswith('set "CONDA_OVERRIDE_CUDA=12.8" &&' if subdir == "win-64" else "conda ")
+    assert result.json["next"].startswith("$env:CONDA_OVERRIDE_CUDA='12.8'; " if subdir == "win-64" else "conda ")
     assert {each["subdir"] for each in result.json["packages"]} == {subdir, "noarch"}
 
 
