@@ -12,5 +12,5 @@
   description: Check that each spec, its lock and its output agree.
   entry: envresolve lock --check --skip-others
   language: python
-  files: '\.(txt|ya?ml|lock\.json)$|(^|/)pyproject\.toml$'
+  files: '\.(txt|ya?ml|lock\.json|def)$|(^|/)pyproject\.toml$|(?i:docker|container)file'
   require_serial: true

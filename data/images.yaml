@@ -16,6 +16,7 @@ sources:
   ngc: NVIDIA, PyTorch Release Notes 25.12; third-party copies of 22.12 and 23.08, and of the table of releases; users' reports of 25.01
   toolkit: NVIDIA Container Toolkit, Specialized Configurations with Docker; its source at 2da32970, internal/requirements
   intel: intel/ai-containers, pytorch/README.md, and third-party Dockerfiles that follow Intel's guide for client GPUs
+  apptainer: Apptainer 1.4.5, `apptainer exec --help`
   in-use: Names and tags as public Dockerfiles use them
 
 # A tag names a release by `<family><number>`, as in ubuntu22.04, or by its codename.
@@ -133,16 +134,18 @@ accelerators:
   cuda:
     run: --gpus all
     jetson_run: --runtime nvidia
+    apptainer: --nv
     # Without it torch takes the first nvcc on the PATH, which a package in the environment may have brought.
     toolkit_env: {CUDA_HOME: /usr/local/cuda}
     env: {NVIDIA_VISIBLE_DEVICES: all, NVIDIA_DRIVER_CAPABILITIES: 'compute,utility',
           LD_LIBRARY_PATH: '/usr/local/nvidia/lib:/usr/local/nvidia/lib64'}
     evidence: documented
-    source: [toolkit, pytorch]
+    source: [toolkit, pytorch, apptainer]
   rocm:
     run: --device /dev/kfd --device /dev/dri --group-add "$(stat -c %g /dev/kfd)"
+    apptainer: --rocm
     evidence: reported
-    source: [in-use]
+    source: [in-use, apptainer]
   # The wheels bring the SYCL runtime, but not the driver's user-mode half.
   xpu:
     run: --device /dev/dri --group-add "$(getent group render | cut -d ':' -f 3)"
@@ -152,3 +155,11 @@ accelerators:
     caveat: the image gets Intel's driver for Arc and integrated GPUs; a Data Center GPU needs Intel's other driver
     evidence: reported
     source: [intel]
+
+# A DataLoader's workers and NCCL pass tensors through /dev/shm, which Docker keeps small. This is a limit, and takes no memory.
+shared_memory: {size: 8g, evidence: reported, source: [in-use]}
+
+# A new .dockerignore: environments, caches, images and secrets. `unless_built` stays where a local folder is installed.
+dockerignore:
+  always: ['**/.venv', '**/.venv-*', '**/__pycache__', '**/.ipynb_checkpoints', '**/*.sif', '**/.env', '**/.netrc']
+  unless_built: [.git]

@@ -117,6 +117,16 @@ def add_sync_flags(parser: argparse.ArgumentParser) -> None:
     add("--keep", action="append", default=[], metavar="P", help="leave this package, which the lock lacks, installed")
 
 
+def add_image_flags(parser: argparse._ActionsContainer) -> None:
+    add = parser.add_argument
+    add("--copy", action="append", default=[], metavar="PATH", help="put this into /workspace; can be repeated")
+    add("--cmd", metavar="COMMAND", help='the default command, such as "python train.py"')
+    add("--base", metavar="IMAGE", help="start from this image, not a slim one")
+    add("--devel", metavar="IMAGE", help="compile all that builds against torch in this image")
+    add("--pin", action="store_true", help="ask the registry for each image's digest, and record it")
+    add("--registry", metavar="HOST", help="take the images that envresolve chooses from this mirror")
+
+
 def add_spec_flags(parser: argparse.ArgumentParser, keys: Sequence[str]) -> None:
     for key in keys:
         metavar, text = SPEC_FLAGS[key]

@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 
+from resolver.files import write_all
 from resolver.findings import Finding, Refusal, error, join_words, note, warning
 from resolver.lock import Lock
 from resolver.lock.steps import split_into_steps
-from resolver.project.locked import OpenLock, write_derived
+from resolver.project.locked import OpenLock, claim_derived
 
 #: Each format's module in formats/, and the managers whose packages it can hold.
 FORMATS = {
@@ -44,7 +45,8 @@ def export(
     if only != "conda":
         findings += _warn_of_later_steps(lock, format_name)
     if to:
-        write_derived(locked, to, text, force)
+        claim_derived(locked, to, force)
+        write_all({to: text.encode()})
         if format_name == "pylock" and not re.fullmatch(r"pylock(\.[^.]+)?\.toml", to.name):
             findings.append(
                 warning("file-name", f"installers read only pylock.toml or pylock.<name>.toml, not {to.name}")

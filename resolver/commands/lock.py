@@ -15,6 +15,7 @@ from resolver.plan.settings import LockSettings
 from resolver.plan.targets import TargetPlan, explain_plan, plan_target
 from resolver.project import outputs
 from resolver.project.earlier import match_earlier_locks
+from resolver.project.renewal import renew_recipes
 from resolver.project.workspace import Workspace
 from resolver.selection import ByTarget, find_asked, map_targets
 from resolver.spec.reader import read_specs
@@ -53,9 +54,13 @@ def lock(workspace: Workspace, known: Knowledge, settings: LockSettings, target:
     locks = {name: outcome.lock for name, outcome in outcomes.items()}
     findings[:0] = name_targets({name: outcome.findings for name, outcome in outcomes.items()})
     findings += outputs.warn_of_displaced_files(workspace, earlier, locks)
-    stale = outputs.list_stale_files(locks, earlier, workspace, settings.force)
+    renewal = renew_recipes(workspace, locks, earlier, known)
+    findings += renewal.findings
+    stale = outputs.list_stale_files(locks, earlier, workspace, settings.force) | renewal.files
     if not settings.dry_run:
-        outputs.write_files(stale, locks, earlier, workspace)
+        outputs.write_files(
+            stale, [*outputs.list_obsolete(locks, earlier, workspace), *renewal.obsolete] if stale else []
+        )
     return replace(
         outcomes[asked or next(iter(outcomes))],
         findings=tuple(findings),

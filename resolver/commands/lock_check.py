@@ -7,6 +7,7 @@ from pathlib import Path
 from resolver.findings import Refusal, error
 from resolver.lock.file import Locks
 from resolver.project.outputs import read_output, render_outputs
+from resolver.project.renewal import check_recipes
 from resolver.project.staleness import read_current_locks
 from resolver.project.workspace import Workspace
 from resolver.spec.reader import Specs
@@ -18,6 +19,7 @@ def check_lock(specs: Specs, workspace: Workspace) -> Locks:
     for lock in locks.values():
         for path, text in render_outputs(lock, workspace).items():
             _compare(path, text, f"Run `envresolve lock {workspace.spec}`.")
+    check_recipes(workspace, locks)
     return locks
 
 

@@ -88,6 +88,13 @@ class Lock:
         """The names under its spec's `overrides`."""
         return frozenset(map(read_name, self.spec.get("overrides", ())))
 
+    @property
+    def digest(self) -> str:
+        """Changes with whatever is locked, but not with the name of the spec's file."""
+        import hashlib
+
+        return hashlib.sha256(dump_document({**self.to_json(), "spec_file": None}).encode()).hexdigest()[:12]
+
     def changed_keys(self, spec: Mapping[str, Any]) -> list[str]:
         """Return the keys in which a spec's normal form differs from the one that was locked."""
         return sorted(key for key in {*spec, *self.spec} if (spec.get(key) or None) != (self.spec.get(key) or None))

@@ -6,7 +6,6 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from resolver.files import write_all
 from resolver.findings import Finding, InvalidInput, error, warning
 from resolver.lock import SUFFIX, Lock
 from resolver.lock.file import Locks, read_locks
@@ -65,13 +64,12 @@ def choose_here(locks: Locks, target: str | None) -> tuple[Lock, list[Finding]]:
     return lock, [why]
 
 
-def write_derived(locked: OpenLock, to: Path, text: str, force: bool) -> None:
-    """Write a file for `-o`, which replaces only what was generated from the same spec."""
+def claim_derived(locked: OpenLock, to: Path, force: bool) -> None:
+    """Raise InvalidInput unless `-o` may write the file. It replaces only what was generated from the same spec."""
     instead = "Give `-o` another name."
     if to.exists() and any(path.exists() and to.samefile(path) for path in (locked.named, locked.path)):
         raise InvalidInput(error("not-ours", "it is the spec or its lock", instead).at(str(to)))
     claim(to, {locked.lock.owner}, force, instead)
-    write_all({to: text.encode()})
 
 
 def _warn_if_stale(path: Path, locks: Locks) -> tuple[Finding, ...]:

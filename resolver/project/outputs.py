@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from resolver.files import read_if_text, write_all
@@ -60,10 +60,10 @@ def list_stale_files(locks: Locks, earlier: Locks, workspace: Workspace, force: 
     return {path: text for path, text in texts.items() if read_if_text(path) != text}
 
 
-def write_files(stale: Mapping[Path, str], locks: Locks, earlier: Locks, workspace: Workspace) -> None:
-    """Write the files, all or none. Then remove those of each step or target that is gone, unless they were edited."""
+def write_files(stale: Mapping[Path, str], obsolete: Iterable[Path]) -> None:
+    """Write the files, all or none, and then remove the obsolete ones."""
     write_all({path: text.encode() for path, text in stale.items()})
-    for path in _list_obsolete(locks, earlier, workspace) if stale else ():
+    for path in obsolete:
         try:
             path.unlink()
         except OSError as cause:
@@ -78,7 +78,7 @@ def warn_of_displaced_files(workspace: Workspace, earlier: Locks, locks: Locks) 
         old = workspace.locate_output(lock)
         text = read_output(old)
         if text is not None and old not in outputs:
-            if old not in _list_obsolete(locks, earlier, workspace):
+            if old not in list_obsolete(locks, earlier, workspace):
                 yield warning("old-output", "this earlier output is no longer kept up to date", "Delete it.").at(
                     str(old)
                 )
@@ -95,7 +95,7 @@ def warn_of_displaced_files(workspace: Workspace, earlier: Locks, locks: Locks) 
             yield warning("retargeted", message, hint).at(str(workspace.lock))
 
 
-def _list_obsolete(locks: Locks, earlier: Locks, workspace: Workspace) -> list[Path]:
+def list_obsolete(locks: Locks, earlier: Locks, workspace: Workspace) -> list[Path]:
     """Return the unedited files of the targets that are gone, and of the steps that are gone beside an output."""
     wanted = {path for lock in locks.values() for path in render_outputs(lock, workspace)}
     obsolete = []

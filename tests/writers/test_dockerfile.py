@@ -2,18 +2,21 @@
 
 import json
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
-from environments import commit, folder
+from conftest import ROOT
+from environments import commit, folder, tree
 from hypothesis import given
 from hypothesis import strategies as st
 
-from resolver.writers.dockerfile.syntax import format_run_with_file
+from resolver.writers.image.dockerfile import write_inline
 
 pytestmark = pytest.mark.slow
 
+FOLDER = "envresolve-image"
 BINARY = "py3-none-manylinux_2_17_x86_64"
 
 
@@ -58,12 +61,14 @@ def test_the_default(write):
     assert lines[0] == "FROM --platform=linux/amd64 docker.io/library/python:3.11-slim-bookworm"
     assert lines[-3:] == ["USER $APP_UID", "WORKDIR /workspace", 'CMD ["envresolve-verify"]']
     assert result.json["verify"] == "docker run --rm --gpus all IMAGE"
-    first, rest = (line for line in lines if "pip install" in line)
+    first, rest = (line for line in lines if "--hash=" in line)
     assert re.findall(r"'([\w-]+)==\S+ --hash=sha256:", first) == ["nvidia-cublas", "torch", "triton"]
     assert re.findall(r"'([\w-]+)==\S+ --hash=sha256:", rest) == ["cuda-toolkit", "jinja2", "markupsafe", "ruff"]
-    assert all("--no-deps --require-hashes" in line for line in (first, rest))
+    assert all(
+        "--no-deps --require-hashes" in line for line in (lines[lines.index(first) + 1], lines[lines.index(rest) + 1])
+    )
     # Neither kind of further package changes a line up to torch's layer.
-    upto = lines.index(first) + 1
+    upto = lines.index(first) + 2
     assert instructions(write())[:upto] == lines[:upto]
     assert [line for line in lines[upto:] if "apt-get install" in line and " rsync " in line]
 
@@ -110,7 +115,7 @@ def test_a_repository_over_ssh(write, run):
     result = edited(run, over_ssh)
     assert "--ssh default" in result.json["findings"][0]["hint"]
     assert [line for line in instructions(result) if " git openssh-client " in line]
-    assert [line for line in instructions(result) if "--mount=type=ssh " in line and "git@example.org/mine" in line]
+    assert [line for line in instructions(result) if "--mount=type=ssh " in line and "/unhashed.txt" in line]
 
 
 @pytest.mark.parametrize(
@@ -170,7 +175,7 @@ def test_a_bases_own_demand_stands(write):
 def test_other_accelerators(index, write, gpu, variant, base, device):
     index.add_torch(f"2.8.0+{variant}")
     result = write(gpu=gpu)
-    assert (result.json["base"], "NVIDIA" in result.json["content"]) == (f"docker.io/library/{base}", False)
+    assert (result.json["base"], "NVIDIA_VISIBLE" in result.json["content"]) == (f"docker.io/library/{base}", False)
     assert f"--device /dev/{device}" in result.json["verify"]
     assert ("libze-intel-gpu1" in result.json["content"]) == (variant == "xpu")
 
@@ -190,7 +195,7 @@ def test_a_devel_stage_compiles_and_stays_behind(compiling):
     assert lines[devel].endswith(" docker.io/nvidia/cuda:12.8.1-devel-ubuntu22.04 AS devel")
     assert lines[last].endswith("/python:3.11-slim-bookworm")
     [build] = [line for line in lines if "--no-build-isolation" in line]
-    assert lines[last - 2 : last] == ['ENV CUDA_HOME="/usr/local/cuda"', build]
+    assert (lines[last - 3], lines[last - 1]) == ('ENV CUDA_HOME="/usr/local/cuda"', build)
     assert all(part in build for part in ("TORCH_CUDA_ARCH_LIST=9.0", "pip wheel", "--require-hashes"))
     assert [line for line in lines[last:] if "from=devel" in line and "/*.whl" in line]
 
@@ -268,8 +273,8 @@ def test_no_credential_is_written(index, write, run):
 
 
 def written_by_the_shell(lines):
-    for instruction in format_run_with_file("file", lines).replace(" \\\n", " ").split("\n"):
-        subprocess.run(["sh", "-c", instruction.removeprefix("RUN ")], check=True)
+    for instruction in write_inline({"./file": "".join(f"{line}\n" for line in lines)}):
+        subprocess.run(["sh", "-c", instruction.replace(" \\\n", " ").removeprefix("RUN ")], check=True)
     return Path("file").read_text().split("\n")[:-1]
 
 
@@ -283,11 +288,95 @@ def test_a_file_too_long_for_one_argument():
     assert written_by_the_shell(lines) == lines
 
 
-def test_writing_to_a_file(write, run):
+def test_a_printed_file_holds_the_probe_as_text(write, tmp_path):
+    """The shell writes from it the same files that `-o` puts beside a Dockerfile."""
     text = write().json["content"]
-    assert run("dockerfile", "spec.yaml").out == text
-    assert [run("dockerfile", "spec.yaml", "-o", "Dockerfile").code for _ in range(2)] == [0, 0]
-    assert Path("Dockerfile").read_text() == text
+    assert ("COPY " in text, re.search(r"[A-Za-z0-9+/]{80}", text)) == (False, None)
+    for instruction in text.replace(" \\\n", " ").split("\n"):
+        if (
+            instruction.startswith(("RUN mkdir -p /opt/envresolve", "RUN printf"))
+            and "/usr/local/bin" not in instruction
+        ):
+            subprocess.run(["sh", "-c", instruction[4:].replace(" /opt/envresolve", " ./inline")], check=True)
+    write("-o", "Dockerfile")
+    inline, beside = (
+        {path.relative_to(root): data for path, data in tree(root).items()} for root in ("inline", FOLDER)
+    )
+    assert inline == beside
+    assert inline[Path("verify/resolver/probe/probe.py")] == (ROOT / "resolver/probe/probe.py").read_bytes()
+
+
+def test_writing_to_a_file(write, run):
+    result = write("-o", "Dockerfile", env={"MODE": "fast"})
+    lines = instructions(result)
+    assert result.json["written"] == ["Dockerfile", FOLDER, ".dockerignore"]
+    assert (Path("Dockerfile").read_text(), len(lines) < 20) == (result.json["content"], True)
+    assert sorted(line.split()[1] for line in lines if line.startswith("COPY")) == sorted(
+        map(str, Path(FOLDER).iterdir())
+    )
+    assert ('ENV MODE="fast"' in lines, "**/.venv" in Path(".dockerignore").read_text().split()) == (True, True)
+    [labels] = [line for line in lines if line.startswith("LABEL")]
+    assert 'org.opencontainers.image.description="torch 2.8.0+cu128 for H100' in labels
+    assert "  docker run --rm --gpus all --shm-size=8g IMAGE COMMAND\n" in run("dockerfile", "-o", "Dockerfile").out
     Path("Dockerfile").write_text("FROM mine\n")
     assert run("dockerfile", "spec.yaml", "-o", "Dockerfile", "--json").codes == ["not-ours"]
     assert Path("Dockerfile").read_text() == "FROM mine\n"
+
+
+def test_standalone_writes_one_file(write):
+    printed, result = instructions(write()), write("-o", "Dockerfile", "--standalone")
+    assert (instructions(result), result.json["written"]) == (printed, ["Dockerfile"])
+
+
+def test_the_users_own_files_stay(write):
+    Path(".dockerignore").write_text("*\n!src\n")
+    assert f"Add the line `!{FOLDER}`" in write("-o", "Dockerfile").finding("ignored-file")
+    assert Path(".dockerignore").read_text() == "*\n!src\n"
+    Path(".dockerignore").write_text(f"*\n!{FOLDER}\n*.txt\n")
+    assert write("-o", "Dockerfile").codes == []
+    Path(FOLDER, "torch.txt").write_text("mine")
+    assert (write("-o", "Dockerfile").codes, Path(FOLDER, "torch.txt").read_text()) == (["not-ours"], "mine")
+
+
+def test_the_application(write):
+    Path("my src").mkdir()
+    Path("docker").mkdir()
+    result = write("-o", "docker/gpu.Dockerfile", "--copy", "my src/", "--cmd", "python -m train --name 'a $b'")
+    lines = instructions(result)
+    assert 'COPY --chown=$APP_UID ["my src", "/workspace/my src"]' in lines
+    assert f"COPY docker/{FOLDER}-gpu/torch.txt /opt/envresolve/torch.txt" in lines
+    assert json.loads(lines[-1].removeprefix("CMD")) == ["python", "-m", "train", "--name", "a $b"]
+    assert result.json["verify"].endswith("IMAGE envresolve-verify")
+
+
+@pytest.mark.parametrize(
+    ("flags", "code"),
+    [
+        (["--copy", "absent"], "unreadable"),
+        (["--copy", ".."], "outside-context"),
+        (["--copy", "$HOME"], "bad-value"),
+        (["--cmd", "a 'b"], "bad-value"),
+        (["--cmd", "a && b"], "bad-value"),
+        (["--cmd", ""], "bad-value"),
+    ],
+)
+def test_an_application_that_cannot_be_meant(write, flags, code):
+    Path("$HOME").touch()
+    assert (write("-o", "Dockerfile", *flags).codes, Path("Dockerfile").exists()) == ([code], False)
+
+
+def test_conda_packages_come_from_the_users_mirror(index, forge, lock, run, monkeypatch):
+    lock(prefer="conda")
+    monkeypatch.setenv("CONDA_CHANNEL_ALIAS", "https://me:s3cret@mirror.example.org/conda")
+    text = run("dockerfile").out
+    assert set(re.findall(r"'(http\S+)/(?:linux-64|noarch)/", text)) == {"https://mirror.example.org/conda/conda-forge"}
+    assert "s3cret" not in text
+
+
+@pytest.mark.skipif(not shutil.which("hadolint"), reason="hadolint is not on the PATH")
+@pytest.mark.parametrize("flags", [[], ["--standalone"], ["--copy", ".", "--cmd", "python a.py"]], ids=str)
+def test_hadolint_finds_no_error(forge, compiling, flags):
+    for keys in ({"env": {"A": 'b "$c"'}}, {"prefer": "conda"}):
+        assert compiling("-o", "Dockerfile", *flags, **keys).code == 0
+        done = subprocess.run(["hadolint", "-t", "error", "Dockerfile"], capture_output=True, text=True, check=False)
+        assert done.returncode == 0, done.stdout

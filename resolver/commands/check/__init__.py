@@ -24,7 +24,7 @@ from resolver.selection import ByTarget, select_judged
 from resolver.simulation.alternatives import judge_file
 from resolver.simulation.problem import Problem, mask_secrets
 from resolver.simulation.weighing import ScenarioResult
-from resolver.writers.header import parse_target_name
+from resolver.writers.header import is_image_list, parse_target_name
 
 __all__ = ["CheckedFile", "Checker"]
 
@@ -78,6 +78,8 @@ class Checker:
         kind, text = kinds.detect_by_name(file), ""
         try:
             text = read_source(file)
+            if self._skip_others and is_image_list(text):
+                return CheckedFile(file, None)
             kind = kinds.detect_kind(file, text)
             checked = self._check(file, kind, text)
         except InvalidInput as failure:

@@ -21,16 +21,12 @@ from resolver.lock.conda import CondaPin
 from resolver.machine.prefix import Prefix
 from resolver.matrix.loading import load_knowledge
 from resolver.net.cache import Cache
-from resolver.solvers.conda.channels import Channel, locate_channels, make_client, strip_secrets
+from resolver.solvers.conda.channels import Channel, locate_lock_channels, make_client, strip_secrets
 from resolver.target import Platform
 
 
 def apply(lock: Lock, prefix: Prefix, changes: Sequence[PlannedChange], settings: SyncSettings) -> None:
-    names = sorted({pin.channel for pin in lock.conda})
-    channels = {
-        channel.name: channel
-        for channel in locate_channels(names, load_knowledge().matrix.conda.facts["public_channels"])
-    }
+    channels = locate_lock_channels(lock, load_knowledge())
     folder = choose_writable_cache((settings.cache or Cache.locate().folder).absolute() / "conda-packages")
     reporter = _Reporter(settings.progress)  # type: ignore[abstract]
     install = partial(

@@ -54,12 +54,22 @@ class DevelRow(Sourced):
 class AcceleratorRow(Sourced):
     run: str
     jetson_run: NotRequired[str]
+    apptainer: NotRequired[str]
     toolkit_env: NotRequired[dict[str, str]]
     env: NotRequired[dict[str, str]]
     base: NotRequired[str]
     ppa: NotRequired[str]
     packages: NotRequired[list[str]]
     caveat: NotRequired[str]
+
+
+class SharedMemoryRow(Sourced):
+    size: str
+
+
+class IgnoredRow(Row):
+    always: list[str]
+    unless_built: list[str]
 
 
 class ImageFile(Row):
@@ -73,6 +83,8 @@ class ImageFile(Row):
     tools: dict[str, ToolRow]
     devel: list[DevelRow]
     accelerators: dict[str, AcceleratorRow]
+    shared_memory: SharedMemoryRow
+    dockerignore: IgnoredRow
 
 
 SHAPE = ImageFile

@@ -24,6 +24,8 @@ from resolver import __version__
 from resolver.files import read_text
 from resolver.findings import InvalidInput, error
 from resolver.folders import expand_home
+from resolver.lock import Lock
+from resolver.matrix.loading import Knowledge
 
 _TOKEN = re.compile(r"/t/[^/]+")
 _ANY = "any"
@@ -56,6 +58,12 @@ def locate_channels(names: Collection[str], public: Collection[str]) -> list[Cha
     """Return where each channel lives. `public` holds the names that mean the same channel to everyone."""
     settings = _read_settings()
     return [_locate_channel(name, settings, public) for name in names]
+
+
+def locate_lock_channels(lock: Lock, known: Knowledge) -> dict[str, Channel]:
+    """Return the channels of a lock's packages, by name."""
+    names, public = sorted({pin.channel for pin in lock.conda}), known.matrix.conda.facts["public_channels"]
+    return {channel.name: channel for channel in locate_channels(names, public)}
 
 
 def make_client(channels: Collection[Channel], timeout: int | None = None) -> rattler.Client:

@@ -39,6 +39,6 @@ def render_files(lock: Lock) -> dict[str, str]:
     return {
         "__main__.py": _MAIN,
         "brief.json": json.dumps(told, indent=1) + "\n",
-        "resolver/__init__.py": "",
+        "resolver/__init__.py": '"""The part of envresolve that runs inside an image."""\n',
         **{f"resolver/probe/{path.name}": path.read_text("utf-8") for path in sources},
     }

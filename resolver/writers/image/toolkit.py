@@ -10,7 +10,7 @@ from resolver.lock.glibc import find_needed_glibc
 from resolver.matrix.images import Image, load_image_data
 from resolver.target import Accelerator
 from resolver.versions import Cuda
-from resolver.writers.dockerfile.base import get_stock_image
+from resolver.writers.image.base import get_stock_image
 
 
 def mark_toolkit_needs(lock: Lock, is_named: bool) -> Lock:

@@ -2,39 +2,42 @@
 
 from __future__ import annotations
 
-import base64
-import bz2
-import io
-import tarfile
-import textwrap
 from collections.abc import Sequence
+from dataclasses import replace
 
 from resolver.compat.surroundings import list_system_needs
 from resolver.lock import Lock
 from resolver.matrix.hardware import Hardware
 from resolver.matrix.images import Image, load_image_data
 from resolver.versions import Cuda, Driver, Python
-from resolver.writers.dockerfile.base import has_python
-from resolver.writers.dockerfile.probe import render_files
-from resolver.writers.dockerfile.syntax import format_command, format_env, format_run, format_run_with_file
+from resolver.writers.image.base import has_python
+from resolver.writers.image.instructions import (
+    ACTIVATED,
+    FILES,
+    PREFIX,
+    VERIFY,
+    Run,
+    Variables,
+    format_command,
+    format_writing,
+)
+from resolver.writers.image.probe import render_files
 
-PREFIX = "/opt/env"
-VERIFY = "envresolve-verify"
 _COMPILERS = {"apt": ("gcc", "g++", "libc6-dev"), "rpm": ("gcc", "gcc-c++", "shadow-utils")}
 _SSH = {"apt": "openssh-client", "rpm": "openssh-clients"}
 
 
-def install_system_packages(image: Image, names: Sequence[str], ppa: str | None = None) -> str:
+def install_system_packages(image: Image, names: Sequence[str], ppa: str | None = None) -> Run:
     if image.packages == "rpm":
         manager = "manager=$(command -v dnf || command -v microdnf || command -v yum)"
-        return format_run(manager, f'"$manager" {format_command("install", "-y", *names)}', '"$manager" clean all')
+        return Run((manager, f'"$manager" {format_command("install", "-y", *names)}', '"$manager" clean all'))
     install = "DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends"
     source = (
         [f"{install} software-properties-common gpg-agent", format_command("add-apt-repository", "-y", ppa)]
         if ppa
         else []
     )
-    return format_run("apt-get update", *source, f"{install} {format_command(*names)}", "rm -rf /var/lib/apt/lists/*")
+    return Run(("apt-get update", *source, f"{install} {format_command(*names)}", "rm -rf /var/lib/apt/lists/*"))
 
 
 def list_git_packages(image: Image, lock: Lock) -> list[str]:
@@ -54,22 +57,17 @@ def list_system_libraries(image: Image, lock: Lock) -> list[str]:
     return [name for name in names if name not in _COMPILERS[manager]]
 
 
-def install_compilers(image: Image) -> str:
+def install_compilers(image: Image) -> Run:
     names = ("ca-certificates", *_COMPILERS[image.packages or "apt"])
-    return f"# Triton and torch.compile compile code as they run.\n{install_system_packages(image, names)}"
+    return replace(install_system_packages(image, names), comment="Triton and torch.compile compile code as they run.")
 
 
-def mount_tool(name: str) -> str:
-    """Return the mount of a program from the stage of its name."""
-    return f"type=bind,from={name},source={load_image_data()['tools'][name]['path']},target=/usr/local/bin/{name}"
-
-
-def make_venv(image: Image, python: Python) -> str:
+def make_venv(image: Image, python: Python) -> Run:
     program = f"python{python.series}"
     # Older Pythons put a setuptools into each venv, which is not the lock's.
     tidy = [f"{PREFIX}/bin/python -m pip uninstall --yes setuptools"] if python.minor < 12 else []
     if has_python(image, python):
-        return format_run(f"{program} -m venv {PREFIX}", *tidy)
+        return Run((f"{program} -m venv {PREFIX}", *tidy))
     serves = (
         f"import ensurepip, os, sys, sysconfig; assert sys.version_info[2] >= {python.micro or 0}; "
         'os.stat(sysconfig.get_path("include") + "/Python.h")'
@@ -82,22 +80,19 @@ def make_venv(image: Image, python: Python) -> str:
     )
     # A venv made through a link to a standalone Python does not find the standard library.
     make = f'"$(readlink -f "$(command -v {program})")" -m venv {PREFIX}'
-    comment = f"# Python {python} with its headers: the base's own, or else a standalone build, whose hash uv checks."
-    return "\n".join([comment, format_run("PATH=/usr/local/bin:$PATH", get, make, *tidy, mounts=[mount_tool("uv")])])
+    comment = f"Python {python} with its headers: the base's own, or else a standalone build, whose hash uv checks."
+    return Run(("PATH=/usr/local/bin:$PATH", get, make, *tidy), comment, tools=("uv",))
 
 
-def activate_venv() -> str:
+def add_activation() -> Run:
     script = (
-        "#!/bin/bash",
-        f'for script in {PREFIX}/etc/conda/activate.d/*.sh; do [ -e "$script" ] && . "$script"; done',
-        'exec "$@"',
+        f'#!/bin/bash\nfor script in {PREFIX}/etc/conda/activate.d/*.sh; do [ -e "$script" ] && . "$script" >&2; done\n'
     )
-    path = "/usr/local/bin/activated"
-    comment = "# What `conda activate` would run."
-    return "\n".join([comment, format_run_with_file(path, script, f"chmod 755 {path}"), f'ENTRYPOINT ["{path}"]'])
+    commands = (format_writing(ACTIVATED, f'{script}exec "$@"'), f"chmod 755 {ACTIVATED}")
+    return Run(commands, "What `conda activate` would run.")
 
 
-def set_runtime_variables(image: Image, lock: Lock, hardware: Hardware) -> str | None:
+def set_runtime_variables(image: Image, lock: Lock, hardware: Hardware) -> Variables | None:
     """Return the variables by which a container runtime hands over the GPU."""
     row = load_image_data()["accelerators"].get(lock.target.accelerator)
     values = dict(row.get("env", {})) if row else {}
@@ -105,7 +100,7 @@ def set_runtime_variables(image: Image, lock: Lock, hardware: Hardware) -> str |
         # A base's own demand must stand, for the driver libraries that it brings; the runtime enforces both.
         may_demand = image.cuda or image.brings_torch or image.system is None
         values["NVIDIA_REQUIRE_DRIVER" if may_demand else "NVIDIA_REQUIRE_CUDA"] = f"cuda>={cuda}"
-    return format_env(values) if values else None
+    return Variables(values, comment="How the container runtime hands over the GPU.") if values else None
 
 
 def _find_shown_cuda(lock: Lock, hardware: Hardware) -> Cuda | None:
@@ -124,23 +119,9 @@ def _find_shown_cuda(lock: Lock, hardware: Hardware) -> Cuda | None:
     return max([Cuda.parse(f"{cuda.major}.0"), *served])
 
 
-def add_user() -> str:
-    add = '{ getent passwd "$APP_UID" || useradd --no-log-init --create-home --uid "$APP_UID" envresolve; }'
-    return "\n".join(["ARG APP_UID=1000", format_run(add, 'install -d -o "$APP_UID" /workspace')])
-
-
-def add_probe(lock: Lock) -> str:
-    packed = io.BytesIO()
-    script = f'#!/bin/sh\nexec {PREFIX}/bin/python /opt/{VERIFY} "$@"\n'
-    members = {f"opt/{VERIFY}/{name}": text for name, text in render_files(lock).items()} | {
-        f"usr/local/bin/{VERIFY}": script
-    }
-    with tarfile.open(fileobj=packed, mode="w", format=tarfile.USTAR_FORMAT) as archive:
-        for name, text in sorted(members.items()):
-            member, data = tarfile.TarInfo(name), text.encode()
-            member.size, member.mode = len(data), 0o755 if text is script else 0o644
-            archive.addfile(member, io.BytesIO(data))
-    lines = textwrap.wrap(base64.b64encode(bz2.compress(packed.getvalue())).decode(), 112)
-    unpack = ("base64 -d /tmp/probe.b64 > /tmp/probe.tar.bz2", "python -W ignore -m tarfile -e /tmp/probe.tar.bz2 /")
-    comment = f"# {VERIFY}, the probe of `envresolve verify`, as a packed folder of Python files."
-    return "\n".join([comment, format_run_with_file("/tmp/probe.b64", lines, *unpack, "rm /tmp/probe.*")])
+def add_probe(lock: Lock) -> Run:
+    program = f"/usr/local/bin/{VERIFY}"
+    script = format_writing(program, f'#!/bin/sh\nexec {PREFIX}/bin/python {FILES}/verify "$@"')
+    files = {f"verify/{name}": text for name, text in render_files(lock).items()}
+    comment = f"{VERIFY}, which proves that the image works. These are envresolve's own files."
+    return Run((script, f"chmod 755 {program}", f"chmod -R a+rX {FILES}"), comment, files)
