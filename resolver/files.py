@@ -77,6 +77,13 @@ def read_if_text(path: Path) -> str | None:
         return None
 
 
+def compute_sha256(path: Path) -> str:
+    import hashlib
+
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
 def write_all(contents: Mapping[Path, bytes], *, durable: bool = True) -> None:
     """Replace each file atomically. All are staged before the first is replaced, so a full disk changes none.
 

@@ -80,6 +80,11 @@ def join_words(items: Iterable[object], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def format_size(size: int) -> str:
+    unit, scale = next((each for each in (("GB", 1e9), ("MB", 1e6)) if size >= each[1]), ("kB", 1e3))
+    return f"{size / scale:.1f} {unit}"
+
+
 def format_count(number: int, noun: str) -> str:
     """Return text such as `1 file` or `2 files`."""
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"

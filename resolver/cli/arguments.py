@@ -18,6 +18,7 @@ COMMANDS = {
     "explain": "show the build chosen, and why each other one was not (offline)",
     "export": "write the lock in another format (offline)",
     "dockerfile": "write a Dockerfile from the lock",
+    "fetch": "download the lock's files, for a machine with no network",
     "sync": "make an environment equal to the lock",
     "run": "bring the environment up to the lock, and run a command in it",
     "why": "show who needs a locked package, and what holds it back",
@@ -112,6 +113,7 @@ def add_sync_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--prefix", type=Path, metavar="DIR", help="the environment (default: .venv beside the lock)")
     add("--out", type=Path, metavar="DIR", help="where the lock is, if `lock --out` moved it")
+    add("--from", dest="source", type=Path, metavar="DIR", help="install from a folder of `fetch`, with no network")
     add("--python", metavar="PROGRAM", help="the Python to make a venv from")
     add("--installer", choices=("uv", "pip"), help="for wheels (default: uv where there is one)")
     add("--keep", action="append", default=[], metavar="P", help="leave this package, which the lock lacks, installed")

@@ -75,6 +75,11 @@ class Console:
         for line in () if self.as_json else lines:
             _write(sys.stdout, line)
 
+    def log(self, line: str) -> None:
+        """Note a step of a long task where stderr is a log, and so shows no progress."""
+        if not (self.as_json or sys.stderr.isatty()):
+            _write(sys.stderr, line)
+
     def print_fields(self, rows: Iterable[tuple[str, str]]) -> None:
         for label, text in () if self.as_json else rows:
             _write(sys.stdout, (f"  {label:<10}", "bold"), text)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from resolver.cli.console import Console
 from resolver.cli.summary import format_build_fields
-from resolver.findings import format_count, join_words
+from resolver.findings import format_count, format_size, join_words
 from resolver.lock import Lock
 from resolver.lock.conda import CondaPin
 from resolver.lock.groups import select_groups
@@ -133,12 +133,5 @@ def _count_by_manager(lock: Lock) -> list[tuple[str, str]]:
 
 
 def _format_download_size(pins: Sequence[CondaPin | PipPin]) -> str:
-    size = sum(pin.size or 0 for pin in pins)
-    unit, scale = "kB", 1e3
-    if size >= 1e9:
-        unit, scale = "GB", 1e9
-    elif size >= 1e6:
-        unit, scale = "MB", 1e6
-    unknown = sum(pin.size is None for pin in pins)
-    total = f"{size / scale:.1f} {unit}"
+    total, unknown = format_size(sum(pin.size or 0 for pin in pins)), sum(pin.size is None for pin in pins)
     return f"{total}, plus {unknown} of unknown size" if unknown else total

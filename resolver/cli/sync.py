@@ -12,8 +12,8 @@ from packaging.utils import canonicalize_name
 
 from resolver.cli.arguments import add_group_flag, add_index_flags, add_spec_argument, add_sync_flags, add_target_flag
 from resolver.cli.console import Console
-from resolver.commands.sync import SyncResult, sync
-from resolver.commands.sync.settings import SyncSettings
+from resolver.install import SyncResult, sync
+from resolver.install.settings import SyncSettings
 from resolver.lock import Lock
 from resolver.machine.prefix import locate_default_prefix
 from resolver.net.cache import Cache
@@ -52,7 +52,9 @@ def run(args: argparse.Namespace, console: Console) -> int:
 def read_sync_settings(spec: Path, args: argparse.Namespace) -> SyncSettings:
     """Return the settings of a sync, for a command that has the flags of one."""
     keep = frozenset(map(canonicalize_name, args.keep))
-    return replace(make_sync_settings(spec, args), python=args.python, installer=args.installer, keep=keep)
+    return replace(
+        make_sync_settings(spec, args), python=args.python, installer=args.installer, keep=keep, source=args.source
+    )
 
 
 def make_sync_settings(spec: Path, args: argparse.Namespace) -> SyncSettings:

@@ -79,6 +79,10 @@ class PipPin:
         return self.url.startswith(".")
 
     @property
+    def is_editable(self) -> bool:
+        return bool(self.source and self.source.editable)
+
+    @property
     def needs_url(self) -> bool:
         """Whether only its address tells the file from PyPI's, as on PyTorch's index with no local tag."""
         return self.origin is not None or (self.page is not None and "+" not in self.version)
@@ -88,7 +92,7 @@ class PipPin:
         """Changes whenever other content is locked. A folder's content is not locked."""
         if self.sha256:
             return self.sha256
-        return f"{self.link} editable" if self.source and self.source.editable else self.link
+        return f"{self.link} editable" if self.is_editable else self.link
 
     @property
     def link(self) -> str:

@@ -82,15 +82,15 @@ class Addresses:
         # pip's further indexes are not searched, but their credentials serve a package that is bound to one.
         for url in pip.get("extra-index-url", "").split():
             with contextlib.suppress(InvalidInput):
-                found._take(url, "")
+                found.take_login(url, "")
         for url in os.environ.get("ENVRESOLVE_LOGINS", "").split():
-            found._take(url, "an entry of ENVRESOLVE_LOGINS")
+            found.take_login(url, "an entry of ENVRESOLVE_LOGINS")
         if named := index or os.environ.get("ENVRESOLVE_INDEX_URL"):
-            found.named = found._take(named, "the main index")
+            found.named = found.take_login(named, "the main index")
         elif pip.get("index-url"):
-            found.from_pip = found._take(pip["index-url"], "pip's index-url")
+            found.from_pip = found.take_login(pip["index-url"], "pip's index-url")
         if named := torch_index or os.environ.get("ENVRESOLVE_TORCH_INDEX_URL"):
-            found.torch_named = found._take(named, "PyTorch's index")
+            found.torch_named = found.take_login(named, "PyTorch's index")
         return found
 
     def with_fallback(self, index: str | None, torch_index: str | None) -> Addresses:
@@ -115,14 +115,15 @@ class Addresses:
 
     def get_host(self, setting: str, default: str) -> str:
         """Return an extension's own host, or the mirror that its setting names."""
-        return self._take(os.environ.get(setting) or default, setting)
+        return self.take_login(os.environ.get(setting) or default, setting)
 
     def with_login(self, url: str) -> str:
         """Return the address with its credentials. That is only for handing to an installer."""
         login = self.logins.get(get_origin(url))
         return url.replace("://", f"://{quote(login[0], '')}:{quote(login[1], '')}@", 1) if login else url
 
-    def _take(self, url: str, what: str) -> str:
+    def take_login(self, url: str, what: str) -> str:
+        """Return the address without its credentials, which are kept for its host. `what` names it in an error."""
         try:
             parts = urlsplit(url.strip())
             valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and not parts.query

@@ -78,7 +78,7 @@ def list_index_options(lock: Lock, pins: Sequence[PipPin] | None = None) -> list
 
 def format_pin(pin: PipPin) -> list[str]:
     """Return the requirements that pin a package, each to be followed by its hash if it has one."""
-    if pin.source and pin.source.editable:
+    if pin.is_editable:
         return [f"-e {pin.link}"]
     if pin.is_relative:
         return [pin.link]

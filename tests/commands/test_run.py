@@ -92,7 +92,7 @@ def test_an_environment_that_is_up_to_date_needs_no_installer_and_no_index(index
     done = subprocess.run(
         [sys.executable, "-Ximporttime", *RUN[1:], "true"], capture_output=True, text=True, check=True
     )
-    assert [name for name in ("resolver.commands.sync", "requests", "rattler") if name in done.stderr] == []
+    assert [name for name in ("resolver.install", "requests", "rattler") if name in done.stderr] == []
     assert index.log == []
 
 

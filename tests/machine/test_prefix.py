@@ -9,8 +9,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from resolver.commands.sync import records
-from resolver.commands.sync.ledger import Ledger
+from resolver.install import records
+from resolver.install.ledger import Ledger
 from resolver.machine.prefix import Prefix, PrefixKind, locate_default_prefix
 
 pytestmark = pytest.mark.slow

@@ -107,7 +107,7 @@ def _choose_images(lock: Lock, named: ImageOptions) -> tuple[Image, Image | None
 
 
 def _warn_of_sources(lock: Lock, options: ImageOptions) -> Iterator[Finding]:
-    if editable := [pin.name for pin in lock.packages if pin.source and pin.source.editable]:
+    if editable := [pin.name for pin in lock.packages if pin.is_editable]:
         yield note(
             "not-editable", f"the image holds an ordinary install of {join_words(editable)}, without the sources"
         )

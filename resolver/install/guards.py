@@ -7,9 +7,9 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NoReturn
 
-from resolver.commands.sync import pythons
-from resolver.commands.sync.ledger import Ledger
 from resolver.findings import InvalidInput, Refusal, error, join_words
+from resolver.install import pythons
+from resolver.install.ledger import Ledger
 from resolver.lock import Lock
 from resolver.machine.host.system import explain_unfit_system
 from resolver.machine.prefix import Prefix, PrefixKind, read_distributions

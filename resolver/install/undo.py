@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
-from resolver.commands.sync import records
+from resolver.install import records
 from resolver.machine.prefix import SYNC_FOLDER, Prefix
 
 # What `venv` and conda write, and no package lists.

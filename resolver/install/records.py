@@ -11,7 +11,7 @@ import shutil
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from resolver.commands.sync.edits import list_edited
+from resolver.install.edits import list_edited
 from resolver.machine.prefix import SYNC_FOLDER, UNFINISHED, CondaPackage, Distribution, Prefix
 from resolver.machine.prefix.drift import INSTALLER
 

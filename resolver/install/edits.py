@@ -8,13 +8,13 @@ from __future__ import annotations
 
 import base64
 import contextlib
-import hashlib
 import json
 import os
 from collections import defaultdict
 from collections.abc import Collection
 from pathlib import Path
 
+from resolver.files import compute_sha256
 from resolver.machine.prefix import CondaPackage, Distribution, Prefix
 
 
@@ -89,7 +89,6 @@ def _read_hashes(prefix: Prefix, package: Distribution | CondaPackage) -> dict[s
 
 def _hash_file(path: str) -> str:
     try:
-        with Path(path).open("rb") as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()
+        return compute_sha256(Path(path))
     except OSError:
         return ""

@@ -9,24 +9,27 @@ import ssl
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 
-from resolver.commands.sync.edits import list_tainted
-from resolver.commands.sync.failures import explain_failure
-from resolver.commands.sync.settings import SyncSettings
 from resolver.findings import Outage, Refusal, error
 from resolver.folders import is_writable
 from resolver.index.client import IndexClient
 from resolver.index.git import make_git_environment
 from resolver.index.mirrors import apply_mirrors
+from resolver.install.carried import CarriedFiles
+from resolver.install.edits import list_tainted
+from resolver.install.failures import explain_failure
+from resolver.install.settings import SyncSettings
 from resolver.lock import Lock
 from resolver.lock.pip import PipPin
-from resolver.lock.steps import split_into_steps
+from resolver.lock.steps import LockStep, split_into_steps
 from resolver.lock.subset import list_exact_flags, list_plain_http_hosts, make_subset
 from resolver.machine.prefix import UNFINISHED, Prefix
 from resolver.net.cache import Cache
+from resolver.net.settings import Addresses
 from resolver.writers import requirements
 
 # The installers' other settings could send files elsewhere (PIP_TARGET), or change which ones (UV_OVERRIDE).
@@ -56,19 +59,47 @@ class Installer:
         """Install pins that all belong to one step."""
         if not pins:
             return
-        addresses = self._settings.addresses.with_fallback(lock.index, lock.torch_index)
-        part = apply_mirrors(make_subset(lock, pins), IndexClient(addresses, Cache(self._scratch)))
-        step = split_into_steps(part)[-1]
+        flags = list(self._cache_flags if cached else [_NO_CACHE])
+        if source := self._settings.source:
+            carried = CarriedFiles(source, lock, self._settings.root)
+            part = replace(make_subset(lock, map(carried.to_local_pin, pins)), index=None)
+            tools = (carried.locate_built(pin) for pin in carried.list_built() if pin.is_editable and pin in pins)
+            flags += ["--no-index", *(f"--find-links={folder.resolve().as_uri()}" for folder in tools)]
+        else:
+            part = apply_mirrors(make_subset(lock, pins), IndexClient(self._get_addresses(lock), Cache(self._scratch)))
+        for step in (step for step in split_into_steps(part) if step.pins):
+            self._install_step(part, step, flags)
+
+    def make_wheels(self, lock: Lock, words: Sequence[str], to: Path, env: Mapping[str, str] | None = None) -> None:
+        """Run `pip wheel`, with the tools of an isolated build from the lock's index."""
+        addresses = self._get_addresses(lock)
+        trusted = [f"--trusted-host={name}" for name in list_plain_http_hosts(replace(lock, index=addresses.main))]
+        index = {"PIP_INDEX_URL": addresses.with_login(addresses.main)}
+        self._run(
+            ["wheel", _NO_CACHE, "--progress-bar=off", f"--wheel-dir={to}", *trusted, *words], {**index, **(env or {})}
+        )
+
+    def try_editable(self, path: str, tools: Path) -> None:
+        """Raise Outage unless pip can prepare an editable install with no more than the wheels in `tools`."""
+        only_there = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": tools.as_uri()}
+        self._run(
+            ["install", "--dry-run", "--no-deps", "--ignore-requires-python", "--use-pep517", "-e", path], only_there
+        )
+
+    def _get_addresses(self, lock: Lock) -> Addresses:
+        return self._settings.addresses.with_fallback(lock.index, lock.torch_index)
+
+    def _install_step(self, lock: Lock, step: LockStep, flags: Sequence[str]) -> None:
         # Credentials travel in this file, in a private folder: any user can read a command line.
         file = self._scratch / "requirements.txt"
-        file.write_text(requirements.render(part, step), encoding="utf-8")
-        words = ["install", *list_exact_flags(step), "-r", str(file), *(self._cache_flags if cached else [_NO_CACHE])]
+        file.write_text(requirements.render(lock, step), encoding="utf-8")
+        words = ["install", *list_exact_flags(step), "-r", str(file), *flags]
         if self._uv:
             present = {distribution.name for distribution in self._prefix.list_distributions()}
-            words += [f"--reinstall-package={pin.name}" for pin in pins if pin.name in present]
+            words += [f"--reinstall-package={pin.name}" for pin in step.pins if pin.name in present]
         else:
             words += ["--force-reinstall", "--no-warn-script-location", "--progress-bar=off"]
-            words += [f"--trusted-host={name}" for name in list_plain_http_hosts(part)]
+            words += [f"--trusted-host={name}" for name in list_plain_http_hosts(lock)]
         needs = f"This build needs the GPU toolkit of torch {lock.torch}, with its compiler." if step.nvcc else ""
         self._run(words, step.env, needs)
 
@@ -146,6 +177,8 @@ class Installer:
             for name, value in make_git_environment().items()
             if _HARMLESS.fullmatch(name) or not name.startswith(("PIP_", "UV_", "PYTHON"))
         }
+        if self._settings.source:
+            kept = {name: value for name, value in kept.items() if not name.endswith("_FIND_LINKS")}
         kept |= {"PIP_CONFIG_FILE": os.devnull, "UV_PYTHON": str(self._prefix.executable)}
         if python := self._prefix.executable:
             # Builds look for the locked ninja and the like on the PATH.

@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from resolver.commands.sync import guards, pythons, records, undo, wheels
-from resolver.commands.sync.installer import Installer
-from resolver.commands.sync.ledger import Ledger
-from resolver.commands.sync.plan import PlannedChange, is_kept, plan_changes
-from resolver.commands.sync.settings import SyncSettings
 from resolver.findings import Finding, Outage, error, format_count, join_words, note, warning
+from resolver.install import guards, pythons, records, undo, wheels
+from resolver.install.carried import CarriedFiles
+from resolver.install.installer import Installer
+from resolver.install.ledger import Ledger
+from resolver.install.plan import PlannedChange, is_kept, plan_changes
+from resolver.install.settings import SyncSettings
 from resolver.lock import Lock
 from resolver.machine.prefix import Prefix, PrefixKind
 from resolver.machine.prefix.drift import list_differences
@@ -39,6 +40,9 @@ def sync(lock: Lock, path: Path, settings: SyncSettings) -> SyncResult:
     """
     prefix = Prefix(path)
     guards.check_host(lock)
+    if settings.source:
+        settings.progress(f"Checking the files in {settings.source}")
+        CarriedFiles(settings.source, lock, settings.root).check()
     outcome, _ = _plan_sync(lock, prefix, settings)
     if settings.dry_run or not (outcome.changes or prefix.is_unfinished):
         return outcome
@@ -100,7 +104,7 @@ def _apply(
 ) -> None:
     done = partial(ledger.record, lock, settings.root)
     if of_conda := [change for change in changes if change.manager == "conda"]:
-        from resolver.commands.sync import conda
+        from resolver.install import conda
 
         conda.apply(lock, prefix, of_conda, settings)
         done(of_conda)

@@ -11,11 +11,12 @@ from typing import Literal
 import rattler
 from rattler.exceptions import InstallerError, IoError, TransactionError
 
-from resolver.commands.sync.failures import explain_failure
-from resolver.commands.sync.plan import PlannedChange
-from resolver.commands.sync.settings import SyncSettings
 from resolver.findings import Outage, error, join_words
 from resolver.folders import choose_writable_cache
+from resolver.install.carried import CarriedFiles
+from resolver.install.failures import explain_failure
+from resolver.install.plan import PlannedChange
+from resolver.install.settings import SyncSettings
 from resolver.lock import Lock
 from resolver.lock.conda import CondaPin
 from resolver.machine.prefix import Prefix
@@ -37,7 +38,7 @@ def apply(lock: Lock, prefix: Prefix, changes: Sequence[PlannedChange], settings
         # The cache's files are linked into environments, so an edit to one may have reached the cache too.
         package_cache=rattler.PackageCache.new_layered([folder], validation_mode=rattler.ValidationMode.full()),
     )
-    records = {pin.name: _make_record(pin, channels[pin.channel], lock) for pin in lock.conda}
+    records = {pin.name: _make_record(pin, channels[pin.channel], lock, settings) for pin in lock.conda}
     incoming = {change.name for change in changes if change.new}
     try:
         if incoming and any(change.old for change in changes):
@@ -69,7 +70,7 @@ def _remove_truncated_records(prefix: Prefix) -> None:
             path.unlink()
 
 
-def _make_record(pin: CondaPin, channel: Channel, lock: Lock) -> rattler.RepoDataRecord:
+def _make_record(pin: CondaPin, channel: Channel, lock: Lock, settings: SyncSettings) -> rattler.RepoDataRecord:
     python = lock.target.interpreter
     is_apart = pin.name == "python" and python.free_threaded and lock.target.platform is not Platform.WINDOWS
     noarch: Literal["python", "generic"] | None = None
@@ -88,7 +89,10 @@ def _make_record(pin: CondaPin, channel: Channel, lock: Lock) -> rattler.RepoDat
         size=pin.size,
         python_site_packages_path=f"lib/python{python.series}/site-packages" if is_apart else None,
     )
-    return rattler.RepoDataRecord(record, pin.filename, channel.to_mirror_url(pin.url), channel.home)
+    url = channel.to_mirror_url(pin.url)
+    if settings.source:
+        url = CarriedFiles(settings.source, lock, settings.root).locate(pin).resolve().as_uri()
+    return rattler.RepoDataRecord(record, pin.filename, url, channel.home)
 
 
 class _Reporter(rattler.InstallerReporter):

@@ -22,5 +22,7 @@ class SyncSettings:
     installer: str | None = None
     #: The Python projects that stay although the lock lacks them.
     keep: frozenset[str] = frozenset()
+    #: A folder of `fetch`, which then stands in for the network.
+    source: Path | None = None
     dry_run: bool = False
     progress: Callable[[str], None] = field(default=lambda _: None)

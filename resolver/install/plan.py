@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from resolver.commands.sync import records
-from resolver.commands.sync.ledger import Ledger
-from resolver.commands.sync.settings import SyncSettings
+from resolver.install import records
+from resolver.install.ledger import Ledger
+from resolver.install.settings import SyncSettings
 from resolver.lock import Lock
 from resolver.machine.prefix import Prefix
 from resolver.machine.prefix.drift import Difference, list_differences, list_pip_distributions

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from resolver.commands.sync import records
-from resolver.commands.sync.installer import Installer
-from resolver.commands.sync.plan import PlannedChange, Reason
+from resolver.install import records
+from resolver.install.installer import Installer
+from resolver.install.plan import PlannedChange, Reason
 from resolver.lock import Lock
 from resolver.lock.pip import PipPin
 from resolver.lock.steps import LockStep, split_into_steps

@@ -10,15 +10,15 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from resolver.commands.sync import records, undo
 from resolver.files import write_all
+from resolver.install import records, undo
 from resolver.lock import Lock
 from resolver.machine.prefix import SYNC_FOLDER, UNFINISHED, CondaPackage, Distribution, Prefix
 from resolver.machine.prefix.drift import list_pip_distributions
 from resolver.project.source_ids import identify_source
 
 if TYPE_CHECKING:
-    from resolver.commands.sync.plan import PlannedChange
+    from resolver.install.plan import PlannedChange
 
 
 class Ledger:
