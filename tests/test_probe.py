@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from conftest import ROOT, Result
 from reports import having
-from resolver.writers.dockerfile.probe import render_files
+from resolver.writers.image.probe import render_files
 from stand_ins import shared_library
 
 from resolver.findings import Refusal
