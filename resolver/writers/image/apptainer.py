@@ -25,6 +25,8 @@ from resolver.writers.image.instructions import (
 from resolver.writers.image.plan import ImagePlan
 
 _END = "END_OF_FILE"
+# Apptainer cannot parse a section of 64 KiB or more. It joins sections of one name into one script.
+_SECTION_BYTES = 60_000
 _SECRETS = """\
 # Credentials, if the build was started with `--bind FOLDER:/mnt`. They do not enter the image.
 if [ -e /mnt/netrc ]; then export NETRC=/mnt/netrc; fi
@@ -110,19 +112,32 @@ def _format_copy(path: str, root: str) -> str:
 
 def _render_post(stage: Stage) -> str:
     """Return the steps. They share one shell, which stops at the first command that fails."""
-    parts, runs = [_SECRETS], _list_runs(stage)
+    lines, runs = [_SECRETS], _list_runs(stage)
     for each in stage.instructions:
-        lines = [f"# {each.comment}"] if each.comment else []
+        lines += ["", f"# {each.comment}"] if each.comment else [""]
         if isinstance(each, Variables):
             lines += _format_exports(each)
         else:
             lines += [*_write_files(each), *map(_hide_templates, each.commands)]
-        parts.append("\n".join(lines))
     lent = [f"/usr/local/bin/{name}" for run in runs for name in run.tools]
     lent += [*(run.built for run in runs if run.built), *(SOURCES for run in runs if run.sources)]
     if lent:
-        parts.append(f"# What only the build needed.\n{format_command('rm', '-rf', *dict.fromkeys(lent))}")
-    return "%post\n" + "\n\n".join(parts)
+        lines += ["", "# What only the build needed.", format_command("rm", "-rf", *dict.fromkeys(lent))]
+    return "\n\n".join(f"%post\n{section}" for section in _pack(lines, _SECTION_BYTES))
+
+
+def _pack(pieces: Iterable[str], limit: int) -> list[str]:
+    """Join the pieces, a line each, into texts of at most `limit` bytes."""
+    texts: list[list[str]] = [[]]
+    size = 0
+    for piece in pieces:
+        length = len(piece.encode()) + 1
+        if size and size + length > limit:
+            texts.append([])
+            size = 0
+        texts[-1].append(piece)
+        size += length
+    return ["\n".join(text) for text in texts]
 
 
 def _write_files(run: Run) -> Iterator[str]:
@@ -131,7 +146,8 @@ def _write_files(run: Run) -> Iterator[str]:
     for name, text in run.files.items():
         if re.search(rf"(?im)\{{\{{\s*\w+\s*\}}\}}|^\s*%|^bootstrap:|^{_END}$", text):
             raise Refusal(error("wrong-format", f"{name} has a line that Apptainer would take for its own syntax"))
-        yield f"cat > {quote_word(f'{FILES}/{name}')} <<'{_END}'\n{text}{_END}"
+        for number, part in enumerate(_pack(text.removesuffix("\n").split("\n"), _SECTION_BYTES // 2)):
+            yield f"cat {'>>' if number else '>'} {quote_word(f'{FILES}/{name}')} <<'{_END}'\n{part}\n{_END}"
 
 
 def _format_exports(variables: Variables) -> list[str]:
