@@ -526,6 +526,14 @@ issues:
     way_out: Use torch 2.4.1 or later for NumPy 2.
     references: ["#131668"]
     evidence: reported
+  - id: numpy2-jetpack
+    effect: constrain
+    when: {sources: [link], capabilities: [7.2, 8.7], cuda: "<=12.6"}
+    constraints: ["numpy<2"]
+    symptom: wheels for JetPack 5 and 6 are mostly compiled against NumPy 1, and then tensor.numpy() fails beside NumPy 2
+    way_out: "If this one was compiled against NumPy 2, add `allow: [numpy2-jetpack]`."
+    references: ["dusty-nv/jetson-containers#1537", "dusty-nv/jetson-containers#561"]
+    evidence: reported
   - id: mkl-2024
     effect: constrain
     when: {sources: [conda-pytorch]}

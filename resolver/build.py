@@ -25,6 +25,8 @@ class Source(StrEnum):
     PYTORCH = "pytorch"
     CONDA_FORGE = "conda-forge"
     CONDA_PYTORCH = "conda-pytorch"
+    #: A wheel that the spec gives by URL or path. Nothing that the matrix says of official builds holds for it.
+    LINK = "link"
 
     @property
     def is_conda(self) -> bool:
@@ -78,6 +80,8 @@ class Build:
     companions: Mapping[str, tuple[Version, ...]] = field(default_factory=dict, hash=False)
     #: The evidence for each fact.
     facts: Mapping[str, str] = field(default_factory=dict, hash=False)
+    #: It neither bundles CUDA's libraries nor asks for their wheels.
+    takes_system_cuda: bool = False
 
     @property
     def cuda(self) -> Cuda | None:
@@ -135,4 +139,5 @@ class Build:
             "cxx11_abi": self.cxx11_abi,
             "pins": None if self.pins is None else list(self.pins),
             "companions": {name: [str(version) for version in found] for name, found in self.companions.items()},
+            **({"takes_system_cuda": True} if self.takes_system_cuda else {}),
         }

@@ -12,7 +12,6 @@ from pathlib import Path
 import pytest
 from conftest import ROOT, Result
 from reports import having
-from resolver.writers.image.probe import render_files
 from stand_ins import shared_library
 
 from resolver.findings import Refusal
@@ -20,6 +19,7 @@ from resolver.lock import read_lock
 from resolver.machine import host
 from resolver.probe.judge import TOLERANCE
 from resolver.probe.runner import Runner
+from resolver.writers.image.probe import render_files
 
 pytestmark = pytest.mark.slow
 

@@ -12,6 +12,7 @@ SOURCES = {
     "pytorch": "PyTorch's index",
     "conda-forge": "conda-forge",
     "conda-pytorch": "conda's pytorch channel",
+    "link": "the spec's URL or path",
 }
 
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from resolver.compat import reasons
 from resolver.compat.choice import Option
 from resolver.compat.held_back import explain_held_back
+from resolver.compat.refusal import UNREAD
 from resolver.findings import Finding, name_targets, note, select_errors, warning
 from resolver.matrix import unknown_releases
 from resolver.matrix.loading import Knowledge
@@ -89,7 +90,7 @@ def explain(path: Path | None, flags: Mapping[str, Sequence[str]], target: str |
 def _explain_target(request: Request, expected: Forecast, known: Knowledge, previous: Lock | None) -> Explanation:
     chosen, findings = expected.chosen, list(expected.findings)
     if chosen is None:
-        if findings[0].code == unknown_releases.CODE:
+        if findings[0].code in (unknown_releases.CODE, UNREAD):
             # The answer is unknown, which is not "no".
             findings = [warning(finding.code, finding.message, finding.hint) for finding in findings]
         return Explanation(request, None, "", tuple(findings), expected.judged, expected.older)

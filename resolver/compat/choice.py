@@ -56,6 +56,8 @@ class BuildRequest:
     rocm: Rocm | None = None
     #: A project's `requires-python`.
     python_range: SpecifierSet = field(default_factory=SpecifierSet)
+    #: The build of the wheel that the spec gives, which is then the only choice; empty until the wheel is read.
+    linked: tuple[Build, ...] | None = None
 
     @property
     def toolkit(self) -> Cuda | Rocm | None:
@@ -93,6 +95,9 @@ def rank_builds(build_request: BuildRequest, matrix: Matrix) -> Iterator[Option]
 
     conda's come before wheels, newer releases before older ones, and within a release the best comes first.
     """
+    if build_request.linked is not None:
+        yield from (judge_option(build, build_request, matrix) for build in build_request.linked)
+        return
     for release in sorted({build.torch for build in build_request.conda or ()}, reverse=True):
         if build_request.torch.contains(release):
             yield from _sort_by_rank(
@@ -196,6 +201,9 @@ def _check_requested_versions(build: Build, build_request: BuildRequest, target:
         name = canonicalize_name(requirement.name)
         versions = (build.torch,) if name == "torch" else build.companions.get(name)
         if versions is None or (requirement.marker and not requirement.marker.evaluate(target.markers())):
+            continue
+        if build.source is Source.LINK and name != "torch":
+            # The spec may say where it comes from, which the precheck knows.
             continue
         if not any(build.meets(requirement.specifier, version) for version in versions):
             if name == "torch":

@@ -6,7 +6,7 @@ import re
 
 from packaging.version import Version
 
-from resolver.build import WHEEL_VARIANT
+from resolver.build import WHEEL_VARIANT, Build
 from resolver.compat.violations import Fault, Violation
 from resolver.environment import Environment, Package, Provenance
 from resolver.matrix.builds import Matrix
@@ -42,6 +42,14 @@ def judge_variant(package: Package, version: Version, environment: Environment, 
     reason = f"is {_describe(variant)}, and torch {build.torch} is {_describe(build.variant)}"
     hint = f"Take both in one variant, from one {'channel' if build.source.is_conda else 'index'}."
     return Violation(Fault.COMPANION_VARIANT, package, version, reason, hint, is_sure=is_sure)
+
+
+def explain_linked_companion(name: str, build: Build) -> str:
+    """Return why no index has this companion for a torch that the spec gives by URL or path."""
+    return (
+        f"the indexes' {name} is built against the official torch, so beside this wheel of torch {build} "
+        f'it must be given in `packages`, as "{name} @ <URL or path>"'
+    )
 
 
 def _describe(variant: str) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from packaging.version import Version
 
-from resolver.build import Build
+from resolver.build import Build, Source
 from resolver.compat.violations import Fault, Violation
 from resolver.environment import Environment, Package, Provenance
 from resolver.findings import Severity, join_words
@@ -45,8 +45,13 @@ def judge_torch_release(
     required = from_label.torch if from_label else _look_up_torch_range(package.name, version, matrix)
     if required is None or is_within(str(torch), required):
         return None
+    is_of_series, build = f"{torch.major}.{torch.minor}." in required, environment.likeliest_build
+    is_vendors = torch.is_prerelease or (build is not None and build.source is Source.LINK)
+    if is_vendors and is_of_series and package.name in matrix.companions.names:
+        # Whoever built this torch built its companions too, and may have paired other patch releases.
+        return None
     is_rebuilt = package.provenance is Provenance.CONDA and from_label is None
-    if is_rebuilt and (environment.is_solved or package.label or f"{torch.major}.{torch.minor}." in required):
+    if is_rebuilt and (environment.is_solved or package.label or is_of_series):
         # The table speaks of the makers' builds. A solver's word, or a build string, counts for more.
         return None
     if package.name in matrix.companions.names:

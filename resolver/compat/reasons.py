@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from resolver.build import Source
 from resolver.compat.choice import CRITERIA, BuildRequest, Option
 from resolver.compat.rules import Fit
 from resolver.findings import Finding, join_words, note
@@ -15,6 +16,8 @@ SHARED = "the targets share this release, and "
 def explain_choice(chosen: Option, build_request: BuildRequest, ranked: Sequence[Option]) -> str:
     """Return why this build was chosen, as the end of a sentence."""
     build = chosen.build
+    if build.source is Source.LINK:
+        return "`torch` gives this wheel"
     if build.toolkit is None:
         return f"`gpu: {chosen.target.gpus[0]}` asks for it"
     gpus = join_words(chosen.target.gpus)

@@ -7,17 +7,23 @@ from dataclasses import replace
 
 from packaging.version import Version
 
-from resolver.compat import suggestions
-from resolver.compat.choice import BuildRequest, Option
-from resolver.compat.rules import JETPACK, judge_driver_for_gpus
-from resolver.findings import Finding, error, join_words, select_errors
+from resolver.compat import jetson, suggestions
+from resolver.compat.choice import BuildRequest, Option, find_best
+from resolver.compat.rules import judge_driver_for_gpus
+from resolver.findings import Finding, error, join_words, note, select_errors
 from resolver.matrix import unknown_releases
 from resolver.matrix.builds import Matrix
+from resolver.target import Target
+
+#: The code of the finding that stands for an answer where the spec's own wheel of torch is yet to be read.
+UNREAD = "wheel-unread"
 
 
 def explain_refusal(build_request: BuildRequest, ranked: Sequence[Option], matrix: Matrix) -> list[Finding]:
     """Return why nothing fits, with each nearest change that was found to work."""
     target = build_request.target
+    if build_request.linked is not None:
+        return [_explain_linked_refusal(build_request, ranked, matrix)]
     allowed = [release for release in matrix.releases if build_request.torch.contains(release)]
     if not allowed:
         message = (
@@ -43,15 +49,39 @@ def explain_refusal(build_request: BuildRequest, ranked: Sequence[Option], matri
         *suggestions.suggest_other_releases(build_request, allowed, matrix),
         *suggestions.suggest_fixes(build_request, matrix),
     ]
-    generations = matrix.hardware.get_generations(target).values()
-    if any(generation.jetson for generation in generations):
-        ways.append(JETPACK)
-    elif not ways:
+    ways += _explain_jetson_wheels(target, matrix)
+    if not ways:
         ways = list(suggestions.suggest_last_resort(build_request, matrix))
     torch = f"torch {allowed[0]}" if len(allowed) == 1 else f"torch{build_request.torch}"
-    driver = f" with driver {target.driver}" if target.driver else ""
-    headline = f"no build of {torch} fits {join_words(target.gpus)}{driver} on {target.platform}:"
+    headline = f"no build of {torch} fits {_describe(target)}:"
     return [error("no-build", "\n".join([headline, *(reason.message for reason in reasons)]), "\n".join(ways))]
+
+
+def _explain_linked_refusal(build_request: BuildRequest, ranked: Sequence[Option], matrix: Matrix) -> Finding:
+    target = build_request.target
+    if not ranked:
+        message = "the wheel that `torch` gives is not judged, as no lock records what it holds"
+        return note(UNREAD, message, "`envresolve lock` reads and judges it; with `--dry-run` it writes nothing.")
+    reasons = select_errors(ranked[0].findings)
+    ways = [*suggestions.suggest_fixes(build_request, matrix)]
+    moved = replace(target, platform=ranked[0].build.platform)
+    if not any(gpu.platform for gpu in target.gpus) and find_best(replace(build_request, target=moved), matrix):
+        ways.append(f"`platform: {moved.platform}` allows {ranked[0].build}.")
+    headline = f"the wheel that `torch` gives does not fit {_describe(target)}:"
+    hint = "\n".join(
+        ways or _explain_jetson_wheels(target, matrix) or ["Give another wheel, or a release, as `torch`."]
+    )
+    return error("no-build", "\n".join([headline, *(reason.message for reason in reasons)]), hint)
+
+
+def _explain_jetson_wheels(target: Target, matrix: Matrix) -> list[str]:
+    generations = matrix.hardware.get_generations(target)
+    return [jetson.explain_wheels(gpu) for gpu, generation in generations.items() if generation.jetson][:1]
+
+
+def _describe(target: Target) -> str:
+    driver = f" with driver {target.driver}" if target.driver else ""
+    return f"{join_words(target.gpus)}{driver} on {target.platform}"
 
 
 def list_obstacles(release: Version, build_request: BuildRequest, ranked: Sequence[Option]) -> list[Finding]:

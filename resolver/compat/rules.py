@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from enum import Enum
 
-from resolver.build import Build
-from resolver.compat import known_issues
+from resolver.build import Build, Source
+from resolver.compat import jetson, known_issues
 from resolver.compat.kernels import KernelSupport, find_cuda_support, find_rocm_support
 from resolver.environment import Package
 from resolver.findings import Finding, error, join_words, note, select_errors, warning
@@ -16,8 +16,6 @@ from resolver.matrix.hardware import Generation, Hardware
 from resolver.matrix.rows import compress_pythons
 from resolver.target import Accelerator, Gpu, Target
 from resolver.versions import Capability, Cuda, Driver
-
-JETPACK = "Use NVIDIA's PyTorch builds for your JetPack release, or its l4t-pytorch containers."
 
 
 class Fit(Enum):
@@ -61,6 +59,8 @@ def judge_build(
         findings += _judge_driver(build, cuda, target, hardware, *max(needs, key=lambda need: need[0]))
         findings += judge_driver_for_gpus(target, hardware)
         findings += _judge_unknown_toolkit(build, cuda, matrix)
+        if build.takes_system_cuda:
+            findings.append(_warn_of_system_cuda(build, cuda, hardware.get_generations(target)))
         unknown_driver = not hardware.knows_family(cuda)
         if not unknown_driver:
             min_driver = _compute_min_driver(max(driver for driver, _ in needs), cuda, target, hardware)
@@ -122,11 +122,11 @@ def _judge_nvidia_gpu(
     build: Build, cuda: Cuda, gpu: Gpu, capability: Capability, generation: Generation, reached: KernelSupport
 ) -> Iterator[Finding]:
     named = f"{gpu.name} ({generation.name}, {capability.sm})"
-    hint = JETPACK if generation.jetson else ""
+    hint = jetson.explain_wheels(gpu) if generation.jetson else ""
     if reached is KernelSupport.NONE:
-        jetson = ", a Jetson that runs only code built for it" if generation.exact_until else ""
+        exact = ", a Jetson that runs only code built for it" if generation.exact_until else ""
         yield error(
-            "gpu-arch", f"torch {build} has no kernels for {named}{jetson}; it has {' '.join(build.archs or ())}", hint
+            "gpu-arch", f"torch {build} has no kernels for {named}{exact}; it has {' '.join(build.archs or ())}", hint
         )
     elif generation.last_cuda_major is not None and cuda.major > generation.last_cuda_major:
         yield error(
@@ -149,7 +149,7 @@ def _judge_nvidia_gpu(
             "many minutes at first use, and libraries older than the GPU may still fail",
             f"A build with CUDA {generation.first_cuda} or later can have native kernels.",
         )
-    elif reached is KernelSupport.UNKNOWN and generation.jetson:
+    elif reached is KernelSupport.UNKNOWN and generation.jetson and build.source is not Source.LINK:
         yield error("gpu-arch", f"torch {build} is not known to have kernels for {named}, a Jetson", hint)
     elif reached is KernelSupport.UNKNOWN and cuda < generation.first_cuda:
         yield error("gpu-cuda", f"torch {build} is too old for {named}, which needs CUDA {generation.first_cuda}")
@@ -169,6 +169,16 @@ def _warn_of_unknown_archs(build: Build, named: str) -> Finding:
         "unknown-archs",
         f"the architectures of torch {build} on {build.platform} are unknown, so it may lack kernels for {named}",
         "After installing, look for the GPU in `torch.cuda.get_arch_list()`.",
+    )
+
+
+def _warn_of_system_cuda(build: Build, cuda: Cuda, gpus: dict[Gpu, Generation]) -> Finding:
+    cudnn = f" and cuDNN {build.cudnn}" if build.cudnn else ""
+    hints = [jetson.explain_libraries(gpu, cuda) for gpu, generation in gpus.items() if generation.jetson]
+    return warning(
+        "system-cuda",
+        f"torch {build} brings none of CUDA's libraries, so the machine must have CUDA {cuda}{cudnn} installed",
+        " ".join([*hints[:1], "`envresolve verify` names a library that is missing."]),
     )
 
 
@@ -224,11 +234,11 @@ def _judge_without_driver(
         first = generation.first_driver
         if first and any(other.is_dropped_by(first) for other in gpus.values()):
             yield warning("mixed-drivers", f"no one driver serves all of these GPUs: {gpu} needs {first} or later")
-        if generation.jetson:
+        if generation.jetson and not build.takes_system_cuda:
             yield warning(
                 "jetpack",
                 f"{gpu.name} has its driver from JetPack, and torch {build} needs one for CUDA {cuda.major}",
-                f"Set `driver` to what nvidia-smi shows there, to have it checked. If it is older: {JETPACK}",
+                f"Set `driver` to what nvidia-smi shows there, to have it checked.\n{jetson.explain_wheels(gpu)}",
             )
         if generation.is_dropped_by(needed):
             yield error(

@@ -28,31 +28,45 @@ class WheelDescription:
     compiled_cudnn: str | None
     cxx11_abi: bool | None
     has_mps: bool
+    #: The variant that its HIP or XPU runtime suggests. An official label may name the ROCm more closely.
+    compiled_for: str | None = None
+    bundles_cuda: bool = False
 
 
 def describe_torch_wheel(http: Http, file: IndexFile) -> WheelDescription:
-    project = file.filename.partition("-")[0].lower()
     with open_zip(RemoteFile(http, file.url, file.size), file.url) as archive:
-        # The oldest Windows wheels spell their paths with backslashes.
-        names = {name.replace("\\", "/"): name for name in archive.namelist()}
+        return describe_archive(archive, file.filename.partition("-")[0].lower())
 
-        def text(name: str) -> str:
-            return read_member(archive, names[name]).decode("utf-8", "replace") if name in names else ""
 
-        variant = _read_variant(text(f"{project}/version.py"), archive)
-        macros = text("torch/include/caffe2/core/macros.h")
-        flags = re.search(r"NVCC_FLAGS_EXTRA (.*)", text("torch/include/ATen/cuda/CUDAConfig.h"))
-        code = re.findall(r"code=((?:sm|compute)_[0-9]{2,3}[af]?)\b", flags[1] if flags else "")
-        cudnn = re.search(r'"CUDNN_VERSION", "([0-9]+(?:\.[0-9]+){0,3})"', macros)
-        abi = re.search(r"CXX11_ABI=([01])", macros + text("torch/share/cmake/Torch/TorchConfig.cmake"))
-        return WheelDescription(
-            variant=variant,
-            metadata=parse_metadata(read_metadata_member(archive)),
-            archs=tuple(dict.fromkeys(code)) or _read_gfx_targets(names),
-            compiled_cudnn=cudnn[1] if cudnn else None,
-            cxx11_abi=abi[1] == "1" if abi else None,
-            has_mps="torch/backends/mps/__init__.py" in names,
-        )
+def describe_archive(archive: zipfile.ZipFile, project: str) -> WheelDescription:
+    # The oldest Windows wheels spell their paths with backslashes.
+    names = {name.replace("\\", "/"): name for name in archive.namelist()}
+
+    def text(name: str) -> str:
+        return read_member(archive, names[name]).decode("utf-8", "replace") if name in names else ""
+
+    version_py = text(f"{project}/version.py")
+    macros = text("torch/include/caffe2/core/macros.h")
+    flags = re.search(r"NVCC_FLAGS_EXTRA (.*)", text("torch/include/ATen/cuda/CUDAConfig.h"))
+    code = re.findall(r"code=((?:sm|compute)_[0-9]{2,3}[af]?)\b", flags[1] if flags else "")
+    cudnn = re.search(r'"CUDNN_VERSION", "([0-9]+(?:\.[0-9]+){0,3})"', macros)
+    abi = re.search(r"CXX11_ABI=([01])", macros + text("torch/share/cmake/Torch/TorchConfig.cmake"))
+    return WheelDescription(
+        variant=_read_variant(version_py, archive),
+        metadata=parse_metadata(read_metadata_member(archive)),
+        archs=tuple(dict.fromkeys(code)) or _read_gfx_targets(names),
+        compiled_cudnn=cudnn[1] if cudnn else None,
+        cxx11_abi=abi[1] == "1" if abi else None,
+        has_mps="torch/backends/mps/__init__.py" in names,
+        compiled_for=_read_other_runtime(version_py),
+        bundles_cuda=any(re.search(r"/(lib)?cudart[^/]*\.(so|dll)", name) for name in names),
+    )
+
+
+def _read_other_runtime(version_py: str) -> str | None:
+    if hip := re.search(r"""^hip\b.*=\s*['"]([0-9]{1,2}\.[0-9]{1,2})""", version_py, re.MULTILINE):
+        return f"rocm{hip[1]}"
+    return "xpu" if re.search(r"""^xpu\b.*=\s*['"]""", version_py, re.MULTILINE) else None
 
 
 def _read_variant(version_py: str, archive: zipfile.ZipFile) -> str | None:
@@ -65,7 +79,7 @@ def _read_variant(version_py: str, archive: zipfile.ZipFile) -> str | None:
     # An unlabelled companion bundles CUDA's runtime.
     if bundled := re.search(r"libcudart\S*\.so\.([0-9]{1,2}\.[0-9])$", "\n".join(archive.namelist()), re.MULTILINE):
         return Cuda.parse(bundled[1]).variant
-    if re.search(r"""^(hip|xpu)\b.*=\s*['"]""", version_py, re.MULTILINE):
+    if _read_other_runtime(version_py):
         return None
     return "cpu" if re.search(r"^cuda\b.*=\s*None", version_py, re.MULTILINE) else None
 

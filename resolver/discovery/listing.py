@@ -63,6 +63,11 @@ def list_pythons(file: IndexFile) -> Iterator[str]:
             yield f"3.{match[1]}t" if tag.abi.endswith("t") else f"3.{match[1]}"
 
 
+def find_platform(filename: str) -> Platform | None:
+    tag = filename.removesuffix(".whl").rpartition("-")[2]
+    return next((platform for platform, pattern in _PLATFORM_TAGS.items() if re.fullmatch(pattern, tag)), None)
+
+
 def list_main_index(client: IndexClient, project: str, wanted: Callable[[Version], bool]) -> Iterator[ListedBuild]:
     page = client.fetch_page(client.addresses.locate_main_page(project))
     for version, files in _list_releases(page, wanted):
@@ -126,8 +131,8 @@ def _list_releases(page: Page | None, wanted: Callable[[Version], bool]) -> Iter
 def _group_by_platform(files: Iterable[IndexFile]) -> Iterator[tuple[Platform, tuple[IndexFile, ...]]]:
     wheels = [file for file in files if _is_wheel(file)]
     wheels.sort(key=lambda file: (parse_wheel_filename(file.filename)[2], file.filename), reverse=True)
-    for platform, tag in _PLATFORM_TAGS.items():
-        if found := tuple(file for file in wheels if re.fullmatch(tag, file.filename[:-4].rpartition("-")[2])):
+    for platform in _PLATFORM_TAGS:
+        if found := tuple(file for file in wheels if find_platform(file.filename) is platform):
             yield platform, found
 
 

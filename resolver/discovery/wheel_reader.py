@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from functools import partial
 
-from resolver.discovery.describe import WheelDescription, describe_torch_wheel
+from resolver.discovery.describe import WheelDescription, describe_archive, describe_torch_wheel
 from resolver.findings import Finding, warning
 from resolver.index.client import IndexClient
 from resolver.index.metadata import Metadata
@@ -16,7 +16,7 @@ from resolver.net.remote_file import NoRanges
 from resolver.net.workers import Once
 
 # To be changed with what `describe` reads.
-_KIND = "descriptions-1"
+_KIND = "descriptions-2"
 
 
 class WheelReader:
@@ -36,6 +36,12 @@ class WheelReader:
             self.pass_over(file, "its index serves no range requests")
         return found
 
+    def read_whole(self, file: IndexFile) -> WheelDescription:
+        """Return the description of a wheel of torch whose host serves no range requests."""
+        describe = partial(describe_archive, project="torch")
+        found = self.client.once.run(("described", file.url), lambda: self.client.inspect_whole_file(file, describe))
+        return self._keep(file, found)
+
     def pass_over(self, file: IndexFile, why: str) -> None:
         self.findings.append(warning("wheel-unread", f"{file.filename} is passed over: {why}"))
 
@@ -45,13 +51,18 @@ class WheelReader:
 
     def _read(self, file: IndexFile) -> WheelDescription | None:
         # Without a hash nothing says that the file is still the one that was read before.
-        key = f"{file.filename} {file.sha256 or file.url}"
-        if (file.sha256 or self.client.http.offline) and (cached := self._cache.get(_KIND, key)):
+        if (file.sha256 or self.client.http.offline) and (cached := self._cache.get(_KIND, _make_key(file))):
             return WheelDescription(**{**cached, "metadata": Metadata(*cached["metadata"])})
         self.client.progress(f"Reading {file.filename}")
         try:
-            found = describe_torch_wheel(self.client.http, file)
+            return self._keep(file, describe_torch_wheel(self.client.http, file))
         except NoRanges:
             return None
-        self._cache.put(_KIND, key, {**asdict(found), "metadata": tuple(found.metadata)})
+
+    def _keep(self, file: IndexFile, found: WheelDescription) -> WheelDescription:
+        self._cache.put(_KIND, _make_key(file), {**asdict(found), "metadata": tuple(found.metadata)})
         return found
+
+
+def _make_key(file: IndexFile) -> str:
+    return f"{file.filename} {file.sha256 or file.url}"

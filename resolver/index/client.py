@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Callable, Collection
-from typing import Any
+from typing import Any, TypeVar
+from zipfile import ZipFile
 
 from resolver.findings import Finding, Outage, error, warning
 from resolver.index.metadata import Metadata, parse_metadata
@@ -22,6 +23,8 @@ ABSENT_FROM_BUCKET = (403, 404)
 _PAGE_LIMIT = 128 << 20
 # A wheel below this size is downloaded without a word where ranges do not work.
 _SMALL = 8 << 20
+
+T = TypeVar("T")
 
 
 class IndexClient:
@@ -64,6 +67,13 @@ class IndexClient:
 
     def fetch_sha256(self, file: IndexFile) -> str:
         return file.sha256 or self._load_whole_file(file, f"its {'host' if file.origin else 'index'} gives no hash")[1]
+
+    def inspect_whole_file(self, file: IndexFile, inspect: Callable[[ZipFile], T]) -> T:
+        """Download a wheel, and return what `inspect` makes of it. Its hash then costs no second download."""
+        found: list[T] = []
+        whole = self._download(file, "its host serves no range requests", lambda zipped: found.append(inspect(zipped)))
+        self.once.run(("whole", file.url), lambda: whole)
+        return found[0]
 
     def exists(self, url: str) -> bool:
         """Return whether a file that no page lists is there."""
@@ -162,15 +172,18 @@ class IndexClient:
     def _load_whole_file(self, file: IndexFile, why: str) -> tuple[Metadata, str]:
         return self.once.run(("whole", file.url), lambda: self._download(file, why))
 
-    def _download(self, file: IndexFile, why: str) -> tuple[Metadata, str]:
-        record = cached = self.cache.get("downloads", file.url)
+    def _download(
+        self, file: IndexFile, why: str, inspect: Callable[[ZipFile], None] | None = None
+    ) -> tuple[Metadata, str]:
+        record: Any = None if inspect else self.cache.get("downloads", file.url)
+        cached = record
 
         def read(response: Response) -> Any:
             if response.status_code != 200:
                 raise report_unexpected(response)
             marks = [response.headers.get(name) for name in ("ETag", "Last-Modified", "Content-Length")]
             unchanged = cached and cached["marks"] == marks and any(marks[:2])
-            return cached if unchanged else {**self._digest_download(file, response, why), "marks": marks}
+            return cached if unchanged else {**self._digest_download(file, response, why, inspect), "marks": marks}
 
         if not (cached and self.http.offline):
             record = self.http.request(file.url, read, {"Accept-Encoding": "identity"})
@@ -181,7 +194,9 @@ class IndexClient:
         self.cache.put("metadata", f"{file.filename} {file.sha256 or file.url}", record["metadata"])
         return Metadata(*record["metadata"]), record["sha256"]
 
-    def _digest_download(self, file: IndexFile, response: Response, why: str) -> dict[str, Any]:
+    def _digest_download(
+        self, file: IndexFile, response: Response, why: str, inspect: Callable[[ZipFile], None] | None
+    ) -> dict[str, Any]:
         import tempfile
 
         digest = hashlib.sha256()
@@ -193,6 +208,8 @@ class IndexClient:
             size = copy.tell()
             with open_zip(copy, file.url) as archive:
                 metadata = parse_metadata(read_metadata_member(archive))
+                if inspect:
+                    inspect(archive)
         if size > _SMALL or file.filename.startswith("torch"):
             message = f"the whole of {file.filename} ({size / 1e6:.0f} MB) was downloaded, because {why}"
             self.findings.append(warning("whole-download", message))

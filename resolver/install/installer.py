@@ -101,7 +101,11 @@ class Installer:
             words += ["--force-reinstall", "--no-warn-script-location", "--progress-bar=off"]
             words += [f"--trusted-host={name}" for name in list_plain_http_hosts(lock)]
         needs = f"This build needs the GPU toolkit of torch {lock.torch}, with its compiler." if step.nvcc else ""
-        self._run(words, step.env, needs)
+        # uv refuses a wheel whose metadata has another local label than its name. The lock has seen both, and its hash.
+        lenient = (
+            {"UV_SKIP_WHEEL_FILENAME_CHECK": "1"} if any("+" in (pin.installs_as or "") for pin in step.pins) else {}
+        )
+        self._run(words, {**step.env, **lenient}, needs)
 
     def uninstall(self, names: Sequence[str]) -> None:
         if names:

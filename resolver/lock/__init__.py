@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from resolver.build import Source
 from resolver.lock.conda import CondaPin
 from resolver.lock.pip import PipPin
 from resolver.selection import select_one
@@ -103,8 +104,9 @@ class Lock:
         target = self.target
         rows = [{**pin.to_row(), "manager": "pip"} for pin in self.packages]
         rows += [{**pin.to_row(), "manager": "conda"} for pin in self.conda]
+        fits_format_1 = not (self.target_name or self.groups or self.env or self.build["source"] == Source.LINK)
         return {
-            "version": VERSION if self.target_name or self.groups or self.env else 1,
+            "version": 1 if fits_format_1 else VERSION,
             "spec_file": self.spec_file,
             "spec": dict(self.spec),
             "target": {

@@ -169,6 +169,7 @@ _BUILD = _make_row(
         "cudnn": nullable_schema(_RELEASE),
         "glibc": nullable_schema(_NUMBER),
         "cxx11_abi": nullable_schema(_BOOLEAN),
+        "takes_system_cuda": _BOOLEAN,
         "pins": nullable_schema(_REQUIREMENTS),
     },
 )

@@ -92,9 +92,13 @@ class Matrix:
             found = {_make_key(build): build for build in (*self._make_index_builds(torch, platform, pypi), *pypi)}
             found |= {key: build for key, build in self._settled.items() if key[:2] == (torch, platform)}
             self._builds[release, platform] = sorted(
-                map(self._complete, found.values()), key=lambda build: rank_variant(build.variant)
+                map(self.complete, found.values()), key=lambda build: rank_variant(build.variant)
             )
         return self._builds[release, platform]
+
+    def find_linked_build(self) -> Build | None:
+        """Return the build of a wheel that a lock has by URL or path, if `with_build` has added one."""
+        return next((self.complete(build) for build in self._settled.values() if build.source is Source.LINK), None)
 
     def get_pypi_variant(self, torch: Version) -> str | None:
         """Return the variant that PyPI carries on linux-64, for which extensions are compiled."""
@@ -148,13 +152,17 @@ class Matrix:
             else:
                 yield build
 
-    def _complete(self, build: Build) -> Build:
+    def complete(self, build: Build) -> Build:
         """Fill in what the wheel did not say, and what follows from the CUDA and cuDNN versions."""
-        build = replace(build, companions=self._pair_companions(build))
-        stated = index_builds.find_stated_facts(self.document, build)
-        build = index_builds.apply_facts(
-            build, {fact: each for fact, each in stated.items() if getattr(build, fact) is None}
-        )
+        if build.source is Source.LINK:
+            # The companions on the indexes are built against the official torch.
+            build = replace(build, companions=dict.fromkeys(self.companions.names, ()))
+        else:
+            build = replace(build, companions=self._pair_companions(build))
+            stated = index_builds.find_stated_facts(self.document, build)
+            build = index_builds.apply_facts(
+                build, {fact: each for fact, each in stated.items() if getattr(build, fact) is None}
+            )
         if build.cuda is None:
             return replace(build, archs=build.archs if build.rocm else (), pins=())
         floor = (

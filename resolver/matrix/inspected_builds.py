@@ -76,6 +76,7 @@ def restore_locked_build(row: Mapping[str, Any]) -> Build | None:
             pins=None if row["pins"] is None else tuple(row["pins"]),
             companions={name: tuple(map(Version, found)) for name, found in row["companions"].items()},
             facts=dict(row["facts"]),
+            takes_system_cuda=bool(row.get("takes_system_cuda")),
         )
     except (KeyError, ValueError, TypeError, AttributeError):
         return None

@@ -55,7 +55,8 @@ def concerns_build(when: When, build: Build) -> bool:
         allowed = when.get(key)
         if isinstance(allowed, list) and own not in allowed:
             return False
-    for key, value in (("torch", build.torch), ("cuda", build.cuda), ("rocm", build.rocm)):
+    # A vendor's 2.5.0a0 has the issues of 2.5.0.
+    for key, value in (("torch", build.torch.base_version), ("cuda", build.cuda), ("rocm", build.rocm)):
         allowed = when.get(key)
         if isinstance(allowed, str) and (value is None or not is_within(str(value), allowed)):
             return False

@@ -31,7 +31,8 @@ class NewReleaseFinder:
         self._usable = [option for option in rank_builds(build_request, matrix) if option.usable]
         self._allowed = list(filter(build_request.torch.contains, matrix.releases))
         stays = previous and keeps_torch(settings) and previous.build["torch"] in build_request.torch
-        self._locked = previous if stays and previous and not Source(previous.build["source"]).is_conda else None
+        was_on_an_index = previous and previous.build["source"] in (Source.PYPI, Source.PYTORCH)
+        self._locked = previous if stays and was_on_an_index else None
         self._findings: list[Finding] = []
         self._missed: Outage | None = None
 
@@ -79,6 +80,8 @@ class NewReleaseFinder:
 
     def _is_worth_asking(self) -> bool:
         build_request, matrix, best = self._build_request, self._matrix, self._best
+        if build_request.linked is not None:
+            return False
         if build_request.wheels == "none" or (best and best.build.source.is_conda and not self._locked):
             return False
         if self._locked and not self._has_locked_build(self._locked, matrix):

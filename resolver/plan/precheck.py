@@ -11,6 +11,7 @@ from packaging.version import Version
 
 from resolver.build import Source
 from resolver.compat.choice import BuildRequest, Option
+from resolver.compat.companions import explain_linked_companion
 from resolver.compat.libraries import get_pins
 from resolver.compat.packages import judge_environment, judge_package, judge_release, judge_together
 from resolver.compat.possible import list_brought, list_possible_releases
@@ -167,7 +168,11 @@ class Precheck:
         limits = _group_by_name([*self._build_request.packages, *spec.constraints, *spec.overrides], markers)
         family = {"torch": (build.torch,)} | {name: found for name, found in build.companions.items() if name in asked}
         for name, versions in family.items():
-            if not versions or spec.only_from_pip(name):
+            if spec.only_from_pip(name):
+                continue
+            if build.source is Source.LINK:
+                raise Refusal(error("companion", explain_linked_companion(name, build)))
+            if not versions:
                 continue
             allowed = list(versions)
             for limit in limits.get(name, ()):

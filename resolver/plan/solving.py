@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from packaging.version import Version
 
 from resolver.bounds import Bound, Bounds
 from resolver.compat.refusal import explain_refusal
+from resolver.discovery.linked_torch import read_linked_build
 from resolver.discovery.wheel_reader import WheelReader
 from resolver.findings import Refusal
 from resolver.index.client import IndexClient
@@ -32,6 +34,7 @@ from resolver.plan.wheel_inspector import WheelInspector
 from resolver.plan.wheels import PipBuildSolver
 from resolver.project.host_defaults import fill_in_request
 from resolver.project.request import Request
+from resolver.spec.links import Link
 
 if TYPE_CHECKING:
     from resolver.solvers.conda.flavours import ChannelBuilds
@@ -164,6 +167,8 @@ class TargetSolver:
     def _tools(self) -> _Tools:
         request, previous, known = self._plan.request, self._previous, self._known
         reader = WheelReader(self._client, self._settings.cache)
+        if request.spec.torch_link and not (request.build_request.linked and keeps_torch(self._settings)):
+            request = self._read_linked_torch(request.spec.torch_link, reader)
         request, solver, pip, flavours = self._make_solver(request, known.matrix)
         finder = NewReleaseFinder(request.build_request, previous, known.matrix, self._settings)
         if (matrix := finder.extend_matrix(reader)) is not known.matrix:
@@ -172,6 +177,12 @@ class TargetSolver:
         inspector = WheelInspector(request.build_request, matrix, reader)
         inspector.inspect_doubted()
         return _Tools(request, solver, pip, flavours, finder, inspector)
+
+    def _read_linked_torch(self, link: str, reader: WheelReader) -> Request:
+        """Return the request with the build of the wheel that the spec gives."""
+        request, home = self._plan.request, Path(self._spec.file or "").parent
+        build = read_linked_build(Link.parse(link), home, request.build_request.target, self._known.matrix, reader)
+        return fill_in_request(self._spec, self._known, self._previous, request.others, build)
 
     def _make_solver(
         self, request: Request, matrix: Matrix

@@ -77,7 +77,8 @@ def _report_differences(build: Facts, expectations: Expectations) -> Iterator[St
     if outside:
         message = f"torch is imported from {PurePath(build['file']).parent}, outside the environment"
         yield error("outside", message, _INSIDE)
-    if (get_release(build), get_variant(build)) != (expectations.torch, expectations.variant):
+    locked = get_release({"torch": expectations.torch})
+    if (get_release(build), get_variant(build)) != (locked, expectations.variant):
         message = f"torch is {format_build(build)}, and the lock has {expectations.torch}+{expectations.variant}"
         yield error("wrong-build", message, "" if outside else SYNC)
     if expectations.python and _parse_series(build["python"]) != _parse_series(expectations.python):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from resolver.build import Build
 from resolver.compat.choice import Option
 from resolver.findings import BadValue, Finding, Refusal, error, warning
 from resolver.lock import Lock
@@ -36,7 +37,7 @@ def warn_about_host(request: Request, chosen: Option, known: Knowledge) -> Itera
         yield warning(
             "python-changed",
             f"{origin} has Python {python}, which torch {chosen.build} lacks; Python {target.python} is taken",
-            f"Add `python: {python}` to take a torch that has it.",
+            "" if spec.torch_link else f"Add `python: {python}` to take a torch that has it.",
         )
     if chosen.build.min_driver:
         yield from _check_host_driver(chosen, chosen.build.min_driver, known)
@@ -57,15 +58,17 @@ def _check_host_driver(chosen: Option, needed: Driver, known: Knowledge) -> Iter
             return
 
 
-def fill_in_request(spec: Spec, known: Knowledge, previous: Lock | None = None, others: Sequence[Lock] = ()) -> Request:
+def fill_in_request(
+    spec: Spec, known: Knowledge, previous: Lock | None = None, others: Sequence[Lock] = (), linked: Build | None = None
+) -> Request:
     """Return the spec's request, with its gaps filled from the earlier lock and then from this machine.
 
-    `others` holds the earlier locks of the spec's other targets.
+    `others` holds the earlier locks of the spec's other targets. `linked` is as for `make_request`.
     """
     folder = Path(spec.file).parent if spec.file else Path()
     shared = [(lock.target.interpreter, "the existing lock") for lock in others if not lock.spec.get("python")]
     pythons = () if spec.python else (*shared[:1], *host.list_pythons(folder))
-    request = make_request(spec, _fill_in_target(spec, known, previous), known.matrix, previous, pythons)
+    request = make_request(spec, _fill_in_target(spec, known, previous), known.matrix, previous, pythons, linked)
     return replace(request, others=others)
 
 

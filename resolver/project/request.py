@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from packaging.version import Version
 
-from resolver.build import Source
+from resolver.build import Build, Source
 from resolver.compat.choice import BuildRequest, explain_too_new, find_best
 from resolver.matrix.builds import Matrix
 from resolver.matrix.inspected_builds import restore_locked_build
@@ -47,7 +47,7 @@ class Request:
 def add_locked_build(known: Knowledge, previous: Lock | None) -> Knowledge:
     """Return the knowledge with what the earlier lock read from its wheel, which the matrix may lack."""
     build = previous and restore_locked_build(previous.build)
-    if not build:
+    if not build or build.source is Source.LINK:
         return known
     listed = (
         other_build
@@ -74,11 +74,17 @@ def make_target(
 
 
 def make_request(
-    spec: Spec, target: Target, matrix: Matrix, previous: Lock | None, origins: tuple[tuple[Python, str], ...] = ()
+    spec: Spec,
+    target: Target,
+    matrix: Matrix,
+    previous: Lock | None,
+    origins: tuple[tuple[Python, str], ...] = (),
+    linked: Build | None = None,
 ) -> Request:
     """Return the request for a spec and its target.
 
-    `origins` holds the Pythons to try if the spec names none, each with where it comes from.
+    `origins` holds the Pythons to try if the spec names none, each with where it comes from. `linked` is the
+    build of the wheel that the spec gives, if that was read just now.
     """
     build_request = BuildRequest(
         target=target,
@@ -91,6 +97,9 @@ def make_request(
         last_day=spec.exclude_newer and spec.exclude_newer[:10],
         python_range=spec.python_range,
     )
+    if spec.torch_link:
+        linked = linked or _recall_linked_build(spec, target, previous)
+        build_request = replace(build_request, linked=(matrix.complete(linked),) if linked else (), last_day=None)
     if spec.prefer == "conda":
         build_request = _add_conda_builds(build_request, spec, matrix, previous)
     allowed = filter(spec.torch.contains, matrix.releases)
@@ -109,6 +118,18 @@ def make_request(
     return Request(spec, build_request, origins)
 
 
+def _recall_linked_build(spec: Spec, target: Target, previous: Lock | None) -> Build | None:
+    """Return what the earlier lock read from the spec's wheel of torch, unless that is another file by now."""
+    pin = next((pin for pin in previous.packages if pin.name == "torch"), None) if previous else None
+    if not (previous and pin and pin.origin == spec.torch_link and spec.paths.get(pin.url, pin.sha256) == pin.sha256):
+        return None
+    build = restore_locked_build(previous.build)
+    # A Mac's wheel is recorded as the one of its two builds that the lock took.
+    if build and build.platform is Platform.MACOS and build.accelerator is not target.accelerator:
+        return None
+    return build
+
+
 def _add_conda_builds(build_request: BuildRequest, spec: Spec, matrix: Matrix, previous: Lock | None) -> BuildRequest:
     """Return the request with the builds that the matrix lists for the spec's channels, and the earlier lock's own."""
     from resolver.matrix.conda import find_supplier
@@ -117,7 +138,7 @@ def _add_conda_builds(build_request: BuildRequest, spec: Spec, matrix: Matrix, p
     for requirement in packages:
         requirement.name = matrix.conda.names.to_pypi_name(requirement.name)
     # A companion's wheel is built against torch's wheel, so it brings the whole family from the index.
-    if any(requirement.name in ("torch", *matrix.companions.names) for requirement in spec.pip):
+    if spec.torch_link or any(requirement.name in ("torch", *matrix.companions.names) for requirement in spec.pip):
         return replace(build_request, packages=packages)
     platform, source = build_request.target.platform, find_supplier(spec.conda_channels)
     builds = matrix.conda.list_builds(platform, source) if source else []

@@ -51,7 +51,9 @@ def find_wheel_candidates(
             else [IndexContents(IndexKind.TORCH, variant=variant)]
         )
     elif requirement.is_file:
-        if not step.solved and "/packages/" not in requirement.wheels[0]:
+        # PyPI takes no wheel with a bare `linux` tag, which is what vendors build.
+        is_vendors = all(re.search(r"-linux_\w+\.whl", wheel) for wheel in requirement.wheels)
+        if is_vendors or (not step.solved and "/packages/" not in requirement.wheels[0]):
             return unknown, []
         found = [IndexContents(IndexKind.PYPI)]
     elif IndexKind.NIGHTLY in kinds:

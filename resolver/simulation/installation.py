@@ -250,6 +250,9 @@ class Installation:
                     ],
                 )
             return TorchCandidates(requirement, step)
+        linked = self._scenario.matrix.find_linked_build()
+        if linked and requirement.wheels and all_allow(asked, linked.torch):
+            return TorchCandidates(requirement, step, [linked.torch], lambda _: [linked])
         if other := next((line for line in asked if line.label not in (None, requirement.label)), None):
             message = f"no torch can satisfy `{requirement.text}` and `{other.text}`"
             self._add(

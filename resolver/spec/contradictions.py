@@ -22,7 +22,7 @@ def find_contradictions(spec: Spec, parsed: Values, known: Knowledge) -> Iterato
 
     split = "Give each its own entry under `targets`."
     accelerators = {gpu.accelerator for gpu in spec.gpus}
-    variant = parsed["torch"][0][1] if parsed["torch"] else None
+    variant = parsed["torch"][0].variant if parsed["torch"] else None
     if None in parsed["gpu"] and spec.gpus:
         yield clash("gpu", "`auto` cannot stand in a list of GPUs", "Name this machine's GPU instead.")
     if len(accelerators) > 1:
@@ -79,10 +79,12 @@ def find_contradictions(spec: Spec, parsed: Values, known: Knowledge) -> Iterato
     for number, (key, pattern) in enumerate(bound):
         if pattern in (earlier for _, earlier in bound[:number]):
             yield clash(key, f"`{pattern}` is bound to two addresses", "Keep one of them.")
-    if spec.only_from_pip("torch"):
+    if spec.torch_link and spec.prefer == "conda" and spec.wheels == "none":
+        yield clash("wheels", "`wheels: none` rules out the wheel that `torch` gives", "Use `wheels: auto`.")
+    if "torch" in spec.compile or spec.bound_page("torch"):
         key = next((key for key, pattern in bound if fnmatchcase("torch", pattern)), "compile")
-        hint = "ENVRESOLVE_TORCH_INDEX_URL names a mirror of PyTorch's index."
-        yield clash(key, f"`{key}` covers torch, whose build must be one that the matrix knows", hint)
+        hint = "Give one wheel's URL or path as `torch`. ENVRESOLVE_TORCH_INDEX_URL names a mirror of PyTorch's index."
+        yield clash(key, f"`{key}` covers torch, whose build must be known before the solve", hint)
     if spec.file and spec.output and spec.output.lower() == Path(spec.file).name.lower():
         yield clash("output", "`output` names the spec itself", "Write a file name such as `train.txt`.")
     if spec.python and not spec.python.is_within(spec.python_range):

@@ -6,8 +6,11 @@ from collections.abc import Collection, Mapping
 from pathlib import PurePosixPath
 from typing import Any
 
+from packaging.specifiers import SpecifierSet
+
 from resolver.build import get_accelerator
 from resolver.spec.keys import KEYS
+from resolver.spec.torch_value import TorchValue
 from resolver.target import Accelerator
 
 #: The parsed values of each key that was given.
@@ -34,14 +37,15 @@ def inherit(top: Mapping[str, list[Any]], own: Mapping[str, list[Any]], name: st
 def drop_unfit_defaults(values: Values, defaults: Collection[str]) -> None:
     """Take out the defaults that are about another kind of machine, such as `cuda` for a Mac."""
     gpus, accelerator = list(filter(None, values.get("gpu", ()))), _find_accelerator(values)
-    allowed, variant = next(iter(values.get("torch", ())), (None, None))
+    torch = next(iter(values.get("torch", ())), TorchValue(SpecifierSet()))
+    names_build = bool(torch.variant or torch.link)
     for key in ("cuda", "rocm"):
-        if key in defaults and (key != accelerator or (variant and "torch" not in defaults)):
+        if key in defaults and (key != accelerator or (names_build and "torch" not in defaults)):
             del values[key]
-    if variant and "torch" in defaults:
+    if torch.variant and "torch" in defaults:
         has_own = any(key in values and key not in defaults for key in ("cuda", "rocm"))
-        if has_own or get_accelerator(variant) is not accelerator:
-            values["torch"] = [(allowed, None)]
+        if has_own or get_accelerator(torch.variant) is not accelerator:
+            values["torch"] = [TorchValue(torch.allowed)]
     if "platform" in defaults and any(gpu.platform and [gpu.platform] != values["platform"] for gpu in gpus):
         del values["platform"]
     if "wheels" in defaults and values["wheels"] == ["none"] and values.get("prefer") != ["conda"]:

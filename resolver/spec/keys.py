@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from resolver.matrix.loading import Knowledge
 from resolver.spec import requirements, values
+from resolver.spec.torch_value import parse_torch
 from resolver.target import TARGET_NAME, Platform
 
 GROUP_NAME = r"[A-Za-z0-9]([A-Za-z0-9._-]{0,62}[A-Za-z0-9])?"
@@ -34,8 +35,8 @@ def _make_choice_key(description: str, *choices: str) -> Key:
 
 KEYS = {
     "torch": Key(
-        values.parse_torch,
-        'A release (2.8.0, 2.8.0+cu126), a series (2.8), a range (">=2.4,<2.9") or latest.',
+        parse_torch,
+        'A release (2.8.0, 2.8.0+cu126), a series (2.8), a range (">=2.4,<2.9"), latest, or a wheel by URL or path.',
         numeric=True,
     ),
     "gpu": Key(

@@ -6,17 +6,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from fnmatch import fnmatchcase
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
 from resolver.findings import Finding
 from resolver.spec.requirements import Binding, split_channel
 from resolver.target import Gpu, Platform
 from resolver.versions import Cuda, Driver, Glibc, Python, Rocm, to_optional_text
-
-if TYPE_CHECKING:
-    from packaging.requirements import Requirement
 
 DEFAULT_CHANNEL = "conda-forge"
 
@@ -81,6 +79,8 @@ class Spec:
     project: OwnProject | None = None
     #: What the file says that this target does not take up.
     findings: tuple[Finding, ...] = field(default=(), compare=False)
+    #: The wheel of torch, if it is given by URL or path. `torch` then holds its release.
+    torch_link: str | None = None
 
     @property
     def always_installed(self) -> tuple[Requirement, ...]:
@@ -99,11 +99,8 @@ class Spec:
 
     @property
     def linked(self) -> list[Requirement]:
-        return [
-            requirement
-            for requirement in (*self.packages, *self.pip, *self.constraints, *self.overrides)
-            if requirement.url
-        ]
+        own = [Requirement(f"torch @ {self.torch_link}")] if self.torch_link else []
+        return [each for each in (*own, *self.packages, *self.pip, *self.constraints, *self.overrides) if each.url]
 
     @property
     def overridden(self) -> frozenset[str]:
@@ -135,7 +132,7 @@ class Spec:
     def to_json(self) -> dict[str, object]:
         """Return the normal form: specs that mean the same give the same value, and a lock is stale when it differs."""
         scalars = {
-            "torch": self.torch or "latest",
+            "torch": self.torch_link or self.torch or "latest",
             "prefer": self.prefer,
             "driver": f"CUDA {self.driver}" if isinstance(self.driver, Cuda) else self.driver,
             "python": self.python,

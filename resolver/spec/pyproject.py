@@ -16,8 +16,9 @@ from resolver.spec.conflicts import Conflicts
 from resolver.spec.document import SpecEntry
 from resolver.spec.model import OwnProject, Spec
 from resolver.spec.parts import DEPENDENCIES, Listed, Part, Parts
+from resolver.spec.torch_value import parse_torch
 from resolver.spec.uv_sources import UvSources
-from resolver.spec.values import parse_moment, parse_torch
+from resolver.spec.values import parse_moment
 from resolver.target import Accelerator, Gpu, Platform, Target
 from resolver.toml_text import TomlValue
 from resolver.versions import Python
@@ -99,7 +100,9 @@ class Pyproject:
         lists |= {name: [] for _, name in fitting}
 
         names = {requirement.name for listed in lists.values() for requirement, _ in listed}
-        linked = self._add_sources(names, lists.keys(), target.markers(), found)
+        # Beside a wheel that the table names, the companions come from where the project says.
+        decided = {"torch"} if stated.torch_link else self._family
+        linked = self._add_sources(names - decided, decided, lists.keys(), target.markers(), found)
         for name, listed in lists.items():
             texts = [(self._write(each, linked), each.line) for each in listed]
             if name:
@@ -151,19 +154,28 @@ class Pyproject:
                     found.defaults.setdefault("torch", SpecEntry(((str(requirement.specifier), line),), line))
 
     def _add_sources(
-        self, names: set[str], parts: Collection[str], markers: Mapping[str, str], found: ProjectEntries
+        self,
+        names: set[str],
+        decided: set[str],
+        parts: Collection[str],
+        markers: Mapping[str, str],
+        found: ProjectEntries,
     ) -> set[str]:
-        """Add the packages' sources, and return the names of those that come from a link."""
+        """Add the packages' sources, and return the names of those that come from a link.
+
+        The target decides where those in `decided` come from.
+        """
         linked = set()
-        for source in self._sources.list_sources(names - self._family, parts, markers):
-            if source.name not in (self.name, *self._family):
+        for source in self._sources.list_sources(names, parts, markers):
+            if source.name not in (self.name, *decided):
                 found.add(source.key, source.text, source.line)
                 if source.key == "constraints" and ";" not in source.text:
                     linked.add(source.name)
-        if passed_over := sorted(filter(self._sources.has_source, self._family)):
+        if passed_over := sorted(filter(self._sources.has_source, decided)):
             message = f"the target decides the build of {join_words(passed_over)}, so uv's source for it is not used"
             line = self._uv.get("sources").place.line
-            found.findings.append(note("own-build", message, "`cuda` forces a variant.").at(None, line))
+            hint = "`cuda` forces a variant, and `torch` takes a wheel by URL or path."
+            found.findings.append(note("own-build", message, hint).at(None, line))
         found.findings += self._sources.warn_of_open_indexes()
         return linked
 

@@ -21,6 +21,7 @@ from resolver.spec.keys import KEYS
 from resolver.spec.model import Spec
 from resolver.spec.nodes import SIZE_LIMIT, convert_toml, read_yaml
 from resolver.spec.requirements import add_project_name
+from resolver.spec.torch_value import TorchValue
 from resolver.versions import Cuda, Rocm
 
 if TYPE_CHECKING:
@@ -183,12 +184,15 @@ class SpecReader:
         return values
 
     def _parse_text(self, key: str, text: str) -> Any:
-        if not KEYS[key].links:
-            return KEYS[key].parse(text, self._known)
-        requirement: Any = KEYS[key].parse(add_project_name(text, self._home), self._known)
-        if requirement.url and requirement.url not in self._digests:
-            self._digests[requirement.url] = _compute_digests(requirement.url, self._home)
-        return requirement
+        if KEYS[key].links:
+            value: Any = KEYS[key].parse(add_project_name(text, self._home), self._known)
+            link = value.url
+        else:
+            value = KEYS[key].parse(text, self._known)
+            link = value.link if key == "torch" else None
+        if link and link not in self._digests:
+            self._digests[link] = _compute_digests(link, self._home)
+        return value
 
 
 def _compute_digests(url: str, home: Path) -> dict[str, str]:
@@ -206,11 +210,12 @@ def _assemble(values: Values, groups: Values) -> Spec:
     def each(key: str) -> tuple[Any, ...]:
         return _sort_by_text(values.get(key, ()))
 
-    torch, variant = one("torch", (SpecifierSet(), None))
+    torch, variant, link = one("torch", TorchValue(SpecifierSet()))
     grouped = [requirement for own in groups.values() for requirement in own]
     return Spec(
         gpus=each("gpu"),
         torch=torch,
+        torch_link=link,
         prefer=one("prefer", "pip"),
         driver=one("driver"),
         python=one("python"),

@@ -71,8 +71,8 @@ def parse_requirement(text: str, known: Knowledge) -> Requirement:
         from resolver.spec.links import Link
 
         if parsed.name == "torch":
-            message = "torch cannot be given by address, as its build would be unknown"
-            raise BadValue(message, "Use `torch` and `cuda`; ENVRESOLVE_TORCH_INDEX_URL names a mirror.", "unsupported")
+            message = "torch cannot be given by address among the packages, where its build would be unknown"
+            raise BadValue(message, "Give the wheel's URL or path as the value of the key `torch`.", "unsupported")
         parsed.url = str(Link.parse(parsed.url))
     return parsed
 

@@ -7,9 +7,6 @@ from collections.abc import Callable
 from datetime import UTC, date, datetime
 from pathlib import PurePosixPath, PureWindowsPath
 
-from packaging.specifiers import InvalidSpecifier, SpecifierSet
-from packaging.version import Version
-
 from resolver.findings import BadValue, join_words, suggest_spelling
 from resolver.matrix import neighbours, unknown_releases
 from resolver.matrix.loading import Knowledge
@@ -19,46 +16,6 @@ from resolver.versions import Cuda, Driver, Glibc, Python, Rocm
 
 _PLATFORM_WORDS = {"aarch": Platform.LINUX_ARM, "mac|osx|darwin": Platform.MACOS, "arm": Platform.LINUX_ARM,
                    "win": Platform.WINDOWS, "linux|x86": Platform.LINUX}  # fmt: skip
-
-
-def parse_torch(text: str, known: Knowledge) -> tuple[SpecifierSet, str | None]:
-    """Return the releases allowed, and the variant if a local tag names one."""
-    lower = text.lower()
-    releases = known.matrix.releases
-    if re.search(r"nightly|dev", lower):
-        message = f"`{text}` is a nightly torch, whose files expire, so it cannot be locked"
-        raise BadValue(message, f"Use a release, such as {releases[-1]}.", "nightly")
-    if lower in ("latest", "*"):
-        return SpecifierSet(), None
-    wanted, _, local = lower.partition("+")
-    if match := re.fullmatch(r"(==?\s*|v)?([0-9]{1,4}(?:\.[0-9]{1,4}){0,2})(\.[*x])?", wanted):
-        number = Version(match[2])
-        exact = not match[3] and (len(number.release) == 3 or (match[1] or "").startswith("=="))
-        allowed = SpecifierSet(f"=={number.major}.{number.minor}.{number.micro}" if exact else f"=={number}.*")
-    else:
-        try:
-            allowed = SpecifierSet(lower)
-        except InvalidSpecifier:
-            allowed = SpecifierSet()
-        if local or not allowed:
-            hint = f'Write `latest`, a release such as {releases[-1]}, or a quoted range such as ">=2.4,<2.9".'
-            raise BadValue(f"`{text}` is not a torch version or range", hint)
-    if not any(allowed.contains(release) for release in releases):
-        if not unknown_releases.allows_newer(allowed, known.matrix):
-            _refuse(text, allowed, releases)
-        if Cuda.of_variant(local) or Rocm.of_variant(local):
-            return allowed, local
-    if local in ("", "cpu", "xpu"):
-        return allowed, local or None
-    return allowed, (parse_rocm if local.startswith("rocm") else parse_cuda)(local, known).variant
-
-
-def _refuse(text: str, allowed: SpecifierSet, releases: list[Version]) -> None:
-    bounds = [Version(part.version.removesuffix(".*")) for part in allowed if part.operator != "==="]
-    near = max(bounds, default=releases[-1])
-    nearest = max((release for release in releases if release <= near), default=releases[0])
-    message = f"no torch release matches `{text}`; the matrix has {releases[0]} to {releases[-1]}"
-    raise BadValue(message, f"Did you mean `{nearest}`?")
 
 
 def parse_gpu(text: str, known: Knowledge) -> Gpu | None:

@@ -170,14 +170,17 @@ class Checker:
 
             return judge_job(file, declared, declared.gpu_request, stated_target, self._known)
         problems, results = judge_file(file, declared, stated_target, self._known.matrix)
-        # Reading a lock is slow, so a generated file's is read only where what its spec accepts may matter.
-        if any(environment.is_generated for environment in declared.environments) and _count_errors(problems):
+        # Reading a lock is slow, so a generated file's is read only where what its spec accepts may matter, or where
+        # only the lock can tell which build a file of torch is.
+        generated = [environment for environment in declared.environments if environment.is_generated]
+        has_file = any(line.name == "torch" and line.wheels for each in generated for line in each.requirements)
+        if generated and (has_file or _count_errors(problems)):
             from resolver.commands.check.locks import add_what_lock_accepts
             from resolver.project.workspace import find_source_lock
 
             if lock := find_source_lock(Path(file)):
                 again = judge_file(file, declared, *add_what_lock_accepts(lock, stated_target, self._known.matrix))
-                if _count_errors(again[0]) < _count_errors(problems):
+                if has_file or _count_errors(again[0]) < _count_errors(problems):
                     return again
         return problems, results
 

@@ -17,7 +17,7 @@ from resolver.compat.packages import judge_release
 from resolver.compat.possible import list_possible_releases
 from resolver.compat.violations import OTHER_BUILD, OTHER_TORCH, Fault
 from resolver.environment import Environment, Package, Provenance
-from resolver.findings import Finding, Refusal, name_targets, note, warning
+from resolver.findings import Finding, InvalidInput, Refusal, error, name_targets, note, warning
 from resolver.matrix.builds import Matrix
 from resolver.matrix.dependents import list_known_releases
 from resolver.matrix.neighbours import find_own_triton, is_mentioned
@@ -55,6 +55,9 @@ class Choice:
 
 def choose_builds(project: Project, specs: ByTarget[Spec], variant: str | None, matrix: Matrix) -> ByTarget[Choice]:
     """Return each target's choice, or raise Refusal. The `variant` that the project names stays if it fits."""
+    if any(spec.torch_link for spec in specs.values()):
+        message = "`pin` chooses among the indexes' builds, and `torch` gives one wheel"
+        raise InvalidInput(error("unsupported", message, "Run `envresolve lock`, which judges that wheel."))
     family = ("torch", *matrix.companions.names)
     for with_optional in (True, False):
         asked = {name: add_packages(spec, project, with_optional, family) for name, spec in specs.items()}

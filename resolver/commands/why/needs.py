@@ -52,7 +52,8 @@ class Standing:
         if not installing:
             lists |= {f"`{key}`": spec.get(key, []) for key in ("constraints", "overrides")}
         if "torch" in self.names:
-            yield "the spec", Requirement(f"torch{str(spec.get('torch', '')).removesuffix('latest')}")
+            torch = str(spec.get("torch", "")).removesuffix("latest")
+            yield "the spec", Requirement(f"torch{' @ ' if '/' in torch else ''}{torch}")
         for where, lines in lists.items():
             for requirement in (Requirement(line) for line in lines if read_name(line) in self.names):
                 if requirement.marker is None or requirement.marker.evaluate(markers):

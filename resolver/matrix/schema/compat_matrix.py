@@ -110,7 +110,7 @@ class When(Row, total=False):
     rocm: Range
     glibc: Range
     variants: list[Variant]
-    sources: list[Literal["pypi", "pytorch", "conda-forge", "conda-pytorch"]]
+    sources: list[Literal["pypi", "pytorch", "conda-forge", "conda-pytorch", "link"]]
     platforms: list[PlatformName]
     capabilities: list[Minor]
     gfx: list[GfxName]

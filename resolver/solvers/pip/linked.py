@@ -11,6 +11,7 @@ from packaging.utils import InvalidWheelFilename, canonicalize_name, parse_wheel
 from packaging.version import InvalidVersion, Version
 
 from resolver.findings import BadValue, Refusal, error
+from resolver.index.metadata import Metadata
 from resolver.index.pages import IndexFile
 from resolver.solvers.pip.reading import BUILD_HINT, NEEDS_BUILD, MetadataReader
 from resolver.solvers.pip.releases import IndexRelease, TargetIndexes
@@ -92,7 +93,8 @@ def _make_release(name: str, link: Link, indexes: TargetIndexes, reader: Metadat
 def _read_name_and_version(name: str, file: IndexFile, reader: MetadataReader) -> tuple[str, Version]:
     try:
         if file.is_wheel:
-            return parse_wheel_filename(file.filename)[:2]
+            holds, version, _, _ = parse_wheel_filename(file.filename)
+            return holds, _drop_build_number(name, version, file, reader)
         metadata = reader.read_metadata(name, file)
         if metadata is NEEDS_BUILD:
             raise Refusal(error("needs-build", f"{name} at {file.origin} {NEEDS_BUILD.why}", BUILD_HINT))
@@ -101,3 +103,16 @@ def _read_name_and_version(name: str, file: IndexFile, reader: MetadataReader) -
         return canonicalize_name(metadata.name), Version(metadata.version)
     except (InvalidWheelFilename, InvalidVersion) as cause:
         raise Refusal(error("bad-source", f"{file.origin} cannot be locked: {cause}")) from cause
+
+
+def _drop_build_number(name: str, version: Version, file: IndexFile, reader: MetadataReader) -> Version:
+    """Return the version as installers see it. NVIDIA adds a number to the local label in the file's name alone."""
+    shorter = str(version).rpartition(".")[0]
+    if "+" not in shorter:
+        return version
+    metadata = reader.read_metadata(name, file)
+    return (
+        Version(shorter)
+        if isinstance(metadata, Metadata) and Version(metadata.version) == Version(shorter)
+        else version
+    )

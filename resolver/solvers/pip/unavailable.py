@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from resolver.build import Source
+from resolver.compat.companions import explain_linked_companion
 from resolver.findings import format_count, join_words
 from resolver.matrix import extensions
 from resolver.solvers.pip.candidates import Dependency
@@ -116,6 +117,8 @@ def _explain_no_match(name: str, needs: Sequence[Dependency], graph: Graph) -> R
 def _explain_companion(name: str, needs: Sequence[Dependency], graph: Graph) -> str:
     sources, build = graph.sources, graph.sources.build
     paired = sources.family[name]
+    if build.source is Source.LINK:
+        return explain_linked_companion(name, build)
     if not paired:
         return f"torch {build} has no {name}"
     takes = f"torch {build} takes {name} {join_words(reversed(paired), 'or')}"

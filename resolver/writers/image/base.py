@@ -70,6 +70,10 @@ def judge_base(image: Image, lock: Lock, hardware: Hardware) -> Iterator[Finding
     yield from _judge_libc(image, lock)
     if lock.target.accelerator is Accelerator.CUDA:
         yield from _judge_driver(image, lock, hardware)
+    if lock.build.get("takes_system_cuda") and image.cuda is None and image.glibc is not None:
+        message = f"torch {lock.torch} brings none of CUDA's libraries, and {image} is not known to have them"
+        hint = f"Name an image with CUDA {lock.build['cuda']} and cuDNN as `--base`; for a Jetson, its JetPack's."
+        yield warning("system-cuda", message, hint)
     if image.brings_torch:
         message = f"{image} has a torch of its own, which stays in the image unused beside the locked one"
         yield warning("image-torch", message, "A base without torch gives a far smaller image.")
