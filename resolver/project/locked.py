@@ -78,7 +78,7 @@ def _warn_if_stale(path: Path, locks: Locks) -> tuple[Finding, ...]:
     try:
         changed = list_changed_keys(read_specs(path, load_knowledge()), locks)
         cause = changed and f"{describe_changes(changed)} since it was locked"
-    except InvalidInput:
-        cause = "the spec no longer reads"
+    except InvalidInput as failure:
+        cause = f"the spec no longer reads ({failure.findings[0].message})"
     finding = warning("stale-lock", f"{cause}; the lock is used as it is", "Run `envresolve lock`.")
     return (finding.at(str(path)),) if cause else ()

@@ -54,6 +54,7 @@ def cases(server: str | None) -> Iterator[Case]:
     command = [OURS, "run", "--", "python", "-c", "pass"]
     running = Job(command, {"spec.yaml": _TEAM.read_text()}, [LOCK, command], _OWN_CACHE)
     yield Case("run", running, "bare Python", BARE, 21, keeps_folder=True)
+    yield _first_sync_case()
     if server:
         yield from _world_cases(server)
     ours, theirs = jobs["M"]
@@ -86,6 +87,19 @@ def _pip_jobs(torch: str, packages: list[str], for_uv: list[str], url: str | Non
     index = dict.fromkeys(("ENVRESOLVE_INDEX_URL", "UV_DEFAULT_INDEX"), url) if url else {}
     uv = [*UV, "--python-version", "3.11", "--python-platform", "x86_64-manylinux_2_28", "--cache-dir", "cache"]
     return _lock({"torch": torch, "packages": packages}, **index), Job(uv, {"in.txt": "\n".join(for_uv)}, (), index)
+
+
+def _first_sync_case() -> Case:
+    """Both sides download from the real index, as a recording of these files would take gigabytes."""
+    locking = _lock({"torch": SETS["S"][0], "packages": SETS["S"][1]}, UV_CACHE_DIR="{folder}/uv")
+    uv = [str(BIN / "uv"), "--no-config"]
+    ours = replace(locking, command=[OURS, "sync", "--installer", "uv"], before=[LOCK])
+    theirs = replace(
+        locking,
+        command=[*uv, "pip", "sync", "--python", ".venv", "--require-hashes", "requirements.txt"],
+        before=[LOCK, [*uv, "venv", "--python", sys.executable]],
+    )
+    return Case("first sync S", ours, "uv pip sync", theirs, 1.2)
 
 
 def _world_cases(server: str) -> Iterator[Case]:

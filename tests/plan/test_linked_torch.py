@@ -298,3 +298,15 @@ def test_a_jetsons_refusal_shows_a_spec(run, gpu):
     is_whole = "<the wheel" not in hint
     assert is_whole == (gpu in ("Jetson AGX Orin", "Jetson Xavier NX"))
     assert run("explain", "spec.yaml", "--json").codes == ["wheel-unread" if is_whole else "bad-value"]
+
+
+@pytest.mark.parametrize("version", ["2.8.0", NVIDIAS])
+@pytest.mark.parametrize("is_path", [False, True])
+def test_init_keeps_a_vendors_wheels(vendor, run, version, is_path):
+    link = vendor(version)
+    link = save(vendor.upload) if is_path else link
+    vision = vendor("0.23.0" if version == "2.8.0" else "0.20.0", "", "torch", name="torchvision")
+    Path("old.txt").write_text(f"{link}\ntorchvision @ {vision}\n")
+    assert run("init", "--from", "old.txt", "--gpu", "Jetson AGX Orin").code == 0
+    assert run("lock", "--json").pins["torch"] == str(Version(version))
+    assert "it is taken from" in run("why", "torch").out

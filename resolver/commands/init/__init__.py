@@ -29,6 +29,10 @@ class Draft:
     #: Each with its reason.
     left_out: list[tuple[str, str]] = field(default_factory=list)
 
+    @property
+    def has_torch_wheel(self) -> bool:
+        return ".whl" in self.values["torch"][0]
+
     def add(self, key: str, text: str, typed: str = "") -> None:
         """Add a value if a spec takes it, and else list it as left out.
 

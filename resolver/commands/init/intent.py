@@ -11,7 +11,14 @@ from packaging.version import Version
 
 from resolver.build import Build
 from resolver.commands.init import Draft
-from resolver.commands.init.packages import DEFAULT_CHANNELS, TORCH_NAMES, Surroundings, carry_package, is_other_index
+from resolver.commands.init.packages import (
+    DEFAULT_CHANNELS,
+    TORCH_NAMES,
+    Surroundings,
+    carry_package,
+    carry_torch_wheel,
+    is_other_index,
+)
 from resolver.machine import host
 from resolver.readers.declared import (
     DeclaredEnvironment,
@@ -50,7 +57,9 @@ def carry_over(reading: ImportedEnvironment, draft: Draft, source: Path | None, 
     environment, steps = reading.environment, reading.steps
     is_conda = any(step.conda and step.requirements for step in steps)
     draft.add("prefer", "conda" if is_conda else "pip")
-    _carry_torch(reading, draft)
+    around = Surroundings(is_conda, source, home)
+    if not (reading.torch and reading.build is None and carry_torch_wheel(reading.torch, draft, around)):
+        _carry_torch(reading, draft)
     if is_conda and reading.torch_from_pip:
         draft.add("pip", "torch")
     _carry_python(reading, draft, home)
@@ -83,7 +92,7 @@ def carry_over(reading: ImportedEnvironment, draft: Draft, source: Path | None, 
             if step.conda and evaluate_marker(line.marker, reading.platform, reading.pythons[0]) is False:
                 draft.leave_out(line.text, f"it is not for {reading.platform}")
             elif not line.name or last.get(line.name, step) is step:
-                carry_package(line, step, draft, Surroundings(is_conda, source, home))
+                carry_package(line, step, draft, around)
     applying = {(requirement.place, requirement.text) for step in steps for requirement in step.requirements}
     for requirement in environment.requirements:
         if (requirement.place, requirement.text) in applying:

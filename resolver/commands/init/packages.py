@@ -54,7 +54,7 @@ def carry_package(requirement: DeclaredRequirement, step: InstallStep, draft: Dr
     elif _is_frozen_path(requirement):
         draft.leave_out(text, f"the path is another machine's, so `{name}{requirement.versions}` stands for it")
         draft.add(key, f"{name}{requirement.versions}")
-    elif not step.conda and _is_link(requirement, step, is_companion):
+    elif not step.conda and _is_link(requirement, step, is_companion and not draft.has_torch_wheel):
         try:
             link = spell_link(requirement, around.source, around.home)
         except BadValue as fault:
@@ -64,7 +64,19 @@ def carry_package(requirement: DeclaredRequirement, step: InstallStep, draft: Dr
         if name in step.overridden:
             draft.add("overrides", link, text)
     else:
-        _carry_release(requirement, step, draft, key, is_companion)
+        _carry_release(requirement, step, draft, key, is_companion and not draft.has_torch_wheel)
+
+
+def carry_torch_wheel(requirement: DeclaredRequirement, draft: Draft, around: Surroundings) -> bool:
+    """Make a vendor's or the user's own wheel the spec's `torch`, and return whether the line gives one."""
+    if not (requirement.is_file and is_other_index(requirement.location)) or _is_frozen_path(requirement):
+        return False
+    try:
+        link = spell_link(requirement._replace(marker=None, extras=""), around.source, around.home)
+        draft.add("torch", link.removeprefix("torch @ "), requirement.text)
+    except BadValue as fault:
+        draft.leave_out(requirement.text, str(fault))
+    return draft.has_torch_wheel
 
 
 def is_other_index(url: str) -> bool:
@@ -100,11 +112,11 @@ def _is_frozen_path(requirement: DeclaredRequirement) -> bool:
     return bool(requirement.wheels or re.search(r"/work(/|$)|/croot/|/conda/", location))
 
 
-def _is_link(requirement: DeclaredRequirement, step: InstallStep, is_companion: bool) -> bool:
+def _is_link(requirement: DeclaredRequirement, step: InstallStep, follows_torch: bool) -> bool:
     if requirement.opaque:
         return bool(requirement.location) or " @ " in requirement.text
     # A solver's output has the address of a file that it took from an index, too.
-    return requirement.is_file and not is_companion and (" @ " in requirement.text or not step.solved)
+    return requirement.is_file and not follows_torch and (" @ " in requirement.text or not step.solved)
 
 
 def _carry_release(

@@ -53,7 +53,7 @@ class NewestFinder:
 
     def find(self) -> Newest:
         pin, needs = self._standing.pin, list(self._list_pips_needs())
-        if "torch" in self._standing.names:
+        if "torch" in self._standing.names and not self._spec.torch_link:
             version, causes = self._find_torch()
         elif isinstance(pin, CondaPin):
             from resolver.commands.why.channels import find_newest_record
