@@ -1,7 +1,11 @@
 """The docs' examples run, and their lists are whole."""
 
+import json
+import os
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -52,6 +56,22 @@ def test_the_first_screen_and_ci_commands(index, run):
     results = [(words, run(*words)) for words in commands]
     assert len(results) >= 10
     assert [(words, result) for words, result in results if result.code != (words[0] == "verify")] == []
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name == "nt", reason="the line is for a POSIX shell")
+def test_the_bill_of_materials(basic, lock):
+    basic.add("tqdm", "4.1")
+    locked = {each["name"]: (each["version"], each["sha256"]) for each in lock(packages=["tqdm"]).json["packages"]}
+    [line] = [block for block in blocks("sh") if "cyclonedx-py" in block]
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    subprocess.run(["bash", "-o", "pipefail", "-c", line], env={**os.environ, "PATH": path}, check=True)
+    bill = json.loads(Path("sbom.json").read_text())
+    assert (bill["bomFormat"], len(locked)) == ("CycloneDX", 2)
+    assert locked == {
+        each["name"]: (each["version"], each["externalReferences"][0]["hashes"][0]["content"])
+        for each in bill["components"]
+    }
 
 
 def test_links_lead_somewhere():

@@ -180,6 +180,13 @@ def test_companions_come_by_url(vendor, index, lock, run, version, vision):
     assert (refused.code, "torchvision 0.16.0" in refused.out) == (1, True), refused.out
 
 
+def test_a_prerelease_is_below_its_release_unless_overridden(vendor, index, lock):
+    index.add("trainer", "1", "torch>=2.5")
+    keys = {"torch": vendor(NVIDIAS), "packages": ["trainer"], **ORIN}
+    assert "torch>=2.5" in lock(**keys).finding("conflict")
+    assert lock(overrides=["torch"], **keys).pins["trainer"] == "1"
+
+
 def test_jetpack_6_holds_numpy_back(vendor, index, lock):
     for version in ("1.26.4", "2.2.6"):
         index.add("numpy", version)

@@ -380,3 +380,15 @@ def test_hadolint_finds_no_error(forge, compiling, flags):
         assert compiling("-o", "Dockerfile", *flags, **keys).code == 0
         done = subprocess.run(["hadolint", "-t", "error", "Dockerfile"], capture_output=True, text=True, check=False)
         assert done.returncode == 0, done.stdout
+
+
+def test_apptainers_sections_fit_its_parser(basic, lock, run):
+    assert lock().code == 0
+    text = run("export", "--format", "apptainer").out
+    sections = re.split(r"(?m)^%", text)
+    assert len(text) > 1 << 16 > max(len(section.encode()) for section in sections)
+    # Apptainer joins them, so each must be whole shell.
+    for section in sections:
+        if section.startswith("post\n"):
+            done = subprocess.run(["bash", "-n"], input=section, capture_output=True, text=True, check=False)
+            assert (done.returncode, done.stderr) == (0, "")
