@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from resolver.files import compute_sha256
 from resolver.findings import InvalidInput, Outage, Refusal, error
 from resolver.index.archives import ARCHIVE_LIMIT, extract_project_files
 from resolver.index.client import IndexClient, report_wrong_hash
@@ -103,10 +104,9 @@ class SourceReader:
 
     def _read_local_wheel(self, path: Path, file: IndexFile) -> SourceProject:
         try:
-            with path.open("rb") as stream:
-                sha256 = _verify_hash(file, hashlib.file_digest(stream, "sha256").hexdigest())
-                with open_zip(stream, file.url) as archive:
-                    metadata = parse_metadata(read_metadata_member(archive))
+            sha256 = _verify_hash(file, compute_sha256(path))
+            with path.open("rb") as stream, open_zip(stream, file.url) as archive:
+                metadata = parse_metadata(read_metadata_member(archive))
             return SourceProject(SourceTree(metadata, [], False, False), sha256, path.stat().st_size)
         except OSError as cause:
             raise _report_unreadable(path, cause) from cause

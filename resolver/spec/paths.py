@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from resolver.files import read_if_text, read_text
+from resolver.files import compute_sha256, read_if_text, read_text
 from resolver.findings import BadValue, InvalidInput
 from resolver.spec.links import Link
 
@@ -37,8 +37,7 @@ def compute_digest(link: Link, home: Path) -> str:
     path = _require_existing(link, home)
     if link.filename:
         try:
-            with path.open("rb") as file:
-                return hashlib.file_digest(file, "sha256").hexdigest()
+            return compute_sha256(path)
         except OSError as cause:
             raise BadValue(f"{link.url} cannot be read: {cause.strerror}") from cause
     document = _read_pyproject(path)
