@@ -48,3 +48,10 @@ def choose_writable_cache(folder: Path) -> Path:
 
 def expand_home(text: str) -> Path:
     return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's raises for an unknown user, or with no home)
+
+
+def list_matching(folder: Path, pattern: str) -> list[Path]:
+    """Return what matches below a folder that need not be there, or be readable. `Path.glob` raises in a closed one."""
+    import glob
+
+    return [folder / name for name in sorted(glob.glob(pattern, root_dir=folder))]  # noqa: PTH207

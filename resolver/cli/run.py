@@ -52,7 +52,9 @@ def run(args: argparse.Namespace, console: Console) -> int:
     console.tell(findings)
 
     stamp = Stamp(lock, prefix, workspace.spec.parent)
-    if args.python or not stamp.holds(groups):
+    # The lock does not tell which wheel a folder was carried as.
+    may_be_carried = args.source and any(pin.is_built_folder for pin in lock.packages)
+    if args.python or may_be_carried or not stamp.holds(groups):
         console.tell(_sync(lock, prefix, workspace, args, console))
         stamp.renew(groups)
     program = prepare_program(words, lock, prefix)

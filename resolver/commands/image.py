@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from resolver.files import write_all
-from resolver.findings import Finding, InvalidInput, Refusal, error
+from resolver.files import read_if_text, write_all
+from resolver.findings import Finding, InvalidInput, Refusal, error, warning
 from resolver.lock import Lock
 from resolver.matrix.images import Reference
 from resolver.matrix.loading import Knowledge
@@ -18,6 +18,7 @@ from resolver.project.locked import OpenLock, claim_derived
 from resolver.project.recipes import Place, Recipe
 from resolver.project.renewal import make_index
 from resolver.writers.image.options import ImageOptions
+from resolver.writers.image.stamp import parse_stamp
 
 
 def make_recipe(locked: OpenLock, known: Knowledge, options: ImageOptions, to: Path | None, pin: bool) -> Recipe:
@@ -32,11 +33,14 @@ def write_recipe(recipe: Recipe, locked: OpenLock, to: Path, force: bool) -> tup
     """Write the recipe and what goes with it, all or none. Return what a person should know was written."""
     claim_derived(locked, to, force)
     recipes.claim_folder(recipe, force)
+    findings, stamp = [], parse_stamp(read_if_text(to) or "")
+    if stamp and stamp.is_edited:
+        findings.append(warning("edited-output", "it had been edited, and is written anew").at(str(to)))
     beside = {**recipes.make_dockerignore(recipe, to), **make_index(locked.path, to)}
     write_all({path: text.encode() for path, text in {to: recipe.text, **recipe.files, **beside}.items()})
     for path in recipes.list_obsolete_files(recipe):
         path.unlink()
-    return [to, *filter(None, [recipe.folder]), *beside], recipes.warn_of_ignored_files(recipe, to)
+    return [to, *filter(None, [recipe.folder]), *beside], [*findings, *recipes.warn_of_ignored_files(recipe, to)]
 
 
 def _locate_in_context(path: Path, home: Path) -> str:

@@ -47,10 +47,12 @@ def read_linked_build(link: Link, home: Path, target: Target, matrix: Matrix, re
 
 
 def _describe(file: IndexFile, link: Link, home: Path, reader: WheelReader) -> WheelDescription:
-    if not link.is_local:
-        return reader.read(file) or reader.read_whole(file)
-    with link.locate(home).open("rb") as stream, open_zip(stream, link.url) as archive:
-        return describe_archive(archive, "torch")
+    if link.is_local:
+        with link.locate(home).open("rb") as stream, open_zip(stream, link.url) as archive:
+            return describe_archive(archive, "torch")
+    if link.sha256:
+        return reader.read_whole(file, "its hash is to be checked")
+    return reader.read(file) or reader.read_whole(file, "its host serves no range requests")
 
 
 def _list_pythons(file: IndexFile, platform: Platform, matrix: Matrix) -> list[str]:

@@ -36,11 +36,10 @@ class WheelReader:
             self.pass_over(file, "its index serves no range requests")
         return found
 
-    def read_whole(self, file: IndexFile) -> WheelDescription:
-        """Return the description of a wheel of torch whose host serves no range requests."""
-        describe = partial(describe_archive, project="torch")
-        found = self.client.once.run(("described", file.url), lambda: self.client.inspect_whole_file(file, describe))
-        return self._keep(file, found)
+    def read_whole(self, file: IndexFile, why: str) -> WheelDescription:
+        """Return the description of a wheel of torch from a whole download, which also checks its hash."""
+        inspect = partial(self.client.inspect_whole_file, file, why, partial(describe_archive, project="torch"))
+        return self._recall(file) or self._keep(file, self.client.once.run(("described", file.url), inspect))
 
     def pass_over(self, file: IndexFile, why: str) -> None:
         self.findings.append(warning("wheel-unread", f"{file.filename} is passed over: {why}"))
@@ -49,10 +48,15 @@ class WheelReader:
         for file in files:
             self.client.workers.submit(partial(self.read, file))
 
-    def _read(self, file: IndexFile) -> WheelDescription | None:
+    def _recall(self, file: IndexFile) -> WheelDescription | None:
         # Without a hash nothing says that the file is still the one that was read before.
         if (file.sha256 or self.client.http.offline) and (cached := self._cache.get(_KIND, _make_key(file))):
             return WheelDescription(**{**cached, "metadata": Metadata(*cached["metadata"])})
+        return None
+
+    def _read(self, file: IndexFile) -> WheelDescription | None:
+        if found := self._recall(file):
+            return found
         self.client.progress(f"Reading {file.filename}")
         try:
             return self._keep(file, describe_torch_wheel(self.client.http, file))

@@ -68,10 +68,10 @@ class IndexClient:
     def fetch_sha256(self, file: IndexFile) -> str:
         return file.sha256 or self._load_whole_file(file, f"its {'host' if file.origin else 'index'} gives no hash")[1]
 
-    def inspect_whole_file(self, file: IndexFile, inspect: Callable[[ZipFile], T]) -> T:
+    def inspect_whole_file(self, file: IndexFile, why: str, inspect: Callable[[ZipFile], T]) -> T:
         """Download a wheel, and return what `inspect` makes of it. Its hash then costs no second download."""
         found: list[T] = []
-        whole = self._download(file, "its host serves no range requests", lambda zipped: found.append(inspect(zipped)))
+        whole = self._download(file, why, lambda zipped: found.append(inspect(zipped)))
         self.once.run(("whole", file.url), lambda: whole)
         return found[0]
 

@@ -56,9 +56,9 @@ def sync(lock: Lock, path: Path, settings: SyncSettings) -> SyncResult:
             for changes in (outcome.changes, None):
                 _apply(lock, prefix, changes or plan_changes(lock, prefix, ledger, settings), ledger, settings)
             _confirm(lock, prefix, settings)
-            ledger.record(lock, settings.root)
+            ledger.record(lock, settings)
     if ledger.displaced:
-        message = f"a package has taken the place of these files, which are kept: {join_words(ledger.displaced)}"
+        message = f"new files have taken the place of yours, which are kept: {join_words(ledger.displaced)}"
         return replace(outcome, findings=(*outcome.findings, warning("displaced", message, "Move or delete them.")))
     return outcome
 
@@ -78,6 +78,8 @@ def _plan_sync(lock: Lock, prefix: Prefix, settings: SyncSettings) -> tuple[Sync
     base = pythons.find_interpreter(lock.target, settings.python, prefix) if unfit and not lock.conda else None
     if not unfit:
         findings += _report_leftovers(lock, prefix, settings)
+    if settings.source:
+        findings += CarriedFiles(settings.source, lock, settings.root).warn_of_changed_sources()
     changes = plan_changes(lock, None if unfit else prefix, ledger, settings)
     return SyncResult(prefix, changes, tuple(findings), bool(unfit)), base
 
@@ -102,7 +104,7 @@ def _report_leftovers(lock: Lock, prefix: Prefix, settings: SyncSettings) -> Ite
 def _apply(
     lock: Lock, prefix: Prefix, changes: tuple[PlannedChange, ...], ledger: Ledger, settings: SyncSettings
 ) -> None:
-    done = partial(ledger.record, lock, settings.root)
+    done = partial(ledger.record, lock, settings)
     if of_conda := [change for change in changes if change.manager == "conda"]:
         from resolver.install import conda
 

@@ -15,7 +15,7 @@ from urllib.parse import quote, unquote
 from packaging.utils import parse_wheel_filename
 
 from resolver.files import compute_sha256, write_all
-from resolver.findings import Finding, InvalidInput, Refusal, error, note
+from resolver.findings import Finding, InvalidInput, Refusal, error, note, warning
 from resolver.lock import Lock
 from resolver.lock.conda import CondaPin
 from resolver.lock.pip import PipPin
@@ -45,7 +45,8 @@ class CarriedFiles:
     def locate(self, pin: PipPin | CondaPin) -> Path:
         if isinstance(pin, CondaPin):
             return self.folder / pin.subdir / Path(unquote(pin.filename)).name
-        return self.folder / pin.filename
+        # Other makers' files, and other builds' with no label, may have the same name.
+        return self.folder / (f"linked/{pin.sha256[:12]}" if pin.needs_url else "") / pin.filename
 
     def locate_built(self, pin: PipPin) -> Path:
         """Return the folder of a source's wheel, or for an editable one, of the tools that build it."""
@@ -56,23 +57,38 @@ class CarriedFiles:
     def record_built(self, pin: PipPin) -> None:
         place = self.locate_built(pin)
         files = {path.name: compute_sha256(path) for path in sorted(place.glob("*.whl"))}
-        write_all(
-            {place / _RECORD: json.dumps({"files": files, "source": self._digest_source(pin)}, indent=1).encode()}
-        )
+        write_all({place / _RECORD: json.dumps({"files": files, "source": self._hash_source(pin)}, indent=1).encode()})
 
     def judge_file(self, pin: PipPin | CondaPin) -> Finding | None:
         """Return what is wrong with the pin's file, if anything."""
         return _judge_file(self.locate(pin), pin.sha256, pin.name)
 
     def judge_built(self, pin: PipPin) -> Iterator[Finding]:
-        place, (files, source) = self.locate_built(pin), self._read_record(pin)
+        place, files = self.locate_built(pin), self._read_record(pin)[0]
         if files is None or not (files or pin.is_editable):
             yield error("missing-file", f"nothing in it was built for {pin.name} as it is locked").at(str(self.folder))
             return
         for name in sorted({*files, *(path.name for path in place.iterdir())} - {_RECORD}):
             yield from filter(None, [_judge_file(place / name, files.get(name, "no such file"), pin.name)])
-        if self._digest_source(pin) not in (None, source):
-            yield error("changed-file", f"{pin.url} has changed since the wheel of {pin.name} was built").at(str(place))
+
+    def list_source_changes(self, pin: PipPin) -> list[str]:
+        """Return the files in which the pin's folder here differs from the one that its wheel was built from."""
+        now, then = self._hash_source(pin), self._read_record(pin)[1]
+        return sorted({name for name, _ in now.items() ^ then.items()}) if now else []
+
+    def identify_wheel(self, pin: PipPin) -> str:
+        """Return the hash of the wheel that stands for a folder. For any other pin, the lock says enough."""
+        return "".join((self._read_record(pin)[0] or {}).values()) if pin.is_built_folder else ""
+
+    def warn_of_changed_sources(self) -> Iterator[Finding]:
+        for pin in self.list_built():
+            built_from = self._read_record(pin)[1]
+            # A job's log, or any other new file that is no code, is none of the wheel's business.
+            if changed := [
+                name for name in self.list_source_changes(pin) if name in built_from or name.endswith(".py")
+            ]:
+                message = f"{pin.url} has changed since the wheel of {pin.name} was built, as in {changed[0]}"
+                yield warning("changed-file", f"{message}; that wheel is taken", "Run `envresolve fetch` again.")
 
     def check(self) -> None:
         """Raise unless all that the lock needs is there, with its hash."""
@@ -82,6 +98,10 @@ class CarriedFiles:
         with ThreadPoolExecutor(4) as pool:
             faults = list(filter(None, pool.map(self.judge_file, self.list_hashed())))
         faults += [fault for pin in self.list_built() for fault in self.judge_built(pin)]
+        for pin in self.lock.packages:
+            if pin.is_editable and not Link(pin.url).locate(self.root).is_dir():
+                message = f"{pin.name} is editable, so its folder {pin.url} must be here too"
+                raise Refusal(error("missing-file", message, "Copy it to the spec's folder."))
         if faults:
             hint = "Run `envresolve fetch` again, with the same lock, target and groups."
             more = [note("missing-file", f"and {len(faults) - _MOST_NAMED} more")] if faults[_MOST_NAMED:] else []
@@ -100,29 +120,29 @@ class CarriedFiles:
         url = f"{path.parent.resolve().as_uri()}/{quote(path.name, safe='+!')}"
         return replace(pin, version=version, url=url, origin=url, sha256=sha256, page=None, source=None)
 
-    def _read_record(self, pin: PipPin) -> tuple[dict[str, str] | None, str | None]:
+    def _read_record(self, pin: PipPin) -> tuple[dict[str, str] | None, dict[str, str]]:
         with contextlib.suppress(OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
             record = json.loads((self.locate_built(pin) / _RECORD).read_bytes())
             files = {name: str(sha256) for name, sha256 in record["files"].items()}
             is_sound = all(re.fullmatch(r"[\w.+!-]+", name) and parse_wheel_filename(name) for name in files)
             if is_sound and (len(files) == 1 or pin.is_editable):
-                return files, record["source"]
-        return None, None
+                return files, {name: str(sha256) for name, sha256 in record["source"].items()}
+        return None, {}
 
-    def _digest_source(self, pin: PipPin) -> str | None:
-        """Return a digest of the folder that a wheel is built from, or None if there is none here.
+    def _hash_source(self, pin: PipPin) -> dict[str, str]:
+        """Return the hash of each file in the folder that a wheel is built from, if that is here.
 
-        It is the same for another checkout, and after a build in it.
+        They are the same for another checkout, and after a build in it.
         """
-        if pin.source is None or pin.source.kind != "folder" or pin.source.editable:
-            return None
-        source, own, facts = Link(pin.url).locate(self.root).resolve(), self.folder.resolve(), []
+        if not pin.is_built_folder:
+            return {}
+        source, own, hashes = Link(pin.url).locate(self.root).resolve(), self.folder.resolve(), {}
         for path in list_source_files(source):
-            parts = path.relative_to(source).parts
-            is_made = parts[0] == "build" or any(part.endswith(".egg-info") for part in parts)
+            inside = path.relative_to(source)
+            is_made = inside.parts[0] == "build" or any(part.endswith(".egg-info") for part in inside.parts)
             if path.is_file() and not (is_made or path.is_relative_to(own)):
-                facts.append((parts, compute_sha256(path)))
-        return hashlib.sha256(ascii(facts).encode()).hexdigest() if facts else None
+                hashes[inside.as_posix()] = compute_sha256(path)
+        return hashes
 
 
 def _judge_file(path: Path, sha256: str, name: str) -> Finding | None:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import base64
 import contextlib
 import json
+import math
 import os
 from collections import defaultdict
 from collections.abc import Collection
@@ -17,17 +18,23 @@ from pathlib import Path
 from resolver.files import compute_sha256
 from resolver.machine.prefix import CondaPackage, Distribution, Prefix
 
+# No wheel takes longer to unpack. A file that is older than that was put there with its time kept, as by `cp -p`.
+_UNPACKING_NS = 600 * 10**9
+
 
 def list_edited(prefix: Prefix, package: Distribution | CondaPackage, stats: dict[str, os.stat_result]) -> list[str]:
-    """Return the hashes of the package's files that were written after its record, and differ from it."""
+    """Return the hashes of the package's files that were written since it was installed, and differ from its record."""
     record = package.path / "RECORD" if isinstance(package, Distribution) else prefix.locate_record(package)
     try:
         installed = record.stat().st_mtime_ns
+        # conda's files keep the times that they have in their archive.
+        is_wheel = isinstance(package, Distribution)
+        earliest = record.with_name("WHEEL").stat().st_mtime_ns - _UNPACKING_NS if is_wheel else -math.inf
     except OSError:
         return []
-    later = [path for path, stat in stats.items() if stat.st_mtime_ns > installed]
-    listed = _read_hashes(prefix, package) if later else {}
-    return [found for path in later if path in listed and (found := _hash_file(path)) != listed[path]]
+    touched = [path for path, stat in stats.items() if not earliest <= stat.st_mtime_ns <= installed]
+    listed = _read_hashes(prefix, package) if touched else {}
+    return [found for path in touched if path in listed and (found := _hash_file(path)) != listed[path]]
 
 
 def list_tainted(prefix: Prefix, names: Collection[str], started: int) -> list[str]:
@@ -66,7 +73,8 @@ def _list_suspects(distribution: Distribution, started: int) -> list[str]:
         path = os.path.normpath(f"{distribution.path.parent}/{file.path}")
         with contextlib.suppress(OSError, ValueError):
             stat = os.lstat(path)
-            if not is_linked or stat.st_mtime_ns > unpacked.st_mtime_ns or str(stat.st_size) != file.size:
+            is_of_then = 0 <= unpacked.st_mtime_ns - stat.st_mtime_ns <= _UNPACKING_NS
+            if not (is_linked and is_of_then) or str(stat.st_size) != file.size:
                 suspects.append(path)
     return suspects
 

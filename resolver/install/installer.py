@@ -181,6 +181,9 @@ class Installer:
             for name, value in make_git_environment().items()
             if _HARMLESS.fullmatch(name) or not name.startswith(("PIP_", "UV_", "PYTHON"))
         }
+        if kept.get("UV_LINK_MODE") == "symlink":
+            # The environment would go with the cache, and no package could be taken afresh.
+            del kept["UV_LINK_MODE"]
         if self._settings.source:
             kept = {name: value for name, value in kept.items() if not name.endswith("_FIND_LINKS")}
         kept |= {"PIP_CONFIG_FILE": os.devnull, "UV_PYTHON": str(self._prefix.executable)}

@@ -12,13 +12,18 @@ from typing import TYPE_CHECKING
 
 from resolver.files import write_all
 from resolver.install import records, undo
+from resolver.install.carried import CarriedFiles
+from resolver.install.settings import SyncSettings
 from resolver.lock import Lock
+from resolver.lock.pip import PipPin
 from resolver.machine.prefix import SYNC_FOLDER, UNFINISHED, CondaPackage, Distribution, Prefix
 from resolver.machine.prefix.drift import list_pip_distributions
 from resolver.project.source_ids import identify_source
 
 if TYPE_CHECKING:
     from resolver.install.plan import PlannedChange
+
+_CARRIED = " carried as "
 
 
 class Ledger:
@@ -67,6 +72,11 @@ class Ledger:
     def get_entry(self, manager: str, name: str) -> tuple[str, str] | None:
         return self._receipts.get(f"{manager}:{name}")
 
+    def is_from_source(self, pin: PipPin, lock: Lock, settings: SyncSettings) -> bool:
+        """Return whether the package was installed from what the pin stands for now."""
+        recorded, wanted = (self.get_entry("pip", pin.name) or ("",))[0], _identify(pin, lock, settings)
+        return wanted == (recorded if settings.source else recorded.partition(_CARRIED)[0])
+
     def is_bare(self) -> bool:
         """Return whether the folder holds only the ledger's, git's and uv's files, as when a sync has just begun."""
         entries = (self._prefix.path / name for name in self._list_entries() - {".gitignore", ".lock"})
@@ -106,9 +116,9 @@ class Ledger:
             write_all({self._path: json.dumps(stored, indent=1, sort_keys=True).encode()})
         (root / UNFINISHED).unlink()
 
-    def record(self, lock: Lock, root: Path, only: Sequence[PlannedChange] | None = None) -> None:
+    def record(self, lock: Lock, settings: SyncSettings, only: Sequence[PlannedChange] | None = None) -> None:
         """Note that the lock's packages, or those among `only` that lack no file, have just been installed."""
-        hashes = {f"pip:{pin.name}": identify_source(pin, lock, root) for pin in lock.packages}
+        hashes = {f"pip:{pin.name}": _identify(pin, lock, settings) for pin in lock.packages}
         hashes |= {f"conda:{pin.name}": pin.sha256 for pin in lock.conda}
         installed = self._list_installed()
         keys = hashes.keys() if only is None else {f"{change.manager}:{change.name}" for change in only}
@@ -129,3 +139,8 @@ class Ledger:
 
     def _list_entries(self) -> set[str]:
         return {path.name for path in self._prefix.path.iterdir()} - {SYNC_FOLDER, UNFINISHED}
+
+
+def _identify(pin: PipPin, lock: Lock, settings: SyncSettings) -> str:
+    wheel = CarriedFiles(settings.source, lock, settings.root).identify_wheel(pin) if settings.source else ""
+    return identify_source(pin, lock, settings.root) + (_CARRIED + wheel if wheel else "")

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from pathlib import Path
 
 from resolver.install import records
 from resolver.install.ledger import Ledger
@@ -13,7 +12,6 @@ from resolver.install.settings import SyncSettings
 from resolver.lock import Lock
 from resolver.machine.prefix import Prefix
 from resolver.machine.prefix.drift import Difference, list_differences, list_pip_distributions
-from resolver.project.source_ids import identify_source
 
 
 class Reason(StrEnum):
@@ -58,9 +56,7 @@ def plan_changes(
             ),
             *(PlannedChange(pin.name, "pip", None, pin.version, Reason.MISSING) for pin in lock.packages),
         )
-    changes = {
-        (change.manager, change.name): change for change in _check_same_versions(lock, prefix, ledger, settings.root)
-    }
+    changes = {(change.manager, change.name): change for change in _check_same_versions(lock, prefix, ledger, settings)}
     for difference in list_differences(prefix, lock):
         if not is_kept(difference, settings):
             reason = Reason.VERSION if difference.wanted else Reason.STRAY
@@ -76,12 +72,12 @@ def is_kept(difference: Difference, settings: SyncSettings) -> bool:
     return difference.wanted is None and difference.manager == "pip" and difference.name in settings.keep
 
 
-def _check_same_versions(lock: Lock, prefix: Prefix, ledger: Ledger, root: Path) -> Iterator[PlannedChange]:
+def _check_same_versions(lock: Lock, prefix: Prefix, ledger: Ledger, settings: SyncSettings) -> Iterator[PlannedChange]:
     """Yield the changes among the locked packages whose version alone does not settle it."""
     pins = {pin.name: pin for pin in lock.packages}
     for distribution in (distribution for distribution in list_pip_distributions(prefix) if distribution.name in pins):
         source, state = ledger.get_entry("pip", distribution.name) or (None, None)
-        if source != identify_source(pins[distribution.name], lock, root):
+        if not ledger.is_from_source(pins[distribution.name], lock, settings):
             reason = Reason.REBUILD if source and pins[distribution.name].source else Reason.UNPROVEN
             yield PlannedChange(distribution.name, "pip", distribution.version, distribution.version, reason)
         elif state != records.compute_fingerprint(prefix, distribution):

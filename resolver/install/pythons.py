@@ -14,7 +14,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from resolver.findings import Outage, Refusal, error
-from resolver.folders import expand_home
+from resolver.folders import expand_home, list_matching
 from resolver.machine.prefix import Prefix
 from resolver.target import Target
 from resolver.versions import Python
@@ -96,13 +96,13 @@ def _list_candidates(wanted: Python) -> Iterator[str]:
         yield from filter(None, (shutil.which(name, path=folder) for folder in os.get_exec_path() if folder))
     home, number = expand_home("~"), f"{wanted.major}.{wanted.minor}"
     uv = [home / ".local/share/uv/python", user_data_path("uv", appauthor=False, roaming=True) / "python"]
-    installed = [
-        *(Path(os.environ.get("UV_PYTHON_INSTALL_DIR") or usual).glob(f"cpython-{number}.*") for usual in uv),
-        Path(os.environ.get("PYENV_ROOT") or home / ".pyenv").glob(f"versions/{number}.*"),
-        user_data_path().glob(f"Programs/Python/Python{wanted.major}{wanted.minor}*"),
+    places = [
+        *((Path(os.environ.get("UV_PYTHON_INSTALL_DIR") or usual), f"cpython-{number}.*") for usual in uv),
+        (Path(os.environ.get("PYENV_ROOT") or home / ".pyenv"), f"versions/{number}.*"),
+        (user_data_path(), f"Programs/Python/Python{wanted.major}{wanted.minor}*"),
     ]
-    for folders in installed:
-        for folder in sorted(folders):
+    for place, pattern in places:
+        for folder in list_matching(place, pattern):
             if program := Prefix(folder).executable:
                 yield str(program)
 

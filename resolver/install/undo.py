@@ -12,19 +12,27 @@ from pathlib import Path
 from resolver.install import records
 from resolver.machine.prefix import SYNC_FOLDER, Prefix
 
+_ACTIVATION = r"(bin|Scripts)/(activate(\.(bat|csh|fish|nu|ps1|xsh))?|activate_this\.py|deactivate\.bat)"
 # What `venv` and conda write, and no package lists.
 _OF_THE_ENVIRONMENT = re.compile(
-    r"pyvenv\.cfg|lib64|conda-meta/.*|CACHEDIR\.TAG|\.gitignore|\.lock|.*/_virtualenv\.(py|pth)"
-    r"|(bin|Scripts)/((python|\U0001d70bthon)[\d.]*[tw]?(\.exe)?|(de)?activate(_this)?(\.\w+)?)",
+    r"pyvenv\.cfg|lib64|conda-meta/(history|created_at|.*\.json)|CACHEDIR\.TAG|\.gitignore|\.lock|.*/_virtualenv\.(py|pth)"
+    rf"|(bin|Scripts)/(python|\U0001d70bthon)[\d.]*[tw]?(\.exe)?|{_ACTIVATION}",
     re.IGNORECASE,
 )
+# `venv` writes all of its activation scripts within this many seconds.
+_AT_ONCE = 0.1
 
 
 def list_users_files(prefix: Prefix) -> list[str]:
-    """Return the files that came neither with the environment nor with a package, as paths inside it."""
+    """Return the files that came neither with the environment nor with a package, as paths inside it.
+
+    An activation script that was edited is among them.
+    """
     root = prefix.path.resolve()
-    names = (Path(path).relative_to(root).as_posix() for path in records.list_unlisted(prefix))
-    return sorted(name for name in names if not _OF_THE_ENVIRONMENT.fullmatch(name))
+    names = [Path(path).relative_to(root).as_posix() for path in records.list_unlisted(prefix)]
+    times = {name: (root / name).lstat().st_mtime for name in names if re.fullmatch(_ACTIVATION, name, re.IGNORECASE)}
+    edited = {name for name, time in times.items() if time > min(times.values()) + _AT_ONCE}
+    return sorted(name for name in names if name in edited or not _OF_THE_ENVIRONMENT.fullmatch(name))
 
 
 @contextlib.contextmanager
@@ -70,18 +78,23 @@ def restore_users_files(prefix: Prefix) -> list[Path]:
 
 @contextlib.contextmanager
 def sweep_on_failure(prefix: Prefix) -> Iterator[None]:
-    """If the block fails, delete the files that it wrote and that no package lists, as of a wheel half unpacked."""
+    """If the block fails, delete the files that it wrote and that no package lists, as of a wheel half unpacked.
+
+    Only the folders of packages and programs are swept. Elsewhere a new file may be a running job's.
+    """
     before = set(list_users_files(prefix))
     try:
         yield
     except BaseException:
         for name in set(list_users_files(prefix)) - before:
+            if not re.match(r"(bin|Scripts|.*/site-packages)/", name):
+                continue
             path = prefix.path / name
             path.unlink()
             # An empty folder would still import, as a namespace package.
             with contextlib.suppress(OSError):
                 for folder in path.parents:
-                    if folder.name == "site-packages":
+                    if folder.name in ("site-packages", "bin", "Scripts"):
                         break
                     folder.rmdir()
         raise

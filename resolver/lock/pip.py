@@ -83,6 +83,11 @@ class PipPin:
         return bool(self.source and self.source.editable)
 
     @property
+    def is_built_folder(self) -> bool:
+        """Whether a wheel is built from a folder, whose content the lock does not hold."""
+        return self.source is not None and self.source.kind == "folder" and not self.source.editable
+
+    @property
     def needs_url(self) -> bool:
         """Whether only its address tells the file from PyPI's, as on PyTorch's index with no local tag."""
         return self.origin is not None or (self.page is not None and "+" not in self.version)

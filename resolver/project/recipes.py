@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -79,9 +80,10 @@ def make_recipe(lock: Lock, known: Knowledge, options: ImageOptions, place: Plac
         build = _format_docker_build("<this file>", given if context else None)
     header = [*render_header(lock), f"# Build with: {build}", f"# Verify with: {verify}", f"# Run with: {run}"]
     lock_file = _find_path(place.lock, place.file.parent) if place.file else None
-    text = add_stamp(header, body, lock, lock_file, replace(options, digests=digests))
     runs = (each for stage in (plan.devel, plan.final) if stage for each in stage.instructions if isinstance(each, Run))
     files = {folder / name: content for each in runs for name, content in each.files.items()} if folder else {}
+    lists = [content for path, content in files.items() if path.parent == folder]
+    text = add_stamp(header, body, lock, lock_file, replace(options, digests=digests), lists)
     return Recipe(plan, text, folder, files, context, verify, run)
 
 
@@ -99,8 +101,11 @@ def format_build_command(recipe: Recipe, file: Path) -> str:
 
 def locate_folder(file: Path) -> Path:
     """Return the folder of a Dockerfile's files. Its name is not one that a .dockerignore commonly lists."""
-    rest = re.sub(r"[^A-Za-z0-9_]+", "-", file.name.replace("Dockerfile", "")).strip("-")
-    return file.with_name(f"envresolve-image-{rest}".rstrip("-"))
+    if match := re.fullmatch(r"Dockerfile(?:\.([A-Za-z0-9_-]+))?", file.name):
+        return file.with_name("-".join(filter(None, ["envresolve-image", match[1]])))
+    # No two names may share a folder.
+    plain, mark = re.sub(r"[^A-Za-z0-9_]+", "-", file.name).strip("-"), zlib.crc32(os.fsencode(file.name))
+    return file.with_name(f"envresolve-image-{plain}-{mark:08x}")
 
 
 def claim_folder(recipe: Recipe, force: bool) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote, unquote
@@ -17,11 +17,12 @@ from resolver.lock.groups import select_groups
 from resolver.matrix.loading import Knowledge
 from resolver.project.workspace import Workspace
 from resolver.writers.header import parse_groups, parse_owner, parse_target_name, render_header
-from resolver.writers.image.stamp import Stamp, parse_stamp
+from resolver.writers.image.stamp import Stamp, digest_lists, parse_stamp
 
-_USUAL_NAME = re.compile(r"(docker|container)file(?!.*ignore$)|\.def$", re.IGNORECASE)
+_USUAL_NAME = re.compile(r"(docker|container)file(?!.*(ignore|\.(bak|old|orig|rej|swp)|~)$)|\.def$", re.IGNORECASE)
+_PROBE_ENTRIES = ("__main__.py", "brief.json", "resolver/probe/probe.py")
 _INDEX_HEADER = "# Recipes of images that `envresolve lock` keeps up to date. Commit this file beside the lock.\n"
-_BY_HAND = "Write it again with `envresolve dockerfile` or `envresolve export`, or delete it."
+_BY_HAND = "Write it again with `envresolve dockerfile` or `envresolve export`, and repeat any edits; or delete it."
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ def make_index(lock_file: Path, recipe: Path) -> dict[Path, str]:
 def check_recipes(workspace: Workspace, locks: Locks) -> None:
     """Raise Refusal if a recipe is not its lock's."""
     findings = []
-    for recipe in _find_stale(workspace, locks, {lock.owner for lock in locks.values()}):
+    for recipe in _find_stale(workspace, locks, {}):
         hint = f"Run `envresolve lock {workspace.spec}`." if recipe.is_renewable else _BY_HAND
         findings.append(error("stale-image", "it does not build what is locked", hint).at(str(recipe.path)))
     if findings:
@@ -64,7 +65,7 @@ def check_recipes(workspace: Workspace, locks: Locks) -> None:
 def renew_recipes(workspace: Workspace, locks: Locks, earlier: Locks, known: Knowledge) -> Renewal:
     """Return the files that bring each stale recipe up to date, and a warning for each that must stay as it is."""
     renewal = Renewal()
-    for recipe in _find_stale(workspace, locks, {lock.owner for lock in (*locks.values(), *earlier.values())}):
+    for recipe in _find_stale(workspace, locks, earlier):
         try:
             _renew(recipe, workspace, locks, known, renewal)
         except Failure as failure:
@@ -99,19 +100,31 @@ def _renew(stored: StoredRecipe, workspace: Workspace, locks: Locks, known: Know
     renewal.findings += [each.at(str(stored.path)) for each in recipe.plan.findings if each.severity == "warning"]
 
 
-def _find_stale(workspace: Workspace, locks: Locks, owners: Collection[str]) -> Iterator[StoredRecipe]:
+def _find_stale(workspace: Workspace, locks: Locks, earlier: Locks) -> Iterator[StoredRecipe]:
     folder = workspace.folder
     usual = sorted(name for name in (os.listdir(folder) if folder.is_dir() else ()) if _USUAL_NAME.search(name))  # noqa: PTH208
     listed = (unquote(name, errors="surrogateescape") for name in _read_index(workspace.lock))
     for path in dict.fromkeys(Path(os.path.normpath(folder / name)) for name in (*usual, *listed)):
-        text = (read_if_text(path) if path.is_file() else None) or ""
+        is_alias = path.is_symlink() and path.resolve().parent == path.parent.resolve()
+        text = (read_if_text(path) if path.is_file() and not is_alias else None) or ""
         recipe = StoredRecipe(path, text, parse_stamp(text))
-        if recipe.stamp and recipe.stamp.lock_file:
-            is_ours = os.path.realpath(path.parent / recipe.stamp.lock_file) == os.path.realpath(workspace.lock)
-        else:
-            is_ours = parse_owner(text) in owners and "\n# Build with: " in text
+        is_ours = any(_is_made_from(recipe, workspace, each) for each in (locks, earlier))
         if is_ours and not _is_current(recipe, _select_lock(recipe, locks)):
             yield recipe
+
+
+def _is_made_from(recipe: StoredRecipe, workspace: Workspace, locks: Locks) -> bool:
+    stamp = recipe.stamp
+    if stamp and stamp.lock_file:
+        named = os.path.realpath(recipe.path.parent / stamp.lock_file)
+        if named == os.path.realpath(workspace.lock):
+            return True
+        if Path(named).exists():
+            return False
+        # The recipe was moved, or the spec renamed.
+        if (lock := _select_lock(recipe, locks)) and lock.digest == stamp.lock_digest:
+            return True
+    return "\n# Build with: " in recipe.text and any(parse_owner(recipe.text) == lock.owner for lock in locks.values())
 
 
 def _select_lock(recipe: StoredRecipe, locks: Locks) -> Lock | None:
@@ -123,11 +136,16 @@ def _is_current(recipe: StoredRecipe, lock: Lock | None) -> bool:
     """Return whether it was made from this lock, and still installs the lock's files. Other edits are its owner's."""
     if lock is None or (recipe.stamp and recipe.stamp.lock_digest != lock.digest):
         return False
-    text = recipe.text
-    for folder, name in re.findall(r'^COPY .*\b(envresolve-image[\w-]*)/([\w.-]+)"?[ ,]', text, re.MULTILINE):
-        if not (path := recipe.path.parent / folder / name).exists():
+    lists = []
+    for folder, name in re.findall(r'^COPY .*\b(envresolve-image[\w-]*)/([\w.-]+)"?[ ,]', recipe.text, re.MULTILINE):
+        path = recipe.path.parent / folder / name
+        if path.is_file():
+            lists.append(read_if_text(path) or "")
+        elif not all((path / entry).is_file() for entry in _PROBE_ENTRIES):
             return False
-        text += read_if_text(path) or ""
+    if recipe.stamp and recipe.stamp.lists not in (None, digest_lists(lists)):
+        return False
+    text = "".join([recipe.text, *lists])
     # A recipe with no stamp shows its lock only by what it installs.
     told = [] if recipe.stamp else [*render_header(lock)[1:], *(lock.spec.get("system") or ())]
     told += [pin.source.commit for pin in lock.packages if pin.source and pin.source.commit]

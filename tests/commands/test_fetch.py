@@ -224,7 +224,8 @@ def test_every_kind_of_source_is_carried(index, relock, tools, fetch, sync, run)
     assert (reasons(run("sync", "--json")), ways(fetch())["kernels"]) == ({}, "kept")
 
     Path("local/new.py").touch()
-    assert "./local has changed since the wheel of local was built" in sync().finding("changed-file")
+    warned = sync()
+    assert (warned.code, "./local has changed since the wheel" in warned.finding("changed-file")) == (0, True)
     assert ways(fetch())["local"] == "built"
     next(Path("the files/built").glob("plain-*/*.whl")).write_text("x")
     assert "this file of plain" in sync().finding("changed-file")
@@ -246,3 +247,54 @@ def test_what_cannot_be_built_here_is_refused_by_name(index, relock, tools, fetc
     assert ways(fetch())["plain"] == "built"
     relock(platform="linux-64", packages=["native"])
     assert "native was compiled on this machine" in fetch().finding("built-here")
+
+
+@pytest.mark.parametrize("command", ["sync", "run"])
+def test_a_folder_is_carried_as_its_newest_wheel(relock, fetch, sync, run, command):
+    folder("local", "local", "1")
+    relock(packages=["./local"])
+    assert ways(fetch())["local"] == "built"
+    Path("local/slurm-1.out").touch()
+    assert (sync().codes, run("run", "--from", "the files", "--", "true").code) == ([], 0)
+
+    Path("local").rename("../as-it-was")
+    shutil.copytree("../as-it-was", "local")
+    Path("local/backend.py").write_text(Path("local/backend.py").read_text().replace('"archs"', '"edited"'))
+    assert ways(fetch())["local"] == "built"
+    shutil.rmtree("local")
+    Path("../as-it-was").rename("local")
+    assert run(command, "--from", "the files", *["--", "true"] * (command == "run")).code == 0
+    assert "edited" in (site() / "local/saw.json").read_text()
+
+
+def test_files_of_one_name_share_a_folder(index, relock, fetch, sync):
+    urls = [
+        index.url + index.add("own", "1", at=f"/{place}", wheel={"members": {f"own/{place}": ""}}).path
+        for place in "ab"
+    ]
+    for url in urls:
+        relock(packages=[url])
+        assert fetch().code == 0
+    relock(packages=urls[:1])
+    assert (sync().code, (site() / "own/a").exists()) == (0, True)
+
+
+def test_an_editable_projects_tools_are_the_targets(index, relock, fetch):
+    index.add_torch("2.8.0+cu128", tag="py3-none-win_amd64")
+    index.add("backend-tool", "1", "colours; sys_platform == 'win32'", "other; sys_platform == 'darwin'")
+    index.add("colours", "1")
+    settings = Path(folder("edited", "edited", "1"), "pyproject.toml")
+    settings.write_text(settings.read_text().replace("requires = []", 'requires = ["backend-tool"]'))
+    relock(platform="win-64", packages=["-e ./edited"])
+    assert fetch().code == 0
+    assert sorted(path.name.split("-")[0] for path in Path("the files").glob("built/*/*.whl")) == [
+        "backend_tool",
+        "colours",
+    ]
+
+
+def test_an_editable_folder_that_is_not_there_is_refused_first(relock, fetch, sync):
+    relock(packages=[f"-e ./{folder('edited', 'edited', '1')}"])
+    assert fetch().code == 0
+    shutil.rmtree("edited")
+    assert ("must be here too" in sync().finding("missing-file"), Path(".venv").exists()) == (True, False)

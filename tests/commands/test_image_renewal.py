@@ -110,3 +110,50 @@ def test_a_dockerfile_of_the_first_release(run):
     path.write_text(re.sub(r"sha256:\w{4}", "sha256:0000", path.read_text(), count=1))
     assert check(run).codes == ["stale-image"]
     assert (run("dockerfile", "-o", "Dockerfile").code, check(run).code) == (0, 0)
+
+
+def test_no_two_names_share_a_folder(team, run):
+    team()
+    for target, name in (("cluster", "Dockerfile.train"), ("ci", "train.Dockerfile")):
+        assert run("dockerfile", "--target", target, "-o", name).code == 0
+    assert (len(list(Path().glob("envresolve-image*"))), check(run).code) == (2, 0)
+
+
+@pytest.mark.parametrize("how", ["moved", "renamed"])
+def test_it_is_followed_when_it_or_its_spec_moves(relock, run, how):
+    run("dockerfile", "-o", "docker/Dockerfile" if how == "moved" else "Dockerfile")
+    spec = Path("spec.yaml" if how == "moved" else "train.yaml")
+    for path in list(Path().glob("docker/*")):
+        path.rename(path.name)
+    Path("spec.yaml").rename(spec)
+    Path("spec.lock.json").rename(spec.with_suffix(".lock.json"))
+    Path("requirements.txt").unlink()
+    spec.write_text(spec.read_text().replace("app==1", "app==2"))
+    assert run("lock", str(spec)).code == 0
+    assert "app==2" in Path("envresolve-image/requirements.txt").read_text()
+
+
+@pytest.mark.parametrize("name", ["requirements.txt", "verify/brief.json"])
+def test_a_line_added_to_a_list_or_a_lost_probe(relock, run, name):
+    run("dockerfile", "-o", "Dockerfile")
+    path = Path("envresolve-image", name)
+    text = path.read_text()
+    path.write_text(text + "extra==1\n")
+    if path.suffix == ".json":
+        path.unlink()
+    assert check(run).codes == ["stale-image"]
+    assert (relock(packages=["app==1"]).json["written"], path.read_text()) == ([str(path)], text)
+
+
+def test_backups_and_links_are_no_recipes(relock, run):
+    run("dockerfile", "-o", "Dockerfile")
+    old = Path(shutil.copy("Dockerfile", "Dockerfile.bak")).read_text()
+    Path("Containerfile").symlink_to("Dockerfile")
+    assert (relock().codes, check(run).code, Path("Dockerfile.bak").read_text()) == ([], 0, old)
+    assert list(Path().glob("envresolve-image*")) == [Path("envresolve-image")]
+
+
+def test_writing_over_an_edit_says_so(relock, run):
+    assert run("dockerfile", "-o", "Dockerfile", "--json").codes == []
+    Path("Dockerfile").write_text(Path("Dockerfile").read_text() + "EXPOSE 8000\n")
+    assert run("dockerfile", "-o", "Dockerfile", "--json").codes == ["edited-output"]

@@ -41,7 +41,7 @@ def without_ledger(root):
 
 
 @pytest.mark.parametrize("new", ["6.6.6", "6.6.6.6.6"], ids=["same size", "larger"])
-@pytest.mark.parametrize("mode", ["hardlink", "copy"])
+@pytest.mark.parametrize("mode", ["hardlink", "copy", "symlink"])
 def test_an_edit_does_not_reach_the_next_environment(index, sync, monkeypatch, new, mode):
     monkeypatch.setenv("UV_LINK_MODE", "hardlink")
     sync()
@@ -52,6 +52,47 @@ def test_an_edit_does_not_reach_the_next_environment(index, sync, monkeypatch, n
     assert evaluate("import jinja2; print(jinja2.__version__)", "next") == "3.1.6"
     assert [path for path in index.whole_downloads() if "torch" in path] == []
     assert (reasons(sync("--prefix", "next")), reasons(sync())) == ({}, {"jinja2": "damaged"})
+
+
+def test_an_edit_with_an_older_time(sync):
+    sync()
+    edit_in_place(site() / "jinja2/__init__.py", "3.1.6", "6.6.6")
+    os.utime(site() / "jinja2/__init__.py", (1e9, 1e9))
+    assert sync("--prefix", "next").code == 0
+    assert evaluate("import jinja2; print(jinja2.__version__)", "next") == "3.1.6"
+    assert reasons(sync()) == {"jinja2": "damaged"}
+
+
+def test_a_moved_environment_keeps_what_was_added_to_its_activation(sync):
+    sync()
+    Path(".venv/bin/activate.local").write_text("mine")
+    script = Path(".venv/bin/activate")
+    script.write_text(script.read_text() + "export MINE=1\n")
+    os.utime(script, (script.stat().st_mtime + 5,) * 2)
+    Path(".venv").rename("moved")
+    assert sync("--prefix", "moved").finding("displaced").count("bin/activate") == 1
+    assert "MINE" in Path("moved/.envresolve-sync/kept/bin/activate").read_text()
+    assert (Path("moved/bin/activate.local").read_text(), "/moved" in Path("moved/bin/activate").read_text()) == (
+        "mine",
+        True,
+    )
+
+
+def test_a_moved_conda_environment_keeps_its_settings(forge, lock, run):
+    assert (lock(prefer="conda").code, run("sync").code) == (0, 0)
+    Path(".venv/conda-meta/pinned").write_text("numpy <2")
+    Path(".venv").rename("moved")
+    assert "recreated" in run("sync", "--json", "--prefix", "moved").codes
+    assert Path("moved/conda-meta/pinned").read_text() == "numpy <2"
+
+
+def test_a_failed_install_spares_what_a_job_writes_meanwhile(index, relock, sync):
+    sync()
+    index.add("jinja2", "3.2")
+    relock(packages=["jinja2==3.2"])
+    Path(".venv/runs").mkdir()
+    index.fault = lambda handler: Path(".venv/runs/last.pt").touch() or handler.answer(404)
+    assert (sync().code, Path(".venv/runs/last.pt").exists()) == (3, True)
 
 
 def test_a_file_that_was_only_touched_is_no_damage(sync):
@@ -147,11 +188,11 @@ def test_sigterm_stops_the_installer_and_tidies_up(index, sync, tmp_path):
     assert list((tmp_path / "tmp").glob("envresolve-*")) == []
 
 
-@pytest.fixture
-def closed_home(monkeypatch):
+@pytest.fixture(params=["/proc/none", os.devnull])
+def closed_home(monkeypatch, request):
     for name in ("ENVRESOLVE_CACHE_DIR", "ENVRESOLVE_DATA_DIR", "XDG_CACHE_HOME"):
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setenv("HOME", "/proc/none")
+    monkeypatch.setenv("HOME", request.param)
 
 
 @pytest.mark.parametrize("flags", [[], ["--cache-dir", "/proc/none"], ["--installer", "pip"]], ids=str)

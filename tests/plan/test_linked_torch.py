@@ -317,3 +317,27 @@ def test_init_keeps_a_vendors_wheels(vendor, run, version, is_path):
     assert run("init", "--from", "old.txt", "--gpu", "Jetson AGX Orin").code == 0
     assert run("lock", "--json").pins["torch"] == str(Version(version))
     assert "it is taken from" in run("why", "torch").out
+
+
+def test_a_stated_hash_is_checked(vendor, lock):
+    link = vendor()
+    assert lock(torch=f"{link}#sha256={'0' * 64}", **ORIN).codes == ["wrong-hash"]
+    assert lock(torch=f"{link}#sha256={vendor.upload.sha256}", **ORIN).code == 0
+
+
+def test_diagnose_goes_by_the_wheel(vendor, lock, run):
+    assert lock(torch=vendor("2.8.0", "sm_60", tag=LINUX, cuda="12.8"), gpu="P100").code == 0
+    Path("log").write_text("RuntimeError: CUDA error: no kernel image is available for execution on the device\n")
+    said = run("diagnose", "log", "--spec", "spec.yaml", "--json").out
+    assert ("sm_70" in said, "force-reinstall" in said) == (False, False)
+    assert "it has sm_60" in run("diagnose", "log", "--spec", "spec.yaml", "--gpu", "H100", "--json").out
+    Path("log").write_text("ImportError: libcudnn.so.9: cannot open shared object file: No such file or directory\n")
+    assert "the system must have libcudnn.so.9" in run("diagnose", "log", "--spec", "spec.yaml", "--json").out
+
+
+@installs_here
+@pytest.mark.slow
+def test_init_keeps_an_installed_wheel(vendor, lock, run):
+    link = vendor("2.8.0", "sm_90", tag=ANY)
+    assert (lock(torch=link, python=PYTHON).code, run("sync").code) == (0, 0)
+    assert link in run("init", "--from", ".venv", "--gpu", "H100", "-o", "-").out

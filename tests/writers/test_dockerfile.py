@@ -392,3 +392,13 @@ def test_apptainers_sections_fit_its_parser(basic, lock, run):
         if section.startswith("post\n"):
             done = subprocess.run(["bash", "-n"], input=section, capture_output=True, text=True, check=False)
             assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_apptainer_drops_secrets_from_a_copied_folder(basic, lock, run):
+    assert lock().code == 0
+    [line] = re.findall(r"(?m)^find /workspace .*", run("export", "--format", "apptainer", "--copy", ".").out)
+    for name in ("image/a/.env", "image/.venv/bin/python", "image/.git/HEAD", "image/old.sif", "image/a/train.py"):
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).touch()
+    subprocess.run(["sh", "-c", line.replace("/workspace", "image")], check=True)
+    assert sorted(map(str, Path("image").rglob("*"))) == ["image/a", "image/a/train.py"]

@@ -41,6 +41,8 @@ def _judge_installed_build(situation: Situation) -> Verdict | None:
 def suggest_build(situation: Situation) -> str:
     """Return a hint that names the nearest build that fits: of the same release if there is one."""
     target = situation.target
+    if situation.linked:
+        return "The spec gives torch's wheel. `envresolve lock` judges another one, or a release in its place."
     if not target.gpus and target.driver is None:
         return "With `--gpu`, and `--driver` if it is old, this names a build that fits."
     for python in dict.fromkeys([target.python, None]):

@@ -42,6 +42,9 @@ def suggest_library(text: str, situation: Situation) -> Iterator[str]:
     soname = next((name for name in reversed(named) if not name.endswith(".so")), named[-1])
     soname = re.sub(r"(\w+)64_([0-9]+)\.dll", r"lib\1.so.\2", soname)
     cudnn = re.fullmatch(r"libcudnn\w*\.so\.([0-9]+).*", soname)
+    if (own := situation.linked) and own.takes_system_cuda and (cudnn or find_nvidia_wheel(soname)):
+        yield f"This torch brings none of CUDA's libraries, so the system must have {soname}, for CUDA {own.cuda}."
+        return
     if cudnn:
         build = situation.build
         has = f"torch {build} has cuDNN {build.cudnn}" if build and build.cudnn else "torch brings one of its own"

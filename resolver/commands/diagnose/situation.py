@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from packaging.version import InvalidVersion, Version
 
-from resolver.build import WHEEL_VARIANT, Build
+from resolver.build import WHEEL_VARIANT, Build, Source
 from resolver.environment import Environment
 from resolver.files import read_if_text
 from resolver.findings import BadValue, InvalidInput, error
@@ -20,6 +20,7 @@ from resolver.lock import SUFFIX, Lock
 from resolver.machine.prefix import Prefix
 from resolver.machine.prefix.installation import Installation
 from resolver.matrix.builds import Matrix
+from resolver.matrix.inspected_builds import restore_locked_build
 from resolver.matrix.loading import Knowledge
 from resolver.project.locked import open_lock
 from resolver.project.partial_target import PartialTarget, get_spec_target
@@ -40,6 +41,8 @@ class Situation:
     stated: PartialTarget
     matrix: Matrix
     prefix: Prefix | None = None
+    #: What the lock read from its wheel, if that torch was given by URL or path.
+    linked: Build | None = None
 
     @cached_property
     def target(self) -> Target:
@@ -54,6 +57,8 @@ class Situation:
     @cached_property
     def builds(self) -> tuple[Build, ...]:
         """One build for each variant that torch may be. The matrix does not know what a nightly holds."""
+        if self.linked:
+            return (self.linked,)
         if self.torch is None or self.release is None or self.torch.is_prerelease:
             return ()
         listed = self.matrix.list_release_builds(self.release, self.target.platform)
@@ -88,6 +93,7 @@ class Given:
     prefix: Prefix | None
     spec_torch: Version | None
     spec_target: PartialTarget
+    linked: Build | None = None
 
 
 def read_given(
@@ -106,7 +112,7 @@ def read_given(
     prefix = Prefix(folder) if folder else None
     if prefix and not prefix.site_packages:
         raise InvalidInput(error("no-environment", "it holds no site-packages").at(str(folder)))
-    return Given(version, flags, prefix, *(_read_spec(spec, known, target) if spec else (None, PartialTarget())))
+    return Given(version, flags, prefix, *(_read_spec(spec, known, target) if spec else (None, PartialTarget(), None)))
 
 
 def gather_situation(given: Given, facts: Mapping[str, str], known: Knowledge) -> Situation:
@@ -118,23 +124,33 @@ def gather_situation(given: Given, facts: Mapping[str, str], known: Knowledge) -
     named = [version for version in versions if version]
     # A later source may add the variant of the release that the first one names.
     labelled = (each for each in named if each.local and each.public == named[0].public)
-    return Situation(next(labelled, next(iter(named), None)), stated, known.matrix, given.prefix)
+    torch, linked = next(labelled, next(iter(named), None)), given.linked
+    if linked and torch:
+        # The log may show that another torch has taken its place.
+        is_other_variant = re.fullmatch(WHEEL_VARIANT, torch.local or "") and torch.local != linked.wheel_variant
+        linked = None if is_other_variant or torch.public != str(linked.torch) else known.matrix.complete(linked)
+    return Situation(torch, stated, known.matrix, given.prefix, linked)
 
 
-def _read_spec(path: Path, known: Knowledge, target: str | None) -> tuple[Version | None, PartialTarget]:
+def _read_spec(path: Path, known: Knowledge, target: str | None) -> tuple[Version | None, PartialTarget, Build | None]:
     workspace = Workspace(path)
     if path.name.endswith(SUFFIX) or workspace.lock.exists():
         return _read_lock(open_lock(workspace, target).lock)
     spec = read_spec(path, known, target=target)
     releases = list(filter(spec.torch.contains, known.matrix.releases))
     label = f"+{spec.cuda.variant}" if spec.cuda else ""
-    return Version(f"{releases[0]}{label}") if len(releases) == 1 else None, get_spec_target(spec)
+    return (
+        Version(f"{releases[0]}{label}") if len(releases) == 1 and not spec.torch_link else None,
+        get_spec_target(spec),
+        None,
+    )
 
 
-def _read_lock(lock: Lock) -> tuple[Version, PartialTarget]:
+def _read_lock(lock: Lock) -> tuple[Version, PartialTarget, Build | None]:
     target = lock.target
     stated = PartialTarget(target.gpus, target.driver, target.platform, target.python)
-    return Version(lock.torch.replace("+mps", "+cpu")), stated
+    linked = restore_locked_build(lock.build) if lock.build["source"] == Source.LINK else None
+    return Version(lock.torch.replace("+mps", "+cpu")), stated, linked
 
 
 def _read_logged_target(facts: Mapping[str, str], known: Knowledge) -> PartialTarget:

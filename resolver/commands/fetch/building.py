@@ -6,7 +6,6 @@ import re
 import shutil
 import sys
 import tempfile
-import tomllib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -15,8 +14,9 @@ from pathlib import Path
 from packaging.utils import parse_wheel_filename
 
 from resolver.commands.fetch.downloads import FetchedFile
-from resolver.files import compute_sha256, read_if_text
-from resolver.findings import Failure, Finding, Outage, Refusal, error, join_words, warning
+from resolver.commands.fetch.tools import gather_tools
+from resolver.files import compute_sha256
+from resolver.findings import Failure, Finding, Refusal, error, join_words, warning
 from resolver.install import pythons, sync
 from resolver.install.carried import CarriedFiles
 from resolver.install.installer import Installer
@@ -24,13 +24,8 @@ from resolver.install.settings import SyncSettings
 from resolver.lock.pip import PipPin
 from resolver.machine.host.system import explain_unfit_system
 from resolver.machine.prefix import Prefix
-from resolver.spec.links import Link
 
 _ELSEWHERE = "Run `fetch` on a machine like the target, or build a wheel there and name it in the spec."
-# What pip gives a project that names no tools for its build.
-_USUAL_TOOLS = ("setuptools", "wheel")
-# A backend names further tools only once it runs, and each round finds one.
-_ROUNDS = 5
 
 
 def refuse_what_cannot_be_built(carried: CarriedFiles, settings: SyncSettings) -> None:
@@ -71,7 +66,11 @@ def build_sources(
 
 def _list_due(carried: CarriedFiles) -> list[PipPin]:
     """An editable project may have come to need other tools, so those are always fetched."""
-    return [pin for pin in carried.list_built() if pin.is_editable or any(carried.judge_built(pin))]
+    return [
+        pin
+        for pin in carried.list_built()
+        if pin.is_editable or any(carried.judge_built(pin)) or carried.list_source_changes(pin)
+    ]
 
 
 def _is_against_torch(pin: PipPin) -> bool:
@@ -102,7 +101,7 @@ def _build(pin: PipPin, carried: CarriedFiles, prefix: Prefix, settings: SyncSet
         pip, wheels = Installer(prefix, replace(settings, installer="pip"), Path(scratch)), Path(scratch, "wheels")
         wheels.mkdir()
         if pin.source.editable:
-            _gather_tools(pin, carried, pip, wheels)
+            gather_tools(pin, carried, pip, wheels)
         else:
             link = replace(pin, url=carried.locate(pin).resolve().as_uri()).link if pin.sha256 else pin.link
             flags = ["--no-deps", *(["--no-build-isolation"] if pin.source.against_torch else [])]
@@ -114,26 +113,6 @@ def _build(pin: PipPin, carried: CarriedFiles, prefix: Prefix, settings: SyncSet
         shutil.rmtree(place, ignore_errors=True)
         shutil.copytree(wheels, place, dirs_exist_ok=True, copy_function=shutil.copyfile)
     carried.record_built(pin)
-
-
-def _gather_tools(pin: PipPin, carried: CarriedFiles, pip: Installer, wheels: Path) -> None:
-    """An editable install leads to the checkout that it is made in, so its tools are carried and not its wheel."""
-    try:
-        project = tomllib.loads(read_if_text(Link(pin.url).locate(carried.root) / "pyproject.toml") or "")
-    except tomllib.TOMLDecodeError as cause:
-        raise Refusal(error("cannot-carry", f"its pyproject.toml is not valid: {cause}")) from cause
-    tools = list(project.get("build-system", {}).get("requires", _USUAL_TOOLS))
-    for left in reversed(range(_ROUNDS)):
-        if tools:
-            pip.make_wheels(carried.lock, ["--", *tools], wheels)
-        try:
-            pip.try_editable(pin.link, wheels)
-            return
-        except Outage as failure:
-            lacking = re.search(r"No matching distribution found for (.+)", failure.findings[0].message)
-            if not (lacking and left) or lacking[1] in tools:
-                raise
-            tools.append(lacking[1])
 
 
 @contextmanager

@@ -78,7 +78,7 @@ class Downloads:
 
     def _fetch(self, pin: PipPin | CondaPin) -> FetchedFile:
         path, show = self._carried.locate(pin), partial(self._show, pin)
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         if self._carried.judge_file(pin) is None:
             how = "kept"
         elif isinstance(pin, PipPin) and Link(pin.url).is_local:

@@ -58,7 +58,7 @@ def carry_over(reading: ImportedEnvironment, draft: Draft, source: Path | None, 
     is_conda = any(step.conda and step.requirements for step in steps)
     draft.add("prefer", "conda" if is_conda else "pip")
     around = Surroundings(is_conda, source, home)
-    if not (reading.torch and reading.build is None and carry_torch_wheel(reading.torch, draft, around)):
+    if not (reading.torch and carry_torch_wheel(reading.torch, reading.build, draft, around)):
         _carry_torch(reading, draft)
     if is_conda and reading.torch_from_pip:
         draft.add("pip", "torch")

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
+from resolver.build import Build
 from resolver.commands.init import Draft
 from resolver.commands.init.links import spell_link
 from resolver.findings import BadValue
@@ -67,8 +68,16 @@ def carry_package(requirement: DeclaredRequirement, step: InstallStep, draft: Dr
         _carry_release(requirement, step, draft, key, is_companion and not draft.has_torch_wheel)
 
 
-def carry_torch_wheel(requirement: DeclaredRequirement, draft: Draft, around: Surroundings) -> bool:
-    """Make a vendor's or the user's own wheel the spec's `torch`, and return whether the line gives one."""
+def carry_torch_wheel(
+    requirement: DeclaredRequirement, build: Build | None, draft: Draft, around: Surroundings
+) -> bool:
+    """Make a vendor's or the user's own wheel the spec's `torch`, and return whether the line gives one.
+
+    `build` is the official build that the line is taken for, if any.
+    """
+    is_unlabelled_link = " @ " in requirement.text and not requirement.label
+    if build and (not is_unlabelled_link or re.search("/whl/|/packages/", requirement.location)):
+        return False
     if not (requirement.is_file and is_other_index(requirement.location)) or _is_frozen_path(requirement):
         return False
     try:

@@ -7,12 +7,13 @@ import os
 import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
 import rattler
-from rattler.exceptions import InvalidChannelError
+from rattler.exceptions import AuthenticationStorageError, InvalidChannelError
 from rattler.networking.middleware import (
     AddHeadersMiddleware,
     AuthenticationMiddleware,
@@ -23,7 +24,7 @@ from rattler.networking.middleware import (
 from resolver import __version__
 from resolver.files import read_text
 from resolver.findings import InvalidInput, error
-from resolver.folders import expand_home
+from resolver.folders import expand_home, list_matching
 from resolver.lock import Lock
 from resolver.matrix.loading import Knowledge
 
@@ -87,9 +88,12 @@ def make_client(channels: Collection[Channel], timeout: int | None = None) -> ra
     layers: list[Any] = [RetryMiddleware(2)]
     layers += [AddHeadersMiddleware(headers)] if logins else []
     layers += [MirrorMiddleware(tokens)] if tokens else []
-    return rattler.Client(
-        [*layers, AuthenticationMiddleware()], user_agent=f"envresolve/{__version__}", timeout=timeout
-    )
+    client = partial(rattler.Client, user_agent=f"envresolve/{__version__}", timeout=timeout)
+    try:
+        return client([*layers, AuthenticationMiddleware()])
+    except AuthenticationStorageError:
+        # A home folder that cannot be read has no logins to give.
+        return client(layers)
 
 
 def _locate_channel(name: str, settings: Mapping[str, Any], public: Collection[str]) -> Channel:
@@ -160,7 +164,12 @@ def _list_files() -> Iterator[Path]:
     ]
 
     def within(folder: Path) -> list[Path]:
-        return [folder / ".condarc", folder / "condarc", *sorted(folder.glob("condarc.d/*.y*ml")), folder / ".mambarc"]
+        return [
+            folder / ".condarc",
+            folder / "condarc",
+            *list_matching(folder, "condarc.d/*.y*ml"),
+            folder / ".mambarc",
+        ]
 
     paths = [path for folder in folders if folder for path in within(Path(folder))]
     paths += [home / ".condarc", home / ".mambarc"]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
 from resolver.findings import Refusal, error
@@ -58,7 +58,7 @@ def render(plan: ImagePlan) -> str:
             "# Apptainer puts the driver's libraries there only if it is asked for the GPU.",
             'if [ -z "$(ls -A /.singularity.d/libs)" ]; then set -- --no-gpu "$@"; fi',
         ]
-    parts += [_format_section("test", test), _render_post(plan.final)]
+    parts += [_format_section("test", test), _render_post(plan.final, plan.options.copy)]
     return "\n\n".join(parts) + "\n"
 
 
@@ -110,7 +110,7 @@ def _format_copy(path: str, root: str) -> str:
     return f"{quote}./{path}{quote} {quote}{posixpath.normpath(f'{root}/{path}')}{quote}"
 
 
-def _render_post(stage: Stage) -> str:
+def _render_post(stage: Stage, application: Collection[str] = ()) -> str:
     """Return the steps. They share one shell, which stops at the first command that fails."""
     lines, runs = [_SECRETS], _list_runs(stage)
     for each in stage.instructions:
@@ -119,11 +119,24 @@ def _render_post(stage: Stage) -> str:
             lines += _format_exports(each)
         else:
             lines += [*_write_files(each), *map(_hide_templates, each.commands)]
+    if application:
+        lines += ["", "# `%files` knows no .dockerignore.", _format_pruning(application)]
     lent = [f"/usr/local/bin/{name}" for run in runs for name in run.tools]
     lent += [*(run.built for run in runs if run.built), *(SOURCES for run in runs if run.sources)]
     if lent:
         lines += ["", "# What only the build needed.", format_command("rm", "-rf", *dict.fromkeys(lent))]
     return "\n\n".join(f"%post\n{section}" for section in _pack(lines, _SECTION_BYTES))
+
+
+def _format_pruning(application: Collection[str]) -> str:
+    """Return the command that removes secrets, environments and the like from the folders that were copied."""
+    ignored = load_image_data()["dockerignore"]
+    names = [pattern.removeprefix("**/") for pattern in (*ignored["always"], *ignored["unless_built"])]
+    tests = [word for name in names for word in ("-o", "-name", name)][1:]
+    places = [posixpath.normpath(f"{WORKSPACE}/{path}") for path in application]
+    return format_command(
+        "find", *places, "-mindepth", "1", "(", *tests, ")", "-prune", "-exec", "rm", "-rf", "{}", "+"
+    )
 
 
 def _pack(pieces: Iterable[str], limit: int) -> list[str]:
