@@ -12,6 +12,7 @@ from resolver.findings import BadValue, InvalidInput, error
 from resolver.matrix.loading import Knowledge, load_knowledge
 from resolver.matrix.rows import compress_pythons
 from resolver.spec.keys import KEYS
+from resolver.spec.torch_value import is_link
 from resolver.target import Platform
 
 _SPEC_KEYS = ("gpu", "driver", "torch", "platform", "python", "glibc", "cuda", "wheels", "allow")
@@ -36,6 +37,9 @@ def run(args: argparse.Namespace, console: Console) -> int:
     if args.action:
         return _update(args, console)
     known = load_knowledge()
+    if any(map(is_link, read_spec_flags(args).get("torch", ()))):
+        hint = "`envresolve lock` judges a wheel that a spec gives."
+        raise InvalidInput(error("bad-value", "--torch: the matrix has releases, and no wheel by URL or path", hint))
     if args.html or args.gpu:
         from resolver.cli.grid import show_grid, write_page
 
@@ -129,7 +133,7 @@ def _select_builds(args: argparse.Namespace, known: Knowledge) -> list[Build]:
             given[key] = KEYS[key].parse(text, known)
         except BadValue as fault:
             raise InvalidInput(error(fault.finding.code, f"--{key}: {fault}", fault.finding.hint)) from fault
-    releases, variant = given.get("torch", (None, None))
+    releases, variant, _ = given.get("torch", (None, None, None))
     everything = []
     for platform in [given["platform"]] if "platform" in given else Platform:
         everything += [*known.matrix.list_builds(platform), *known.matrix.conda.list_builds(platform)]

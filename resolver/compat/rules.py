@@ -17,6 +17,8 @@ from resolver.matrix.rows import compress_pythons
 from resolver.target import Accelerator, Gpu, Target
 from resolver.versions import Capability, Cuda, Driver
 
+JETPACK = "Give the wheel for your JetPack as a spec's `torch`. A refusal by `envresolve explain` says where it is."
+
 
 class Fit(Enum):
     YES = "fits"
@@ -122,7 +124,7 @@ def _judge_nvidia_gpu(
     build: Build, cuda: Cuda, gpu: Gpu, capability: Capability, generation: Generation, reached: KernelSupport
 ) -> Iterator[Finding]:
     named = f"{gpu.name} ({generation.name}, {capability.sm})"
-    hint = jetson.explain_wheels(gpu) if generation.jetson else ""
+    hint = JETPACK if generation.jetson else ""
     if reached is KernelSupport.NONE:
         exact = ", a Jetson that runs only code built for it" if generation.exact_until else ""
         yield error(
@@ -238,7 +240,7 @@ def _judge_without_driver(
             yield warning(
                 "jetpack",
                 f"{gpu.name} has its driver from JetPack, and torch {build} needs one for CUDA {cuda.major}",
-                f"Set `driver` to what nvidia-smi shows there, to have it checked.\n{jetson.explain_wheels(gpu)}",
+                f"Set `driver` to what nvidia-smi shows there, to have it checked. If it is older: {JETPACK}",
             )
         if generation.is_dropped_by(needed):
             yield error(

@@ -23,10 +23,14 @@ class TorchValue(NamedTuple):
     link: str | None = None
 
 
+def is_link(text: str) -> bool:
+    """Return whether a value of `torch` is meant as an address or a path."""
+    return bool(re.search(r"[/\\]|\.whl\b", text))
+
+
 def parse_torch(text: str, known: Knowledge) -> TorchValue:
-    link = re.sub(r"^torch\s*@\s*", "", text)
-    if re.search(r"[/\\]|\.whl\b", link):
-        return _parse_torch_link(link)
+    if is_link(text):
+        return _parse_torch_link(re.sub(r"^torch\s*@\s*", "", text))
     return TorchValue(*_parse_torch_range(text, known))
 
 

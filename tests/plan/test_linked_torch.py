@@ -341,3 +341,10 @@ def test_init_keeps_an_installed_wheel(vendor, lock, run):
     link = vendor("2.8.0", "sm_90", tag=ANY)
     assert (lock(torch=link, python=PYTHON).code, run("sync").code) == (0, 0)
     assert link in run("init", "--from", ".venv", "--gpu", "H100", "-o", "-").out
+
+
+@pytest.mark.parametrize("flags", [[], ["--gpu", "H100"]], ids=str)
+def test_the_matrix_takes_no_wheel(run, flags):
+    assert run("matrix", "--json", "--torch", f"https://example.org/torch-2.8.0-{ARM}.whl", *flags).codes == [
+        "bad-value"
+    ]

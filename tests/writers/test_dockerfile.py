@@ -341,7 +341,7 @@ def test_the_users_own_files_stay(write):
 def test_the_application(write):
     Path("my src").mkdir()
     Path("docker").mkdir()
-    result = write("-o", "docker/gpu.Dockerfile", "--copy", "my src/", "--cmd", "python -m train --name 'a $b'")
+    result = write("-o", "docker/Dockerfile.gpu", "--copy", "my src/", "--cmd", "python -m train --name 'a $b'")
     lines = instructions(result)
     assert 'COPY --chown=$APP_UID ["my src", "/workspace/my src"]' in lines
     assert f"COPY docker/{FOLDER}-gpu/torch.txt /opt/envresolve/torch.txt" in lines

@@ -14,6 +14,7 @@ from resolver.project.host_defaults import identify_gpu
 from resolver.readers.declared import hide_secrets
 from resolver.spec.keys import KEYS
 from resolver.spec.normal_form import list_texts
+from resolver.spec.torch_value import is_link
 from resolver.target import Accelerator
 
 #: Shown in a comment where the spec leaves the key out.
@@ -31,7 +32,7 @@ class Draft:
 
     @property
     def has_torch_wheel(self) -> bool:
-        return ".whl" in self.values["torch"][0]
+        return is_link(self.values["torch"][0])
 
     def add(self, key: str, text: str, typed: str = "") -> None:
         """Add a value if a spec takes it, and else list it as left out.

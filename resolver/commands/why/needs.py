@@ -16,6 +16,7 @@ from resolver.lock.pip import PipPin
 from resolver.matrix.conda_names import to_spec_name
 from resolver.reach import find_reachable
 from resolver.spec.requirements import split_channel
+from resolver.spec.torch_value import is_link
 
 Pin = PipPin | CondaPin
 
@@ -53,7 +54,7 @@ class Standing:
             lists |= {f"`{key}`": spec.get(key, []) for key in ("constraints", "overrides")}
         if "torch" in self.names:
             torch = str(spec.get("torch", "")).removesuffix("latest")
-            yield "the spec", Requirement(f"torch{' @ ' if '/' in torch else ''}{torch}")
+            yield "the spec", Requirement(f"torch{' @ ' if is_link(torch) else ''}{torch}")
         for where, lines in lists.items():
             for requirement in (Requirement(line) for line in lines if read_name(line) in self.names):
                 if requirement.marker is None or requirement.marker.evaluate(markers):
