@@ -44,5 +44,8 @@ jetpacks:
     evidence: reported
     source: [containers, guides, in-use]
 
+# For a Jetson that no row above has.
+older: {where: "NVIDIA's forum, under PyTorch for Jetson", evidence: reported, source: [guides]}
+
 # What some of these wheels link, though neither they nor JetPack bring it.
 undeclared: {libraries: [cuSPARSELt, cuDSS, NVPL], evidence: reported, source: [undeclared]}

@@ -32,7 +32,7 @@ def explain_wheels(gpu: Gpu) -> str:
         where = join_words(row.get("wheels", ["PyTorch's own builds, so `torch` takes a release"]), "or")
         lines.append(f"  JetPack {row['release']} (CUDA {row['cuda']}): {where}")
     if not rows:
-        lines.append("  NVIDIA's forum lists the wheels for older JetPacks, under PyTorch for Jetson")
+        lines.append(f"  Older JetPacks: {_load_table()['older']['where']}")
     example = next((row for row in rows if "example" in row), None)
     wheel = f"{example['example']}  # JetPack {example['release']}" if example else "<the wheel's URL or path>"
     lines += ["Give that wheel in the spec, and its companions by URL in `packages`:"]

@@ -14,7 +14,7 @@ from resolver.index.archives import ARCHIVE_LIMIT, extract_project_files
 from resolver.index.client import IndexClient, report_wrong_hash
 from resolver.index.metadata import Metadata, parse_metadata
 from resolver.index.pages import IndexFile
-from resolver.index.remote_zip import open_zip, read_metadata_member
+from resolver.index.remote_zip import read_local_metadata
 from resolver.index.source_tree import SourceTree, read_tree
 from resolver.net.http import Response, read_body, report_unexpected
 from resolver.net.workers import Once
@@ -105,8 +105,7 @@ class SourceReader:
     def _read_local_wheel(self, path: Path, file: IndexFile) -> SourceProject:
         try:
             sha256 = _verify_hash(file, compute_sha256(path))
-            with path.open("rb") as stream, open_zip(stream, file.url) as archive:
-                metadata = parse_metadata(read_metadata_member(archive))
+            metadata = parse_metadata(read_local_metadata(path, file.url))
             return SourceProject(SourceTree(metadata, [], False, False), sha256, path.stat().st_size)
         except OSError as cause:
             raise _report_unreadable(path, cause) from cause

@@ -10,6 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import IO
 
 from resolver.findings import Outage, error
@@ -42,6 +43,12 @@ def read_metadata_member(archive: zipfile.ZipFile) -> bytes:
     names = [name for name in archive.namelist() if name.endswith("METADATA")]
     own = [name for name in names if re.fullmatch(r"[^/\\]+\.dist-info[/\\]METADATA", name)]
     return read_member(archive, own[0]) if len(own) == 1 else b""
+
+
+def read_local_metadata(wheel: Path, url: str) -> bytes:
+    """`url` is what an error calls the file."""
+    with wheel.open("rb") as stream, open_zip(stream, url) as archive:
+        return read_metadata_member(archive)
 
 
 def fetch_remote_metadata(file: RemoteFile, filename: str) -> bytes:

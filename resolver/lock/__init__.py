@@ -71,6 +71,11 @@ class Lock:
         return f"{self.build['torch']}+{self.build['variant']}"
 
     @property
+    def has_linked_torch(self) -> bool:
+        """Whether its torch is a wheel that the spec gives by URL or path."""
+        return Source(self.build["source"]) is Source.LINK
+
+    @property
     def owner(self) -> str:
         """The spec as seen from its output, which tells it from a spec of the same name in another folder."""
         return make_spec_reference(self.spec.get("output"), self.spec_file)
@@ -104,7 +109,7 @@ class Lock:
         target = self.target
         rows = [{**pin.to_row(), "manager": "pip"} for pin in self.packages]
         rows += [{**pin.to_row(), "manager": "conda"} for pin in self.conda]
-        fits_format_1 = not (self.target_name or self.groups or self.env or self.build["source"] == Source.LINK)
+        fits_format_1 = not (self.target_name or self.groups or self.env or self.has_linked_torch)
         return {
             "version": 1 if fits_format_1 else VERSION,
             "spec_file": self.spec_file,

@@ -71,8 +71,11 @@ def _find_off_target(lock: Lock) -> Iterator[str]:
     if (torch is None) != Source(lock.build["source"]).is_conda:
         yield f"its torch does not come from {lock.build['source']}, as its build says"
     # A vendor's local tag may be anything.
-    is_official = lock.build["source"] != Source.LINK
-    if torch and is_official and Version(torch.version).local not in (None, variant.replace("mps", "cpu")):
+    if (
+        torch
+        and not lock.has_linked_torch
+        and Version(torch.version).local not in (None, variant.replace("mps", "cpu"))
+    ):
         yield f"its build is for {variant}, and it holds torch {torch.version}"
     tags = set(target.tags())
     for pin in lock.packages:

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from packaging.version import InvalidVersion, Version
 
-from resolver.build import WHEEL_VARIANT, Build, Source
+from resolver.build import WHEEL_VARIANT, Build
 from resolver.environment import Environment
 from resolver.files import read_if_text
 from resolver.findings import BadValue, InvalidInput, error
@@ -149,7 +149,7 @@ def _read_spec(path: Path, known: Knowledge, target: str | None) -> tuple[Versio
 def _read_lock(lock: Lock) -> tuple[Version, PartialTarget, Build | None]:
     target = lock.target
     stated = PartialTarget(target.gpus, target.driver, target.platform, target.python)
-    linked = restore_locked_build(lock.build) if lock.build["source"] == Source.LINK else None
+    linked = restore_locked_build(lock.build) if lock.has_linked_torch else None
     return Version(lock.torch.replace("+mps", "+cpu")), stated, linked
 
 

@@ -12,8 +12,8 @@ from packaging.utils import canonicalize_name
 
 from resolver.files import read_if_text
 from resolver.findings import Outage, Refusal, error
-from resolver.index.metadata import Metadata, parse_metadata
-from resolver.index.remote_zip import open_zip, read_metadata_member
+from resolver.index.metadata import parse_metadata
+from resolver.index.remote_zip import read_local_metadata
 from resolver.install.carried import CarriedFiles
 from resolver.install.installer import Installer
 from resolver.lock import Lock
@@ -54,7 +54,8 @@ def gather_tools(pin: PipPin, carried: CarriedFiles, pip: Installer, wheels: Pat
 
 def _list_lacking(tools: list[str], wheels: Path, lock: Lock) -> Iterator[str]:
     """Yield what the target needs beside the wheels, without its marker. Raise Refusal if one is not for its Python."""
-    present, python = list(map(_read_metadata, wheels.glob("*.whl"))), lock.target.interpreter
+    present = [parse_metadata(read_local_metadata(wheel, wheel.name)) for wheel in wheels.glob("*.whl")]
+    python = lock.target.interpreter
     for each in present:
         if not python_floor_admits(each.requires_python, python.full):
             message = (
@@ -74,8 +75,3 @@ def _list_lacking(tools: list[str], wheels: Path, lock: Lock) -> Iterator[str]:
         ):
             need.marker = None
             yield str(need)
-
-
-def _read_metadata(wheel: Path) -> Metadata:
-    with wheel.open("rb") as stream, open_zip(stream, wheel.name) as archive:
-        return parse_metadata(read_metadata_member(archive))

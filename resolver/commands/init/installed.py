@@ -58,6 +58,6 @@ def _describe(distribution: Distribution, place: Place) -> DeclaredRequirement:
         )
     if isinstance(folder := origin.get("dir_info"), dict):
         return describe_link(name, url, place, bool(folder.get("editable")))
-    if url and not (name == "torch" and "/whl/" in url):
+    if url:
         return describe_link(name, add_subdirectory(url, subdirectory), place)
     return describe_release(name, distribution.version, place, "", ())

@@ -15,6 +15,10 @@ class JetPackRow(Sourced):
     example: NotRequired[str]
 
 
+class OlderRow(Sourced):
+    where: str
+
+
 class UndeclaredRow(Sourced):
     libraries: list[str]
 
@@ -23,6 +27,7 @@ class JetsonFile(Row):
     format: Format
     sources: dict[str, str]
     jetpacks: list[JetPackRow]
+    older: OlderRow
     undeclared: UndeclaredRow
 
 
