@@ -444,6 +444,7 @@ companions:
 #              spec shows, it is a note and ranks as any other
 #   constrain  `constraints` limit the solve, and at most one package of `one_of` may be in the lock
 #   solver     a rule that the solver always keeps
+# `way_out_on_dropped_gpu` replaces `way_out` where the driver of `driver_below` no longer supports one of the GPUs.
 # A bare #N is an issue of pytorch/pytorch.
 issues:
   - id: cu111-pascal-cublas
@@ -623,6 +624,7 @@ issues:
     when: {torch: ">=2.2", variants: [cu118], platforms: [linux-64], driver_below: 525}
     symptom: eager code runs, but torch.compile can fail with "device kernel image is invalid", as Triton brings a CUDA 12 ptxas
     way_out: Use driver 525 or later, or point TRITON_PTXAS_PATH at a CUDA 11.8 ptxas.
+    way_out_on_dropped_gpu: Run eagerly, as no driver that is new enough supports Kepler.
     references: ["#119054", "triton-lang/triton#3001"]
     evidence: reported
   - id: triton-old-gpus

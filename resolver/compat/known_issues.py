@@ -24,7 +24,20 @@ RISK = "known-risk"
 
 def list_applying(build: Build, target: Target, matrix: Matrix, packages: Collection[str] = ()) -> list[IssueRow]:
     """Return the issues of this build that apply on the target. `packages` holds the names that are installed."""
-    return [issue for issue in matrix.list_issues(build) if _applies_to_target(issue["when"], target, matrix, packages)]
+    return [
+        _adapt_way_out(issue, target, matrix)
+        for issue in matrix.list_issues(build)
+        if _applies_to_target(issue["when"], target, matrix, packages)
+    ]
+
+
+def _adapt_way_out(issue: IssueRow, target: Target, matrix: Matrix) -> IssueRow:
+    """Return the issue with a way out that the target can take. A newer driver is none for a GPU that it drops."""
+    if "way_out_on_dropped_gpu" in issue and "driver_below" in issue["when"]:
+        mended = Driver.parse(issue["when"]["driver_below"])
+        if any(generation.is_dropped_by(mended) for generation in matrix.hardware.get_generations(target).values()):
+            return {**issue, "way_out": issue["way_out_on_dropped_gpu"]}
+    return issue
 
 
 def is_spared(issue: IssueRow, build: Build, packages: Collection[Package]) -> bool:

@@ -126,6 +126,7 @@ class IssueRow(Row):
     way_out: str
     references: Annotated[list[str], Field(min_length=1)]
     evidence: Evidence
+    way_out_on_dropped_gpu: NotRequired[str]
     only_if: NotRequired[str]
     constraints: NotRequired[list[RequirementText]]
     one_of: NotRequired[list[PackageName]]
