@@ -107,6 +107,19 @@ system:
     evidence: wheel
     source: [pypi]
 
+# The packages whose releases the matrix page lists after torch's companions. The other keys keep a row to the builds
+# that our tables cover. A package whose metadata alone limits torch, as bitsandbytes' does, cannot be listed.
+common:
+  - {name: numpy}
+  - {name: transformers, torch: ">=2"}
+  - {name: diffusers, torch: ">=2"}
+  - {name: xformers, platforms: [linux-64], accelerators: [cuda]}
+  - name: flash-attn
+    platforms: [linux-64]
+    accelerators: [cuda]
+    remark: Where its makers have no wheel for this build, it is compiled, which needs nvcc.
+  - {name: vllm, platforms: [linux-64], accelerators: [cuda]}
+
 packages:
   # --- Floors that metadata keeps under an extra. They count for releases newer than imports.yaml.
   transformers: {torch_extra: torch}

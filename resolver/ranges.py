@@ -12,6 +12,7 @@ from packaging.version import Version
 #: Stands for the newest release of a package whose releases are not known.
 NEWEST = Version("99999")
 
+_JUST_ABOVE = ".0.0.0.1"
 _BOUND = re.compile(r"[=<>]([0-9][\w.!]*?)(?:\.\*)?(?=[,|]|$)")
 _parse_specifiers = cache(SpecifierSet)
 
@@ -36,7 +37,7 @@ def sample_versions(*ranges: str) -> tuple[Version, ...]:
     bounds = {Version("0"), NEWEST}
     for allowed in ranges:
         bounds.update(map(Version, _BOUND.findall(allowed)))
-    just_above = {Version(f"{bound.base_version}.0.0.0.1") for bound in bounds}
+    just_above = {Version(bound.base_version + _JUST_ABOVE) for bound in bounds}
     return tuple(sorted(bounds | just_above))
 
 
@@ -44,6 +45,16 @@ def sample_allowed(ranges: Iterable[str], *other_bounds: str) -> list[Version]:
     """Return samples of what all `ranges` allow, oldest first, on each side of `other_bounds` too."""
     ranges = tuple(ranges)
     return [version for version in sample_versions(*ranges, *other_bounds) if is_allowed_by_all(ranges, version)]
+
+
+def format_stretch(lowest: Version, above: Version | None) -> str:
+    """Return the range from one of `sample_versions` up to, and without, a later one. None leaves it open."""
+    edges = []
+    for sample, at_bound, past_bound in ((lowest, ">=", ">"), (above, "<", "<=")):
+        if sample and sample != Version("0"):
+            bound = str(sample).removesuffix(_JUST_ABOVE)
+            edges.append((at_bound if bound == str(sample) else past_bound) + bound)
+    return ",".join(edges)
 
 
 def is_above(version: Version, allowed: str) -> bool:

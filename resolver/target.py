@@ -88,6 +88,10 @@ class Gpu:
     def arch(self) -> str | None:
         return self.capability.sm if self.capability else self.gfx
 
+    @property
+    def default_platform(self) -> Platform:
+        return self.platform or Platform.LINUX
+
     def __str__(self) -> str:
         return self.name if self.arch in (None, self.name) else f"{self.name} ({self.arch})"
 

@@ -44,6 +44,14 @@ class Driver(Dotted):
         """Compare as far as this driver is spelt out: the bare branch `525` reaches 525.60.13."""
         return self.parts >= needed.parts[: len(self.parts)]
 
+    def list_turning_points(self) -> list[Driver]:
+        """Return the drivers at which, going up, `reaches` or `<` with this one gets another answer.
+
+        The branch `525` reaches 525.60.13, and `525.0` does not; nor does `525.60.0`, though `525.60` does.
+        """
+        starts = [".".join(map(str, self.parts[:length])) for length in range(1, len(self.parts))]
+        return [*(Driver.parse(start + rest) for start in starts for rest in ("", ".0")), self]
+
 
 class Glibc(Dotted):
     pass
@@ -59,6 +67,9 @@ class Cuda(Dotted):
     @property
     def variant(self) -> str:
         return f"cu{self.major}{self.minor}"
+
+    def measure_distance(self, other: Cuda) -> int:
+        return abs((self.major - other.major) * 100 + self.minor - other.minor)
 
 
 class Rocm(Dotted):

@@ -25,6 +25,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+pytest_plugins = ["matrix_page"]
+
 
 def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="leave out the property tests, and those marked slow")

@@ -51,7 +51,7 @@ def show_grid(args: argparse.Namespace, console: Console, known: Knowledge) -> N
 
 
 def write_page(args: argparse.Namespace, console: Console, known: Knowledge) -> None:
-    from resolver.commands.matrix.grid.page import render
+    from resolver.commands.matrix.page import render
 
     start = _make_build_request(args, known).target if args.gpu else None
     with console.show_progress("Judging the builds") as progress:

@@ -96,8 +96,6 @@ def _refuse_misuse(args: argparse.Namespace) -> None:
         problem = f"{form} takes no --{extra[0].replace('_', '-')}"
     elif args.action and args.wheels not in (None, "auto", "pypi"):
         problem = "`matrix update` takes --wheels auto or pypi"
-    elif args.html and len(args.gpu or ()) > 1:
-        problem = "the page shows one GPU at a time"
     elif args.html == "-" and args.json:
         problem = "--json needs a file for --html"
     else:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import TYPE_CHECKING
@@ -226,15 +226,20 @@ def _compute_rank(build: Build, verdict: Verdict, target: Target, matrix: Matrix
     return (
         (verdict.fit is Fit.UNKNOWN,),
         (verdict.uses_ptx,),
-        (
-            sum(
-                finding.code == known_issues.CODE and finding.severity is Severity.WARNING
-                for finding in verdict.findings
-            ),
-        ),
+        (len(_select_issues(verdict.findings)),),
         (build.variant != matrix.get_pypi_variant(build.torch),),
         (-cuda[0], -cuda[1]) if supported else (0, 0),
         cuda,
         # The 0 puts 6.2.4 before 6.2.
         tuple(-part for part in (*build.rocm.parts, 0)) if build.rocm else (),
     )
+
+
+def list_rank_grounds(option: Option) -> list[Hashable]:
+    """Return what an option's rank rests on. The rank for several GPUs follows from the grounds of each, together."""
+    places = [(criterion, value) for criterion, value in zip(CRITERIA, option.rank, strict=True) if any(value)]
+    return [*places, *(finding.message for finding in _select_issues(option.findings))]
+
+
+def _select_issues(findings: Iterable[Finding]) -> list[Finding]:
+    return [each for each in findings if each.code == known_issues.CODE and each.severity is Severity.WARNING]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum
 
@@ -91,6 +91,14 @@ def list_deciding_drivers(build: Build, matrix: Matrix) -> Iterator[Driver]:
     for issue in matrix.list_issues(build):
         if "driver_below" in issue["when"]:
             yield Driver.parse(issue["when"]["driver_below"])
+
+
+def list_gpu_drivers(gpus: Iterable[Gpu], hardware: Hardware) -> Iterator[Driver]:
+    """Yield the drivers at which `judge_driver_for_gpus` can change its answer for these GPUs."""
+    for gpu in gpus:
+        if gpu.capability:
+            generation = hardware.generations[gpu.capability]
+            yield from filter(None, [generation.first_driver, generation.dropping_driver])
 
 
 def judge_driver_for_gpus(target: Target, hardware: Hardware) -> Iterator[Finding]:

@@ -33,16 +33,12 @@ def suggest_fixes(build_request: BuildRequest, matrix: Matrix) -> Iterator[str]:
     target = build_request.target
     if target.driver and target.accelerator is Accelerator.CUDA:
         hardware = matrix.hardware
-        drivers = {
-            find(cuda, target.platform)
-            for cuda in hardware.toolkits
-            for find in (hardware.get_driver_floor, hardware.get_own_driver)
-        }
-        newer = sorted(driver for driver in drivers if driver > target.driver)
+        drivers = hardware.list_drivers(target.platform)
+        newer = [driver for driver in drivers if driver > target.driver]
         dropped = any(
             generation.is_dropped_by(target.driver) for generation in hardware.get_generations(target).values()
         )
-        candidates = sorted(drivers, reverse=True) if dropped else newer
+        candidates = drivers[::-1] if dropped else newer
         if find_best(replace(build_request, target=replace(target, driver=None)), matrix):
             for driver in candidates:
                 if found := find_best(replace(build_request, target=replace(target, driver=driver)), matrix):

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import combinations
 from typing import TYPE_CHECKING
 
 from resolver.findings import BadValue, join_words
 from resolver.matrix.builds import Matrix
+from resolver.matrix.spelling import ANY_TEXT, BETWEEN_WORDS, Edits, Spelling, apply_edits, read_text
 from resolver.target import GFX, Accelerator, Gpu, Platform
 from resolver.versions import Capability
 
 if TYPE_CHECKING:
-    from resolver.matrix.schema.gpus import GpuFile, GpuNamesRow
+    from resolver.matrix.schema.gpus import GpuFile, GpuNamesRow, InstanceRow
 
 _NOT_NVIDIA = {
     "cpu": Gpu("cpu", Accelerator.CPU),
@@ -31,13 +31,22 @@ def make_amd_gpu(gfx: str) -> Gpu:
     return Gpu(gfx, Accelerator.ROCM, platform=Platform.LINUX, gfx=gfx)
 
 
-def _differ_in_arch(gpus: list[Gpu]) -> bool:
-    return len({(gpu.arch, gpu.platform) for gpu in gpus}) > 1
+def _refuse_misleading(problem: str, key: str, text: str) -> Gpu:
+    raise BadValue(f"`{text}` {problem}", code="ambiguous-gpu")
+
+
+class AmbiguousName(BadValue):
+    """A name that cards of several architectures have."""
+
+    def __init__(self, text: str, gpus: list[Gpu]) -> None:
+        each = join_words((f"{gpu.name} ({gpu.capability or gpu.gfx or gpu.accelerator})" for gpu in gpus), "or")
+        super().__init__(f"`{text}` is ambiguous: it can mean {each}", "Write one of those names.", "ambiguous-gpu")
+        self.gpus = gpus
 
 
 class Catalogue:
     def __init__(self, document: GpuFile, matrix: Matrix) -> None:
-        self._document = document
+        self._document, self._matrix = document, matrix
         self._generations = matrix.hardware.generations
 
     @cached_property
@@ -62,37 +71,28 @@ class Catalogue:
         if text in self.cards:
             # Working out every spelling takes a tenth of a short run.
             return self.cards[text]
-        lower = text.strip().lower()
-        if lower in _NOT_NVIDIA:
-            return _NOT_NVIDIA[lower]
-        # rocminfo adds the target's features, as in gfx90a:sramecc+:xnack-.
-        if match := re.fullmatch(rf"({GFX})(:[a-z]+[+-])*", lower):
-            return make_amd_gpu(match[1])
-        if match := re.fullmatch(r"(?:sm|compute)[_ -]?([0-9]{2,3})[af]?", lower):
-            return self.find_by_capability(Capability.of_digits(match[1]))
-        if match := re.fullmatch(r"(?:sm[_ ]?|cc ?)?([0-9]{1,2}\.[0-9])", lower):
-            return self.find_by_capability(Capability.parse(match[1]))
-        for pattern, problem in self._document["spelling"]["misleading"].items():
-            if re.fullmatch(pattern, lower):
-                raise BadValue(f"`{text}` {problem}", code="ambiguous-gpu")
-        # Cards come first: `P4` is a Tesla, whatever AWS calls its instances.
-        meanings = self._meanings.get("".join(self._split_name(lower)), [])
-        if _differ_in_arch(meanings):
-            each = join_words(
-                (f"{gpu.name} ({gpu.capability or gpu.gfx or gpu.accelerator})" for gpu in meanings), "or"
-            )
-            raise BadValue(f"`{text}` is ambiguous: it can mean {each}", "Write one of those names.", "ambiguous-gpu")
-        return meanings[0] if meanings else self._find_instance(text, lower)
+        return read_text(text, self.list_spellings())
 
-    @property
-    def spellings(self) -> dict[str, object]:
-        """For the page: the words to drop from a name, the names to refuse, and the card that each remainder means."""
-        cards = {key: gpus[0].name for key, gpus in self._meanings.items() if not _differ_in_arch(gpus)}
-        return {
-            "ignored": self._ignored.pattern,
-            "misleading": self._document["spelling"]["misleading"],
-            "cards": cards,
-        }
+    def list_spellings(self) -> Iterator[Spelling[Gpu]]:
+        """Yield the ways to write a GPU other than by a card's exact name, in the order in which they are tried."""
+        yield Spelling("(?P<key>[a-z]+)", lambda key, _: _NOT_NVIDIA[key], _NOT_NVIDIA.keys)
+        # rocminfo adds the target's features, as in gfx90a:sramecc+:xnack-.
+        yield Spelling(f"(?P<key>{GFX})(:[a-z]+[+-])*", lambda key, _: make_amd_gpu(key), self._list_gfx, "gfx000")
+        yield Spelling(
+            r"(?:sm[_ ]?|cc ?)?(?P<key>[0-9]{1,2}\.[0-9])",
+            lambda key, _: self.find_by_capability(Capability.parse(key)),
+            self._list_capabilities,
+            other_key="0.0",
+            edits=((r"^(?:sm|compute)[_ -]?([0-9]{1,2})([0-9])[af]?$", r"\1.\2"),),
+        )
+        for pattern, problem in self._document["spelling"]["misleading"].items():
+            yield Spelling(pattern, partial(_refuse_misleading, problem))
+        # Cards come first: `P4` is a Tesla, whatever AWS calls its instances.
+        yield Spelling("(?P<key>.*)", self._read_card, lambda: self._meanings, edits=self.key_edits)
+        for cloud in self._document["instances"]:
+            for row in cloud["types"]:
+                yield Spelling(row["pattern"], partial(self._read_instance, cloud["cloud"], row), edits=((" ", "_"),))
+        yield Spelling(ANY_TEXT, self._refuse_unknown)
 
     def find_by_capability(self, capability: Capability) -> Gpu:
         for known, generation in self._generations.items():
@@ -101,33 +101,56 @@ class Catalogue:
         nearest = min(self._generations, key=lambda known: abs(int(known.sm[3:]) - int(capability.sm[3:])))
         raise BadValue(f"no known GPU has compute capability {capability}", f"Did you mean `{nearest}`?", "unknown-gpu")
 
-    def _find_instance(self, text: str, lower: str) -> Gpu:
-        for cloud in self._document["instances"]:
-            for row in cloud["types"]:
-                if re.fullmatch(row["pattern"], lower.replace(" ", "_")):
-                    if "gpu" in row:
-                        return self.cards[row["gpu"]]
-                    raise BadValue(f"{cloud['cloud']}'s `{text}` {row.get('problem')}", code="unknown-gpu")
-        raise BadValue(f"`{text}` is not a known GPU or cloud instance", self._suggest_nearest(lower), "unknown-gpu")
+    @property
+    def key_edits(self) -> Edits:
+        """What makes a lower-case name into its key: the words that tell cards apart, run together."""
+        return (*self._word_edits, (" ", ""))
 
-    def _suggest_nearest(self, lower: str) -> str:
-        from difflib import get_close_matches
-
+    @property
+    def suggestible(self) -> dict[str, str]:
+        """The names that may be offered for a typo, by their keys."""
         names = {key: gpus[0].name for key, gpus in self._meanings.items()}
         examples = [row["example"] for cloud in self._document["instances"] for row in cloud["types"]]
-        names.update({"".join(self._split_name(name)): name for name in (*examples, *_NOT_NVIDIA, "auto")})
-        near = get_close_matches("".join(self._split_name(lower)).replace("oo", "00"), names, n=3)
-        nearest = dict.fromkeys(names[key] for key in near)
-        quoted = [f"`{name}`" for name in nearest]
-        return f"Did you mean {join_words(quoted, 'or')}? {_BY_CAPABILITY}" if near else _BY_CAPABILITY
+        return names | {self._make_key(name): name for name in (*examples, *_NOT_NVIDIA)}
+
+    def _list_capabilities(self) -> list[str]:
+        former = [generation.formerly for generation in self._generations.values() if generation.formerly]
+        return [str(capability) for capability in (*self._generations, *former)]
+
+    def _list_gfx(self) -> list[str]:
+        """Return the AMD targets that any table names."""
+        builds = [build for build in self._matrix.list_builds(Platform.LINUX) if build.rocm]
+        found = {gfx for build in builds for gfx in build.archs or ()}
+        found.update(gfx for issue in self._matrix.issues for gfx in issue["when"].get("gfx", ()))
+        return sorted(found.union(row["gfx"] for row in self._document["amd_cards"]))
+
+    def _read_card(self, key: str, text: str) -> Gpu:
+        meanings = self._meanings[key]
+        if len({(gpu.arch, gpu.platform) for gpu in meanings}) > 1:
+            raise AmbiguousName(text, meanings)
+        return meanings[0]
+
+    def _read_instance(self, cloud: str, row: InstanceRow, key: str, text: str) -> Gpu:
+        if "gpu" not in row:
+            raise BadValue(f"{cloud}'s `{text}` {row.get('problem')}", code="unknown-gpu")
+        return self.cards[row["gpu"]]
+
+    def _refuse_unknown(self, key: str, text: str) -> Gpu:
+        from difflib import get_close_matches
+
+        names = self.suggestible | {"auto": "auto"}
+        near = get_close_matches(self._make_key(text.strip()).replace("oo", "00"), names, n=3)
+        quoted = dict.fromkeys(f"`{names[each]}`" for each in near)
+        hint = f"Did you mean {join_words(quoted, 'or')}? {_BY_CAPABILITY}" if near else _BY_CAPABILITY
+        raise BadValue(f"`{text}` is not a known GPU or cloud instance", hint, "unknown-gpu")
 
     @cached_property
     def _meanings(self) -> dict[str, list[Gpu]]:
-        full = {"".join(self._split_name(name)): [gpu] for name, gpu in reversed(self.cards.items())}
+        full = {self._make_key(name): [gpu] for name, gpu in reversed(self.cards.items())}
         short: dict[str, list[Gpu]] = defaultdict(list)
         aliases = [pair for row, _ in self._list_rows() for pair in row.get("aliases", {}).items()]
         for spelling, name in (*((name, name) for name in self.cards), *aliases):
-            for key in self._list_shortenings(self._split_name(spelling)):
+            for key in self._list_shortenings(apply_edits(self._word_edits, spelling.lower()).split()):
                 if self.cards[name] not in short[key]:
                     short[key].append(self.cards[name])
         return short | full
@@ -138,10 +161,10 @@ class Catalogue:
             for dropped in combinations(optional, count):
                 yield "".join(word for word in words if word not in dropped)
 
-    def _split_name(self, name: str) -> list[str]:
-        bare = re.sub(self._document["spelling"]["count"], "", name.lower())
-        return self._ignored.sub(" ", " ".join(re.findall(r"[^\W_]+", bare))).split()
+    def _make_key(self, name: str) -> str:
+        return apply_edits(self.key_edits, name.lower())
 
     @cached_property
-    def _ignored(self) -> re.Pattern[str]:
-        return re.compile(rf"\b(?:{'|'.join(self._document['spelling']['ignored'])})\b")
+    def _word_edits(self) -> Edits:
+        spelling = self._document["spelling"]
+        return (spelling["count"], ""), (BETWEEN_WORDS, " "), (rf"\b(?:{'|'.join(spelling['ignored'])})\b", " ")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from resolver.build import Build
@@ -31,9 +31,14 @@ class Generation:
     exact_until: Cuda | None
     formerly: Capability | None
 
-    def is_dropped_by(self, driver: Driver) -> bool:
+    @cached_property
+    def dropping_driver(self) -> Driver | None:
+        """The first driver that no longer supports it."""
         # One branch spans ten numbers on Windows: 581.57 is of branch 580.
-        return self.last_driver is not None and driver.major >= self.last_driver.major + 10
+        return self.last_driver and Driver.parse(str(self.last_driver.major + 10))
+
+    def is_dropped_by(self, driver: Driver) -> bool:
+        return self.dropping_driver is not None and driver >= self.dropping_driver
 
 
 class Hardware:
@@ -90,6 +95,11 @@ class Hardware:
         cuda = cuda if self.knows_family(cuda) else self._find_nearest(cuda)
         rows = (row for row in self._floors if is_within(cuda.text, row["cuda"]))
         return _read_driver(next(rows, None) or self._toolkits[cuda], platform)
+
+    def list_drivers(self, platform: Platform) -> list[Driver]:
+        """Return each toolkit's floor and own driver, oldest first."""
+        finders = (self.get_driver_floor, self.get_own_driver)
+        return sorted({find(cuda, platform) for cuda in self.toolkits for find in finders})
 
     def find_driver_showing(self, cuda: Cuda, platform: Platform) -> Driver:
         """Return the oldest driver for which nvidia-smi shows this CUDA version.

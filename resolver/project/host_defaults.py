@@ -93,7 +93,7 @@ def _fill_in_target(spec: Spec, known: Knowledge, previous: Lock | None) -> Targ
     elif not spec.gpus or gpus[0].accelerator is Accelerator.CPU:
         platform = kept.platform if kept and "platform" not in changed else host.detect_platform()
     else:
-        platform = gpus[0].platform or Platform.LINUX
+        platform = gpus[0].default_platform
     return make_target(gpus, driver, platform, spec.glibc, known.matrix)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from resolver.matrix.loading import Knowledge
-from resolver.spec import requirements, values
+from resolver.spec import hardware_values, requirements, values
 from resolver.spec.torch_value import parse_torch
 from resolver.target import TARGET_NAME, Platform
 
@@ -40,17 +40,21 @@ KEYS = {
         numeric=True,
     ),
     "gpu": Key(
-        values.parse_gpu,
+        hardware_values.parse_gpu,
         "A GPU name, cloud instance or capability, a list of them, cpu, mps, xpu, or auto.",
         many=True,
         numeric=True,
     ),
     "prefer": _make_choice_key("The package manager to lock for.", "pip", "conda"),
     "driver": Key(
-        values.parse_driver, 'The oldest driver the lock must run on: 535.104.05, 535 or "CUDA 12.2".', numeric=True
+        hardware_values.parse_driver,
+        'The oldest driver the lock must run on: 535.104.05, 535 or "CUDA 12.2".',
+        numeric=True,
     ),
     "python": Key(values.parse_python, "The Python to lock for: 3.11, 3.11.7 or 3.13t.", numeric=True),
-    "platform": Key(values.parse_platform, "The platform to lock for; by default the GPU's.", choices=tuple(Platform)),
+    "platform": Key(
+        hardware_values.parse_platform, "The platform to lock for; by default the GPU's.", choices=tuple(Platform)
+    ),
     "glibc": Key(values.parse_glibc, "The oldest glibc the lock must run on; 2.28 by default.", numeric=True),
     "cuda": Key(
         values.parse_cuda, "Force a variant: 12.6 or cu126. It is still checked against gpu and driver.", numeric=True

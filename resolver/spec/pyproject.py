@@ -116,7 +116,7 @@ class Pyproject:
     def _list_machines(self, stated: Spec) -> list[Target]:
         """Return each platform and Python that the target may be locked for, the likeliest platform first."""
         gpus = stated.gpus or (Gpu("auto"),)
-        platforms = [stated.platform or gpus[0].platform or Platform.LINUX]
+        platforms = [stated.platform or gpus[0].default_platform]
         if not stated.platform and (not stated.gpus or gpus[0].accelerator is Accelerator.CPU):
             platforms = list(Platform)
         first, allowed = self._known.matrix.oldest_python, self.python_range

@@ -1,4 +1,7 @@
-"""One parser for each kind of value in a spec. Each takes the text as typed, and raises BadValue."""
+"""One parser for each kind of value in a spec. Each takes the text as typed, and raises BadValue.
+
+Those of the GPU, driver and platform are in hardware_values.py.
+"""
 
 from __future__ import annotations
 
@@ -11,36 +14,8 @@ from resolver.findings import BadValue, join_words, suggest_spelling
 from resolver.matrix import neighbours, unknown_releases
 from resolver.matrix.loading import Knowledge
 from resolver.spec.requirements import split_channel
-from resolver.target import VARIABLE_NAME, Gpu, Platform
-from resolver.versions import Cuda, Driver, Glibc, Python, Rocm
-
-_PLATFORM_WORDS = {"aarch": Platform.LINUX_ARM, "mac|osx|darwin": Platform.MACOS, "arm": Platform.LINUX_ARM,
-                   "win": Platform.WINDOWS, "linux|x86": Platform.LINUX}  # fmt: skip
-
-
-def parse_gpu(text: str, known: Knowledge) -> Gpu | None:
-    """Return the GPU, or None for `auto`."""
-    if text.lower() == "auto":
-        return None
-    if "," in text:
-        raise BadValue(f"`{text}` names several GPUs in one string", f"Write a list: `gpu: [{text}]`.")
-    return known.catalogue.find(text)
-
-
-def parse_driver(text: str, known: Knowledge) -> Driver | Cuda:
-    toolkits = known.matrix.hardware.toolkits
-    if match := re.fullmatch(r"cuda[ -]?(?:version:? ?)?([0-9]{1,2})(?:\.([0-9]))?", text.lower()):
-        shown = Cuda.parse(f"{int(match[1])}.{match[2] or 0}")
-        if not any(cuda.major == shown.major and cuda <= shown for cuda in toolkits):
-            nearest = min(toolkits, key=lambda cuda: _measure_distance(cuda, shown))
-            raise BadValue(f"the matrix knows no driver for CUDA {shown}", f"Did you mean `CUDA {nearest}`?")
-        return shown
-    if match := re.fullmatch(r"r?([1-9][0-9]{2}(?:\.[0-9]{1,3}){0,2})(?:\.[x*])?", text.lower()):
-        return Driver.parse(match[1])
-    if re.fullmatch(r"[0-9]{1,2}\.[0-9]", text):
-        raise BadValue(f"`{text}` is a CUDA version, not a driver", f'Did you mean `"CUDA {text}"`?')
-    hint = 'Write it as nvidia-smi does: `535.104.05`, its branch `535`, or `"CUDA 12.2"`.'
-    raise BadValue(f"`{text}` is not an NVIDIA driver version", hint)
+from resolver.target import VARIABLE_NAME
+from resolver.versions import Cuda, Glibc, Python, Rocm
 
 
 def parse_cuda(text: str, known: Knowledge) -> Cuda:
@@ -54,7 +29,7 @@ def parse_cuda(text: str, known: Knowledge) -> Cuda:
         hint = "For the CPU build write `gpu: cpu`." if lower == "cpu" else "Write it as `12.6` or `cu126`."
         raise BadValue(f"`{text}` is not a CUDA version", hint)
     if wanted not in built and not unknown_releases.may_be_built(wanted, known.matrix):
-        nearest = min(built, key=lambda cuda: _measure_distance(cuda, wanted))
+        nearest = min(built, key=wanted.measure_distance)
         hint = f"Did you mean `{nearest}`? If {wanted} is what nvidia-smi shows, write `driver: CUDA {wanted}` instead."
         raise BadValue(f"no torch was built for CUDA {wanted}", hint)
     return wanted
@@ -71,10 +46,6 @@ def parse_rocm(text: str, known: Knowledge) -> Rocm:
     return wanted
 
 
-def _measure_distance(cuda: Cuda, other: Cuda) -> int:
-    return abs((cuda.major - other.major) * 100 + cuda.minor - other.minor)
-
-
 def parse_python(text: str, known: Knowledge) -> Python:
     try:
         parsed = Python.parse(text.lower())
@@ -88,15 +59,6 @@ def parse_python(text: str, known: Knowledge) -> Python:
         near = 10 if parsed.minor == 1 else oldest.minor
         raise BadValue(f"no torch in the matrix runs on Python {parsed}", f"Did you mean `3.{near}`?")
     return parsed
-
-
-def parse_platform(text: str, known: Knowledge) -> Platform:
-    lower = text.lower()
-    if lower in tuple(Platform):
-        return Platform(lower)
-    guess = next((found for words, found in _PLATFORM_WORDS.items() if re.search(words, lower)), None)
-    hint = f"Did you mean `{guess}`?" if guess else suggest_spelling(text, Platform)
-    raise BadValue(f"`{text}` is not one of {join_words(Platform, 'or')}", hint)
 
 
 def parse_glibc(text: str, known: Knowledge) -> Glibc:

@@ -9,8 +9,10 @@ from urllib.request import ProxyHandler, Request, build_opener
 FLAGS = [
     "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
     "--disable-component-update", "--disable-sync", "--window-size=1300,900",
+    "--host-resolver-rules=MAP * ~NOTFOUND", "--disable-ipc-flooding-protection",
 ]  # fmt: skip
-ENTER = "\ue007"
+TAB, ENTER, LEFT, UP, RIGHT, DOWN = "\ue004", "\ue007", "\ue012", "\ue013", "\ue014", "\ue015"
+SELECT_ALL = "\ue009a\ue000"
 
 
 class Browser:
@@ -42,15 +44,30 @@ class Browser:
         for each in ("about:blank", url):
             self.call("/url", {"url": each})
 
-    def run(self, script):
-        return self.call("/execute/sync", {"script": script, "args": []})
+    def run(self, script, *args):
+        return self.call("/execute/sync", {"script": script, "args": args})
+
+    def send(self, command, **params):
+        """Give a command of the DevTools protocol."""
+        return self.call("/goog/cdp/execute", {"cmd": command, "params": params})
 
     def click(self, selector):
         self.call(f"{self._element(selector)}/click", {})
 
     def type(self, selector, text):
-        self.click(selector)
-        self.call(f"{self._element(selector)}/value", {"text": text})
+        """Replace what a field holds, key by key."""
+        self.call(f"{self._element(selector)}/value", {"text": SELECT_ALL + text})
+
+    def press(self, keys):
+        """Press the keys wherever the focus is."""
+        actions = [{"type": kind, "value": key} for key in keys for kind in ("keyDown", "keyUp")]
+        self.call("/actions", {"actions": [{"type": "key", "id": "keyboard", "actions": actions}]})
+
+    def value(self, selector):
+        return self.call(f"{self._element(selector)}/property/value")
+
+    def texts(self, selector):
+        return self.run("return [...document.querySelectorAll(arguments[0])].map(each => each.innerText)", selector)
 
     def text(self, selector):
         """What is visible."""

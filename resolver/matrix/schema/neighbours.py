@@ -6,6 +6,7 @@ from typing import NotRequired
 
 from resolver.matrix.schema.extensions import AcceleratorName, GpuFloorRow
 from resolver.matrix.schema.rows import Format, Major, Need, Number, PackageName, Range, Ranges, Regex, Row, Sourced
+from resolver.matrix.schema.validation import PlatformName
 
 
 class NeedRow(Sourced):
@@ -142,6 +143,16 @@ class StackRow(Sourced):
     glibc: Range
 
 
+class CommonRow(Row):
+    """A package that the matrix page lists, and the builds for which the tables know what it needs of torch."""
+
+    name: PackageName
+    torch: NotRequired[Range]
+    platforms: NotRequired[list[PlatformName]]
+    accelerators: NotRequired[list[AcceleratorName]]
+    remark: NotRequired[str]
+
+
 class NeighboursFile(Row):
     format: Format
     sources: dict[str, str]
@@ -151,6 +162,7 @@ class NeighboursFile(Row):
     tritons: list[TritonRow]
     folders: list[FolderRow]
     system: dict[str, SystemRow]
+    common: list[CommonRow]
     packages: dict[PackageName, NeighbourRow]
 
 

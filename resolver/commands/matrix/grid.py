@@ -26,6 +26,18 @@ _WORDS = {
     "python": "Python",
     known_issues.CODE: "issue",
 }
+#: The page's legend. It chooses each build's Python, so none is ruled out by that.
+MEANINGS = {
+    FITS: "runs on these GPUs with this driver",
+    WARNS: "runs, with a warning",
+    UNSURE: "may run; the matrix does not know its kernels or its driver",
+    "kernels": "has no code for one of the GPUs",
+    "CUDA": "has a CUDA that does not support one of the GPUs",
+    "cuDNN": "has a cuDNN that does not support one of the GPUs",
+    "driver": "needs a newer driver than the one given, or than a GPU can have",
+    "glibc": "needs a newer glibc than the page assumes",
+    "issue": "has a known issue that rules it out",
+}
 
 
 @dataclass(frozen=True)
