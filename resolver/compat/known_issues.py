@@ -61,6 +61,14 @@ def cite(issue: IssueRow) -> str:
     return f"known issue {issue['id']}, {reference}"
 
 
+def report(
+    issues: Iterable[IssueRow], build: Build, allow: Collection[str], packages: Collection[Package]
+) -> list[Finding]:
+    """Return the findings of these issues, less those that the packages keep clear of."""
+    striking = (issue for issue in issues if not is_spared(issue, build, packages))
+    return [finding for issue in striking if (finding := to_finding(issue, build, issue["id"] in allow))]
+
+
 def to_finding(issue: IssueRow, build: Build, allowed: bool) -> Finding | None:
     """Return the issue as a finding, or None where the solver or a rule on packages sees to it."""
     if issue["effect"] == "solver" or "one_of" in issue:

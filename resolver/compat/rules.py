@@ -71,10 +71,8 @@ def judge_build(
             reaches.append(find_rocm_support(build, gpu.gfx or gpu.name))
             findings += _judge_amd_gpu(build, gpu, reaches[-1])
 
-    for issue in known_issues.list_applying(build, target, matrix, {package.name for package in packages}):
-        finding = known_issues.to_finding(issue, build, issue["id"] in allow)
-        if finding and not known_issues.is_spared(issue, build, packages):
-            findings.append(finding)
+    issues = known_issues.list_applying(build, target, matrix, {package.name for package in packages})
+    findings += known_issues.report(issues, build, allow, packages)
     fit = Fit.YES
     if select_errors(findings):
         fit = Fit.NO

@@ -83,7 +83,8 @@ def find_gpu_contradictions(gpus: Sequence[Gpu], platform: Platform | None) -> I
     elif platform:
         for gpu in gpus:
             if gpu.platform not in (None, platform):
-                message = f"{gpu.name} exists only on {gpu.platform}, not {platform}"
+                where = "has ROCm builds" if gpu.accelerator is Accelerator.ROCM else "exists"
+                message = f"{gpu.name} {where} only on {gpu.platform}, not {platform}"
                 yield _clash("platform", message, f"Use `platform: {gpu.platform}`.")
         if platform is Platform.MACOS and accelerators == {Accelerator.CUDA}:
             hint = "Use `gpu: mps` for Apple's GPU, or remove `platform`."

@@ -30,7 +30,7 @@ def parse_driver(text: str, known: Knowledge) -> Driver | Cuda:
 
 def list_driver_spellings(known: Knowledge) -> Iterator[Spelling[Driver | Cuda]]:
     number = r"r?(?P<key>[1-9][0-9]{2}(?:\.[0-9]{1,3}){0,2})(?:\.[x*])?"
-    yield Spelling(number, lambda key, _: Driver.parse(key), list, other_key="999")
+    yield Spelling(number, lambda key, _: Driver.parse(key), other_key="999")
     toolkits = known.matrix.hardware.toolkits
     yield Spelling(
         r"cuda[ -]?(?:version:? ?)?(?P<key>[0-9]{1,2}\.[0-9])",

@@ -30,7 +30,8 @@ class Browser:
             raise
 
     def call(self, path, body=None, method=None):
-        request = Request(self._url + path, None if body is None else json.dumps(body).encode(), method=method)
+        content = None if body is None else json.dumps(body).encode()
+        request = Request(self._url + path, content, {"Content-Type": "application/json"}, method=method)
         with build_opener(ProxyHandler({})).open(request, timeout=60) as reply:
             return json.load(reply)["value"]
 

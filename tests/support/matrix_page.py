@@ -26,6 +26,9 @@ issues:
   - {{id: d, effect: warn, when: {{torch: "==2.15.0", variants: [cu132], capabilities: [8.9]}}, ISSUE}}
   - {{id: e, effect: warn, when: {{torch: "==2.15.0", variants: [cu134], capabilities: [8.6, 8.9]}}, ISSUE}}
   - {{id: f, effect: exclude, when: {{torch: ">=2.14.1", capabilities: [8.6], driver_below: 595.50.10}}, ISSUE}}
+  - {{id: g, effect: constrain, constraints: [numpy<2], when: {{torch: "==2.12.0", driver_below: 630}}, ISSUE}}
+  - {{id: h, effect: exclude, when: {{torch: "==2.9.0", package: torchaudio}}, ISSUE}}
+  - {{id: i, effect: exclude, when: {{torch: "==2.9.0", package: transformers, capabilities: [7.5]}}, ISSUE}}
 """.replace("ISSUE", "symptom: <b>it hangs</b>, way_out: Wait., references: [LAB-1], evidence: documented")
 
 _VISIT = """
@@ -41,7 +44,7 @@ return (async () => {
     const cells = [...document.querySelectorAll("#grid button")];
     seen.push({
       headline: text("#answer strong"), answer: text("#answer"), spec: text("#spec"), facts: terms("#facts"),
-      packages: terms("#packages"), legend: text("#legend"),
+      packages: terms("#packages"), legend: text("#legend"), newer: text("#newer-title"),
       cells: Object.fromEntries(cells.map((cell) => [cell.dataset.build, [cell.textContent, cell.title]])),
     });
   }

@@ -1,5 +1,6 @@
 """The page beside the commands, on seeded inputs."""
 
+import os
 import random
 import re
 from pathlib import Path
@@ -17,6 +18,7 @@ from resolver.target import Platform
 pytestmark = [pytest.mark.slow, pytest.mark.browser]
 
 SEED = 19
+COUNT = int(os.environ.get("ENVRESOLVE_TEST_TARGETS", "120"))
 NAMES = [
     "NVIDIA A100-SXM4-80GB", "AMD Radeon RX 7900 XTX", "Tesla T4", "1080ti", "4090", "8xH100", "H100:8", "RTX 4090™",
     "sm_86", "SM 90a", "compute_120", "8.6", "cc 7.5", "sm_101", "sm_95", "75.0", "gfx90a:sramecc+:xnack-", "gfx1010",
@@ -81,7 +83,11 @@ def compare_answer(seen, said, known):
         return
     assert seen["headline"] == f"torch {said.chosen.build}" == f"torch {copied.chosen.build}"
     assert strip_code(seen["answer"]).endswith(f": {strip_code(said.why)}.")
-    assert seen["facts"].get("Driver", "None").split()[0] == str(said.chosen.build.min_driver)
+    needed, given = said.chosen.build.min_driver, said.chosen.target.driver
+    assert seen["facts"].get("Driver", "None").split()[0] == str(
+        None if given and needed and given < needed else needed
+    )
+    assert seen["newer"].startswith("Why not") == (said.chosen.build.torch != known.matrix.releases[-1])
 
 
 def compare_cells(seen, said):
@@ -124,7 +130,7 @@ def test_lists_of_gpus_drivers_and_platforms_get_what_explain_gives(open_page):
         (["xpu"], "", "osx-arm64"),
         (["mps"], "570", ""),
         (["cpu"], "", "win-64"),
-        *generate_targets(random.Random(SEED), known, 120),
+        *generate_targets(random.Random(SEED), known, COUNT),
     ]
     links = [make_link(gpus, driver=driver, platform=platform, older=1) for gpus, driver, platform in targets]
     outcomes = []
@@ -178,11 +184,19 @@ def test_the_listed_releases_are_those_that_explain_passes(open_page):
         if build.cuda and build.torch.major == 2 and build.source == "pytorch"
         for driver in [chance.choice(["", "535", "570.26", "575", "580.65.06"])]
     ]
+    cases += [
+        (gpus, driver, build)
+        for build in {
+            str(build): build for _, _, build in cases if str(build) in ("2.12.0+cu126", "2.9.0+cu128")
+        }.values()
+        for gpus, driver in ((["T4", "A100"], "620"), (["A100"], "630"), (["A100"], ""))
+    ]
     links = [make_link(gpus, driver=driver, build=str(build)) for gpus, driver, build in cases]
     verdicts = []
     for (gpus, driver, build), seen in zip(cases, visit(browser, links), strict=True):
         for name in [*tried, "torchvision", "torchaudio", "xformers", "vllm"] if seen["packages"] else ():
-            listed = seen["packages"][name].replace("up to the newest", ">=0").replace("none known", "<0").split(", ")
+            listed = seen["packages"][name].replace("up to the newest", ">=0").replace("none known", "<0")
+            listed = re.split(", | or ", listed)
             ranges = "|".join(each if each[0] in "<>" else f"=={each}" for each in listed)
             built = (each.version for each in list_known_releases(known.matrix, name) if each.fits(build.torch))
             for version in tried.get(name, built):

@@ -93,6 +93,7 @@ class TestWhatItAnswers:
             ("gpu=T4&driver=12.2", "Did you mean CUDA 12.2?"),
             ("gpu=T4&platform=windows", "Did you mean win-64?"),
             ("gpu=GH200&platform=win-64", "GH200 exists only on linux-aarch64, not win-64"),
+            ("gpu=RX+7600&platform=win-64", "has ROCm builds only on linux-64, not win-64\nPick another platform."),
             ("gpu=T4&gpu=cpu", "no one build serves T4 (sm_75) and cpu"),
             ("gpu=T4&gpu=GH200", "the GPUs mix platforms"),
             ("gpu=T4,A100", "names several GPUs"),
@@ -166,6 +167,16 @@ class TestWhatItAnswers:
         assert "for K80, branch 470 is the last" in browser.text("#facts")
         assert "525 or later" not in browser.text("#detail")
 
+    def test_a_newest_release_with_no_known_build_is_named(self, open_page):
+        newer = open_page("gpu=RTX+4090&platform=win-64").text("#newer")
+        assert "the matrix knows no CUDA build of torch 2.16.0 for win-64" in newer
+
+    def test_an_empty_field_comes_and_goes_without_a_trace(self, open_page):
+        browser = open_page("gpu=H100&build=2.8.0+cu126")
+        browser.click("#add-gpu")
+        browser.click(".gpu:nth-child(2) .remove")
+        assert (browser.text("#build"), browser.run(FOCUSED)) == ("Install torch 2.8.0+cu126", "gpu")
+
     def test_gpus_are_added_and_removed(self, open_page):
         browser = open_page("gpu=T4&gpu=RTX+5090&gpu=L4&driver=570.26")
         assert browser.texts(".ways button")[0] == "Driver 580 allows torch 2.16.0+cu132"
@@ -198,6 +209,8 @@ class TestHowItIsUsed:
         assert [listed[name] for name in ("torchvision", "transformers")] == ["0.19.1", "<5.14.0"]
         assert listed["flash-attn"].startswith(">=2.3\n")
         assert list_packages("gpu=A100&gpu=T4&build=2.4.1+cu121")["flash-attn"] == "none known"
+        assert "need GLIBC_2.32" in list_packages("gpu=A100")["flash-attn"]
+        assert list_packages("gpu=T4&platform=win-64&build=2.6.0+cu126")["torchcodec"] == "none known"
         assert "vllm" not in list_packages("gpu=mps")
 
     def test_the_keyboard_alone_reaches_the_spec_and_the_grid(self, open_page):
@@ -206,11 +219,11 @@ class TestHowItIsUsed:
         assert browser.run(FOCUSED) == "copy"
         assert "gpu: V100\ndriver: 535\n" in browser.run("return navigator.clipboard.readText()")
         stops = []
-        while "older" not in stops:
+        while "torch 2.14.1+cu126" not in stops[-1:] and len(stops) < 7:
             browser.press(TAB)
             stops.append(browser.run(FOCUSED))
-        assert (len(stops) < 8, stops[-2]) == (True, "torch 2.14.1+cu126")
-        browser.run("document.querySelector('#grid [tabindex=\"0\"]').focus()")
+        assert stops[-2:] == ["older", "torch 2.14.1+cu126"]
+        assert len(browser.texts("#grid button[tabindex='0']")) == 1
         browser.press(DOWN + DOWN + LEFT + RIGHT + UP + ENTER)
         assert (browser.text("#build"), browser.run(FOCUSED)) == ("Install torch 2.14.0+cu126", "build")
         browser.press(TAB + TAB + ENTER)

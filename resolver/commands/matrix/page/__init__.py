@@ -15,6 +15,8 @@ from resolver.commands.matrix.page.kinds import list_kinds
 from resolver.commands.matrix.page.packages import PackageTable
 from resolver.commands.matrix.page.storage import Storage
 from resolver.commands.matrix.page.verdicts import BuildTable, ReleaseTables, tabulate_driver_faults
+from resolver.compat.choice import BuildRequest
+from resolver.compat.refusal import list_obstacles
 from resolver.matrix.builds import Matrix
 from resolver.matrix.loading import Knowledge
 from resolver.matrix.rows import compress_pythons
@@ -51,6 +53,9 @@ def _make_data(known: Knowledge, start: Target | None, progress: Callable[[str],
             "glibc": to_optional_text(make_target((), None, platform, None, matrix).glibc),
             "drivers": _list_driver_offers(platform, matrix),
             "releases": releases,
+            "gaps": {
+                accelerator: _explain_gap(platform, gpus[0], matrix, storage) for accelerator, gpus in kinds.items()
+            },
         }
     return {
         "date": matrix.date,
@@ -59,6 +64,7 @@ def _make_data(known: Knowledge, start: Target | None, progress: Callable[[str],
             "driver": str((start and start.driver) or ""),
             "platform": start.platform if start else "",
         },
+        "newest": str(matrix.releases[-1]),
         "recentSeries": RECENT_SERIES,
         "variants": sorted(matrix.variants | {"mps"}, key=rank_variant, reverse=True),
         "meanings": MEANINGS,
@@ -76,6 +82,14 @@ def _tabulate_releases(platform: Platform, kinds: list[Gpu], matrix: Matrix, sto
         if tables.builds:
             builds = [_tabulate_build(table, kinds, matrix, storage) for table in tables.builds]
             yield {"builds": builds, "rankings": tables.rankings}
+
+
+def _explain_gap(platform: Platform, gpu: Gpu, matrix: Matrix, storage: Storage) -> int:
+    """Store what to say if the newest release has no build for this GPU's accelerator."""
+    newest, request = matrix.releases[-1], BuildRequest(make_target((gpu,), None, platform, None, matrix))
+    (gap,) = list_obstacles(newest, request, [])
+    hint = "Without `torch` in the spec, `envresolve lock` asks PyTorch's index whether there is one."
+    return storage.add_finding(gap._replace(hint=hint if newest > matrix.listed_to else ""), {})
 
 
 def _tabulate_build(table: BuildTable, kinds: list[Gpu], matrix: Matrix, storage: Storage) -> dict[str, object]:

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 from bisect import bisect
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from packaging.requirements import Requirement
 from packaging.version import Version
 
 from resolver.build import Build
 from resolver.commands.matrix.page.storage import Storage, list_sample_drivers
+from resolver.compat import known_issues
 from resolver.compat.choice import BuildRequest, judge_option
+from resolver.compat.libraries import judge_issue_limit
 from resolver.compat.possible import list_releases_for_torch
+from resolver.compat.rules import list_deciding_drivers
 from resolver.environment import Environment, Package, Provenance
-from resolver.findings import Refusal
+from resolver.findings import Finding, Refusal, Severity, select_errors
 from resolver.matrix.builds import Matrix
 from resolver.matrix.dependents import list_known_releases
 from resolver.matrix.extensions import load_extensions
@@ -26,17 +29,25 @@ from resolver.plan.precheck import Precheck
 from resolver.project.request import make_target
 from resolver.ranges import allows, format_stretch
 from resolver.spec.model import Spec
-from resolver.target import Gpu
+from resolver.target import Gpu, Target
 from resolver.versions import Driver
 
 if TYPE_CHECKING:
     from resolver.matrix.schema.neighbours import CommonRow
 
-#: For each kind of GPU that a release does not always serve: its column, and a table of the drivers on which it does,
-#: or None if there are none.
-Limits = tuple[tuple[int, int | None], ...]
-#: Releases of one package, as text, with their limits.
-Entry = tuple[str, Limits]
+
+class _Limit(NamedTuple):
+    """A kind of GPU that a release does not always serve."""
+
+    column: int
+    #: A stored table of the drivers on which it does. None if there are none.
+    drivers: int | None
+
+
+class _Entry(NamedTuple):
+    #: A release, or a range of them.
+    text: str
+    limits: tuple[_Limit, ...]
 
 
 class PackageTable:
@@ -48,14 +59,17 @@ class PackageTable:
         self._precheck = Precheck(Spec(request.target.gpus), request, matrix)
 
     def tabulate(self) -> int:
-        """Store a row for each package: its name, its entries, newest first, and a remark."""
-        rows: list[tuple[str, tuple[Entry, ...], str]] = [
-            (name, tuple((str(version), ()) for version in versions), "")
-            for name, versions in self._build.companions.items()
-        ]
-        common = filter(self._is_covered, load_neighbours()["common"])
-        rows += [(row["name"], tuple(self._list_entries(row["name"])), row.get("remark", "")) for row in common]
-        return self._storage.add(tuple(self._storage.add(row) for row in rows))
+        """Store a row for each package: its name, its entries, newest first, a remark, and its warnings."""
+        remarks = dict.fromkeys(self._build.companions, "")
+        remarks |= {row["name"]: row.get("remark", "") for row in load_neighbours()["common"] if self._is_covered(row)}
+        rows = []
+        for name, remark in remarks.items():
+            issues = self._list_issues(Package(name), replace(self._option.target, gpus=()))
+            warnings = tuple(
+                self._storage.add_finding(each, {}) for each in issues if each.severity is Severity.WARNING
+            )
+            rows.append(self._storage.add((name, tuple(self._list_entries(name)), remark, warnings)))
+        return self._storage.add(tuple(rows))
 
     def _is_covered(self, row: CommonRow) -> bool:
         build = self._build
@@ -65,52 +79,71 @@ class PackageTable:
             and build.accelerator in row.get("accelerators", [build.accelerator])
         )
 
-    def _list_entries(self, name: str) -> Iterator[Entry]:
+    def _list_entries(self, name: str) -> Iterator[_Entry]:
         if known := list_known_releases(self._matrix, name):
-            for release in known:
-                if release.fits(self._build.torch) and (limits := self._find_limits(name, release.version)) is not None:
-                    yield str(release.version), limits
+            for version in (release.version for release in known if release.fits(self._build.torch)):
+                if (limits := self._find_limits(name, version)) is not None:
+                    yield _Entry(str(version), limits)
             return
         # With no list of its releases, samples stand for the stretches between them.
         above = None
         environment = Environment.from_build(self._build, self._option.target)
         samples = list_releases_for_torch(Package(name, provenance=Provenance.BEST_WHEEL), environment, self._matrix)
-        for limits, alike in groupby(samples, lambda version: self._find_limits(name, version)):
+        for limits, alike in groupby(samples, partial(self._find_limits, name)):
             *_, lowest = alike
             if limits is not None:
-                yield format_stretch(lowest, above) or "up to the newest", limits
+                yield _Entry(format_stretch(lowest, above) or "up to the newest", limits)
             above = lowest
 
-    def _find_limits(self, name: str, version: Version) -> Limits | None:
-        """Return where the release does not fit, or None if that is everywhere."""
+    def _may_have_wheel(self, name: str, version: Version) -> bool:
+        """Without a wheel a release is compiled, and no table says whether that works beside this torch."""
+        build = self._build
+        if name in build.companions:
+            on_pypi = self._matrix.companions.get_pypi_row(name, version)
+            return version in build.companions[name] and (on_pypi is None or build.platform in on_pypi["variants"])
         extension = load_extensions().get(name)
-        if extension and not extension.list_releases() and not extension.list_wheel_hosts(self._build, version):
-            # It is only to be had as source, and whether that compiles beside this torch is unknown.
+        return extension is None or bool(extension.list_releases() or extension.list_wheel_hosts(build, version))
+
+    def _find_limits(self, name: str, version: Version) -> tuple[_Limit, ...] | None:
+        """Return the limits on where a release fits, or None if it fits nowhere."""
+        if not self._may_have_wheel(name, version):
             return None
-        fits, everyone = partial(self._fits, Requirement(f"{name}=={version}")), tuple(self._kinds.values())
-        if fits(everyone, self._build.min_driver):
+        fits, floor = partial(self._fits, name, version), self._build.min_driver
+        if fits(tuple(self._kinds.values()), floor):
             return ()
         if not fits((), None):
             return None
-        drivers = self._matrix.hardware.list_drivers(self._build.platform)
-        limits: list[tuple[int, int | None]] = []
-        for column, gpu in self._kinds.items():
-            if fits((gpu,), self._build.min_driver):
-                continue
-            if fits((gpu,), None):
-                needed = drivers[bisect(drivers, False, key=partial(fits, (gpu,)))]
-                limits.append((column, self._tabulate_reach(needed)))
-            else:
-                limits.append((column, None))
-        return tuple(limits)
+        return tuple(
+            _Limit(column, self._tabulate_drivers(partial(fits, (gpu,))))
+            for column, gpu in self._kinds.items()
+            if not fits((gpu,), floor)
+        )
 
-    def _tabulate_reach(self, needed: Driver) -> int:
+    def _tabulate_drivers(self, fits: Callable[[Driver | None], bool]) -> int | None:
+        """Store the drivers on which something fits, or return None if it needs more than a new driver."""
+        if not fits(None):
+            return None
+        hardware, build = self._matrix.hardware, self._build
+        steps = sorted({*hardware.list_drivers(build.platform), *list_deciding_drivers(build, self._matrix)})
+        needed = steps[bisect(steps, False, key=fits)]
         return self._storage.add_by_driver(list_sample_drivers([needed]), lambda driver: driver.reaches(needed))
 
-    def _fits(self, requirement: Requirement, gpus: tuple[Gpu, ...], driver: Driver | None) -> bool:
-        option = replace(self._option, target=replace(self._option.target, gpus=gpus, driver=driver))
+    def _fits(self, name: str, version: Version, gpus: tuple[Gpu, ...], driver: Driver | None) -> bool:
+        # A bare branch would count as its newest driver, and here it stands for its oldest.
+        oldest = driver and Driver((*driver.parts, 0, 0), driver.text)
+        target, package = replace(self._option.target, gpus=gpus, driver=oldest), Package(name, (version,))
+        if select_errors(self._list_issues(package, target)):
+            return False
+        if name in self._build.companions:
+            return not judge_issue_limit(package, version, Environment.from_build(self._build, target), self._matrix)
         try:
-            doubts = self._precheck.run(option, [requirement])
+            doubts = self._precheck.run(replace(self._option, target=target), [Requirement(f"{name}=={version}")])
         except Refusal:
             return False
         return not doubts
+
+    def _list_issues(self, package: Package, target: Target) -> list[Finding]:
+        """Return the known issues that the build has only beside this package."""
+        issues = known_issues.list_applying(self._build, target, self._matrix, [package.name])
+        own = [issue for issue in issues if "package" in issue["when"]]
+        return known_issues.report(own, self._build, (), [package])

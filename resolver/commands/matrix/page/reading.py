@@ -89,6 +89,7 @@ def _tabulate_spellings(spellings: Iterable[Spelling[Value]], describe: Callable
             "edits": _convert_edits(spelling.edits),
             "pattern": spelling.pattern.replace("(?P<", "(?<"),
             "meanings": {key: read(spelling, key) for key in spelling.list_all_keys()},
+            "hasKeys": spelling.has_keys,
             "otherKey": spelling.other_key,
         }
         for spelling in spellings
@@ -113,5 +114,13 @@ def _tabulate_contradictions(families: dict[str, Gpu], storage: Storage) -> Iter
     for one, other, platform in product(families, families, [None, *Platform]):
         pair = rename_to_mark(families[one], "gpu"), rename_to_mark(families[other], "other")
         if found := next(find_gpu_contradictions(pair, platform), None):
-            marks = mark_gpus(gpu=pair[0], other=pair[1])
-            yield f"{one}|{other}|{platform or ''}", storage.add_finding(found[1], marks)
+            key, finding = found
+            # The command's hints are about a spec's keys.
+            if key == "platform":
+                hint = "Pick another platform."
+            elif pair[0].accelerator is pair[1].accelerator:
+                hint = "Pick the platform that they are all on, or ask for each by itself."
+            else:
+                hint = "Ask for each by itself."
+            stored = storage.add_finding(finding._replace(hint=hint), mark_gpus(gpu=pair[0], other=pair[1]))
+            yield f"{one}|{other}|{platform or ''}", stored

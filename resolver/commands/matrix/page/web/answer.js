@@ -20,13 +20,16 @@ function showAnswer(target, rows, chosen) {
 }
 
 function explainRefusal(target, rows) {
-  if (rows.length) return [make("p", {}, `Of the newest release, ${rows[0].torch}:`), makeObstacles(rows[0])];
+  if (rows.length) return [make("p", {}, `Of the newest release for it, ${rows[0].torch}:`), makeObstacles(rows[0])];
   return [makeFindings(listDriverFaults(target)) || make("p", {}, "The matrix has no such build for this platform.")];
 }
 
 /** Return what rules out a release's builds, each called by its variant alone. */
 function makeObstacles(row) {
-  const shorten = (finding, { variant }) => ({ ...finding, words: { ...finding.words, build: variant } });
+  const shorten = (finding, { variant }) => ({
+    ...finding,
+    words: { ...finding.words, build: row.torch === data.newest ? variant : `${variant} of ${row.torch}` },
+  });
   const findings = row.cells.flatMap((cell) => cell.findings.map((finding) => shorten(finding, cell.build)));
   // Builds that fail alike have one hint, which stands after the last.
   const isRepeated = ({ hint }, at) => findings.slice(at + 1).some((later) => later.hint === hint);
@@ -69,11 +72,17 @@ function listWaysOut(target, chosen) {
   return ways;
 }
 
+/** Return why the newest release is not chosen: the matrix has no build of it, or what rules out those it has. */
+function explainHeldBack(target, [newest]) {
+  const gap = getFinding(data.platforms[target.platform].gaps[target.gpus[0].accelerator], {});
+  return [newest.torch !== data.newest && makeFindings([gap]), !newest.cells[0].usable && makeObstacles(newest)];
+}
+
 /** Say why the choice is not the newest release, or what would make something fit. */
 function showNewer(target, rows, chosen) {
-  const isHeldBack = chosen && chosen.build.torch !== rows[0].torch;
+  const isHeldBack = chosen && chosen.build.torch !== data.newest;
   const ways = isHeldBack || !chosen ? listWaysOut(target, chosen) : [];
   byId("newer").hidden = !isHeldBack && !ways.length;
-  fill("newer-title", isHeldBack ? `Why not torch ${rows[0].torch}` : "What would fit");
-  fill("newer-body", isHeldBack && makeObstacles(rows[0]), make("ul", { class: "ways" }, ...ways));
+  fill("newer-title", isHeldBack ? `Why not torch ${data.newest}` : "What would fit");
+  fill("newer-body", ...(isHeldBack ? explainHeldBack(target, rows) : []), make("ul", { class: "ways" }, ...ways));
 }

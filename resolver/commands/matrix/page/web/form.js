@@ -6,7 +6,6 @@ let wantedPlatform;
 function setUpForm() {
   fill("gpus", ...Object.entries(data.cards).map(([name, number]) => new Option(data.gpus[number].about, name)));
   byId("target").addEventListener("submit", (event) => event.preventDefault());
-  byId("target").addEventListener("focusin", (event) => event.target.select?.());
   byId("add-gpu").addEventListener("click", () => {
     changeView({ gpus: [...view.gpus, ""] });
     getGpuInput(view.gpus.length - 1).focus();
@@ -36,19 +35,24 @@ function changePlatform(platform) {
   changeTarget({ platform });
 }
 
-/** Take these names of GPUs, and move to their own platform if they do not exist on the one that was asked for. */
-function changeGpus(gpus) {
+/** Return the platform for these GPUs: the wanted one, or else their own, with the `reason` why not the wanted one. */
+function choosePlatform(gpus) {
   const readOn = (platform) => readView({ gpus, driver: "", platform, unread: [] });
-  const asked = readOn(wantedPlatform);
-  const before = byId("platform").value;
-  const target = asked.target ?? (asked.fields.platform.problem ? undefined : readOn("").target);
-  if (target && !asked.target) {
-    const [{ message, words }] = asked.problems;
-    fill("notice", `The platform is now ${target.platform}: `, ...formatText(message, words), ".");
-  } else if (target && before && target.platform !== before) {
-    fill("notice", `The platform is now ${target.platform}, and no longer ${before}.`);
+  const wanted = readOn(wantedPlatform);
+  if (wanted.target || wanted.fields.platform.problem) return { platform: wanted.target?.platform };
+  return { platform: readOn("").target?.platform, reason: wanted.problems[0] };
+}
+
+/** Take these names of GPUs, and say so if they move the platform. Names that are not understood leave it. */
+function changeGpus(gpus) {
+  const shown = byId("platform").value;
+  const { platform, reason } = choosePlatform(gpus);
+  if (platform && reason) {
+    fill("notice", `The platform is now ${platform}: `, ...formatText(reason.message, reason.words), ".");
+  } else if (platform && shown && platform !== shown) {
+    fill("notice", `The platform is now ${platform}, and no longer ${shown}.`);
   }
-  changeTarget({ gpus, platform: target?.platform ?? before });
+  changeTarget({ gpus, platform: platform ?? shown });
 }
 
 function getGpuInput(at) {
@@ -61,7 +65,9 @@ function makeGpuField(at) {
   const input = make("input", { ...attributes, "aria-label": at ? `GPU ${at + 1}` : "GPU" });
   input.addEventListener("input", () => changeGpus(view.gpus.with(at, input.value)));
   const remove = () => {
-    changeGpus(view.gpus.toSpliced(at, 1));
+    const gpus = view.gpus.toSpliced(at, 1);
+    if (input.value) changeGpus(gpus);
+    else changeView({ gpus });
     getGpuInput(Math.max(at - 1, 0)).focus();
   };
   const button = makeButton("Remove", remove, { class: "remove", "aria-label": `Remove GPU ${at + 1}` });

@@ -35,22 +35,25 @@ function makeSteps(spec, commands) {
   ];
 }
 
-function describeDrivers({ minDriver }, gpus) {
+function describeDrivers({ minDriver }, { gpus, driver }) {
+  // That number is a guide for those who give none. A driver below it that fits all the same would belie it.
+  if (!minDriver || (driver && compareNumbers(driver, minDriver) < 0)) return undefined;
   const oldest = findOldest(gpus);
-  if (!minDriver || !oldest) return minDriver && `${minDriver} or later`;
-  return `${minDriver} or later; for ${oldest.name}, branch ${oldest.lastDriver} is the last`;
+  return `${minDriver} or later${oldest ? `; for ${oldest.name}, branch ${oldest.lastDriver} is the last` : ""}`;
 }
 
 function makeFacts(cell, target) {
   const { python, kernels, cudnn, evidence } = cell.build;
-  const driver = cell.usable && describeDrivers(cell, target.gpus);
+  const driver = cell.usable && describeDrivers(cell, target);
   const facts = { Driver: driver, Python: python, Kernels: kernels, cuDNN: cudnn, Evidence: evidence };
   return make("dl", { id: "facts" }, ...makeTerms(Object.entries(facts).filter(([, value]) => value)));
 }
 
 function makePackages(build, target) {
-  const describe = ({ name, releases, remark }) =>
-    releases.length ? [name, releases.join(", "), remark && make("small", {}, remark)] : [name, "none known"];
+  const describe = ({ name, releases, remark, warnings }) => {
+    if (!releases.length) return [name, "none known"];
+    return [name, joinWords(releases, "or"), remark && make("small", {}, remark), makeFindings(warnings)];
+  };
   const usage =
     "Name those that you need in the spec, as in `packages: [torchvision, transformers]`. `lock` takes the newest " +
     "that fit together, and also heeds your Python and which wheels the indexes have.";
@@ -59,11 +62,6 @@ function makePackages(build, target) {
     make("dl", { id: "packages" }, ...makeTerms(lookUpPackages(build, target).map(describe))),
     make("p", { class: "soft" }, ...formatText(usage)),
   ];
-}
-
-function makeNotes(notes) {
-  const summary = make("summary", {}, notes.length === 1 ? "1 note" : `${notes.length} notes`);
-  return notes.length > 0 && make("details", { id: "notes" }, summary, makeFindings(notes));
 }
 
 /** Show the selected cell, which is the chosen one until the visitor selects another. There may be none. */
@@ -96,6 +94,6 @@ function showDetail(target, selected, chosen) {
     ...makePackages(selected.build, target),
     make("h3", {}, "About this build"),
     makeFacts(selected, target),
-    makeNotes(notes),
+    makeFindings(notes),
   );
 }

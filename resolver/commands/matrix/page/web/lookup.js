@@ -89,8 +89,13 @@ function lookUpPackages(build, { gpus, driver }) {
   const rulesOut = ([kind, drivers]) =>
     gpus.some((gpu) => gpu.kind === kind) && (drivers === null || (driver && !getByDriver(drivers, driver)));
   return data.stored[build.packages].map((number) => {
-    const [name, entries, remark] = data.stored[number];
+    const [name, entries, remark, warnings] = data.stored[number];
     const fitting = entries.filter(([, limits]) => !limits.some(rulesOut));
-    return { name, releases: fitting.map(([text]) => text), remark };
+    return {
+      name,
+      releases: fitting.map(([text]) => text),
+      remark,
+      warnings: warnings.map((each) => getFinding(each, {})),
+    };
   });
 }

@@ -7,10 +7,10 @@ function applyEdits(edits, text) {
 
 /** Return `{value, adapt}` or `{problem}`, by the first spelling that the text has. */
 function readText(text, spellings) {
-  for (const { edits, pattern, meanings, otherKey } of spellings) {
+  for (const { edits, pattern, meanings, hasKeys, otherKey } of spellings) {
     const match = new RegExp(`^(?:${pattern})$`).exec(applyEdits(edits, text));
     if (!match) continue;
-    const key = match.groups?.key ?? "";
+    const key = hasKeys ? match.groups.key : "";
     const own = getEntry(meanings, key);
     if (!own && !otherKey) continue;
     // Any other key means what the example does, with itself in the example's place.
