@@ -82,7 +82,7 @@ def compare_answer(seen, said, known):
         assert (seen["headline"].startswith("No build fits"), copied.chosen) == (True, None)
         return
     assert seen["headline"] == f"torch {said.chosen.build}" == f"torch {copied.chosen.build}"
-    assert strip_code(seen["answer"]).endswith(f": {strip_code(said.why)}.")
+    assert f": {strip_code(said.why)}." in strip_code(seen["answer"])
     needed, given = said.chosen.build.min_driver, said.chosen.target.driver
     assert seen["facts"].get("Driver", "None").split()[0] == str(
         None if given and needed and given < needed else needed

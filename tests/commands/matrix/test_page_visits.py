@@ -48,6 +48,10 @@ class TestWhatItAnswers:
         assert [browser.value(field) for field in ("#gpu", "#gpu-2", "#driver")] == ["A10G", "V100", "535"]
         assert browser.text("#answer strong") == ask_explain(run, "--gpu V100 --gpu A10G --driver 535")
 
+    def test_with_no_driver_the_answer_names_the_one_that_it_needs(self, open_page):
+        assert "needs NVIDIA's driver 580 or later. Give yours" in open_page("gpu=H100").text("#answer")
+        assert "driver" not in open_page("gpu=MI300X").text("#answer")
+
     def test_a_bad_name_leaves_no_answer_whatever_is_picked_next(self, open_page):
         browser = open_page("gpu=H100")
         assert find_builds(browser)

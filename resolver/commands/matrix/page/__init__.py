@@ -25,7 +25,20 @@ from resolver.target import Accelerator, Gpu, Platform, Target
 from resolver.versions import to_optional_text
 
 #: They share one scope. The last starts the page.
-_SCRIPTS = ("tables", "reading", "suggestions", "lookup", "link", "dom", "form", "answer", "install", "grid", "main")
+_SCRIPTS = (
+    "tables",
+    "reading",
+    "suggestions",
+    "lookup",
+    "link",
+    "dom",
+    "form",
+    "answer",
+    "newer",
+    "install",
+    "grid",
+    "main",
+)
 _FIRST_GPU = "H100"
 
 

@@ -79,11 +79,7 @@ function showLegend(cells) {
   const terms = samples.map((cell) => [makeSample(cell), data.meanings[cell.word] ?? "is ruled out by this"]);
   fill(
     "legend",
-    ...makeTerms([
-      ["★", "is the best build of its release"],
-      ...terms,
-      ["blank", "is a build that the matrix does not have"],
-    ]),
+    ...makeTerms([["★", "the best build of its release"], ...terms, ["blank", "the matrix has no such build"]]),
   );
 }
 

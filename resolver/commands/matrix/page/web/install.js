@@ -56,7 +56,8 @@ function makePackages(build, target) {
   };
   const usage =
     "Name those that you need in the spec, as in `packages: [torchvision, transformers]`. `lock` takes the newest " +
-    "that fit together, and also heeds your Python and which wheels the indexes have.";
+    "that fit together, and also heeds your Python and which wheels the indexes have. Without `torch` in the spec, " +
+    "it takes a torch that suits them.";
   return [
     make("h3", {}, "Releases that fit beside it"),
     make("dl", { id: "packages" }, ...makeTerms(lookUpPackages(build, target).map(describe))),
