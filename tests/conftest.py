@@ -25,7 +25,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-pytest_plugins = ["matrix_page"]
+pytest_plugins = ["locked_project", "matrix_page"]
 
 
 def pytest_addoption(parser):

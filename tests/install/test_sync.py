@@ -13,31 +13,13 @@ from pathlib import Path
 
 import pytest
 from conftest import ROOT, SIGKILL
-from environments import ANY, PYTHON, evaluate, installed, installs_here, lend_pip, put, reasons, site, tree
+from environments import PYTHON, evaluate, installed, installs_here, lend_pip, put, reasons, site, tree
+from locked_project import LOCKED
 from loopback import Index, make_wheel
 
 from resolver.machine.prefix import Prefix
 
 pytestmark = [pytest.mark.slow, installs_here]
-LOCKED = {"torch": "2.8.0+cu128", "jinja2": "3.1.6"}
-
-
-@pytest.fixture
-def relock(index, lock):
-    index.add_torch("2.8.0+cu128", "jinja2", tag=ANY)
-    index.add("jinja2", "3.1.6")
-
-    def command(**keys):
-        result = lock(**{"python": PYTHON, **keys})
-        assert result.code == 0, result.out
-
-    command()
-    return command
-
-
-@pytest.fixture
-def sync(relock, run):
-    return lambda *flags: run("sync", "spec.yaml", "--json", *flags)
 
 
 def wheel(name, version, members=None, tag="py3-none-any"):

@@ -10,23 +10,10 @@ from pathlib import Path
 import pytest
 from conftest import ROOT
 from environments import ANY, PYTHON, evaluate, installed, installs_here, lend_pip, reasons, site, tree
+from locked_project import LOCKED
 from loopback import Index
 
 pytestmark = [pytest.mark.slow, installs_here]
-LOCKED = {"torch": "2.8.0+cu128", "jinja2": "3.1.6"}
-
-
-@pytest.fixture
-def relock(index, lock):
-    index.add_torch("2.8.0+cu128", "jinja2", tag=ANY)
-    index.add("jinja2", "3.1.6")
-    return lambda **keys: lock(**{"python": PYTHON, **keys}).pins
-
-
-@pytest.fixture
-def sync(relock, run):
-    relock()
-    return lambda *flags: run("sync", "spec.yaml", "--json", *flags)
 
 
 def edit_in_place(path, old, new):

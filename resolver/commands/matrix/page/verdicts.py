@@ -28,7 +28,7 @@ from resolver.commands.matrix.page.storage import (
 from resolver.compat.choice import BuildRequest, Option, judge_option, list_rank_grounds, rank_release
 from resolver.compat.reasons import explain_choice
 from resolver.compat.rules import judge_driver_for_gpus, list_deciding_drivers, list_gpu_drivers
-from resolver.findings import join_words, select_errors
+from resolver.findings import Finding, join_words, select_errors
 from resolver.matrix.builds import Matrix
 from resolver.matrix.hardware import Hardware
 from resolver.project.request import make_target
@@ -59,7 +59,7 @@ def tabulate_driver_faults(gpu: Gpu, matrix: Matrix, storage: Storage) -> int:
     """Store, by driver, why it cannot drive this kind of GPU. That rules out every build."""
 
     def judge(driver: Driver) -> tuple[int, ...]:
-        faults = judge_driver_for_gpus(Target(Platform.LINUX, (gpu,), driver), matrix.hardware)
+        faults = _list_driver_faults(gpu, driver, matrix.hardware)
         return tuple(storage.add_finding(fault, mark_gpus(gpu=gpu)) for fault in faults)
 
     return storage.add_by_driver(list_sample_drivers(list_gpu_drivers([gpu], matrix.hardware)), judge)
@@ -127,7 +127,9 @@ def _list_situations(builds: list[Build], kinds: list[Gpu], matrix: Matrix) -> I
     if builds[0].cuda:
         deciding = [driver for build in builds for driver in list_deciding_drivers(build, matrix)]
         for driver in list_sample_drivers([*deciding, *list_gpu_drivers(kinds, hardware)]):
-            members = {column: (gpu,) for column, gpu in present.items() if _is_driven(gpu, driver, hardware)}
+            members = {
+                column: (gpu,) for column, gpu in present.items() if not _list_driver_faults(gpu, driver, hardware)
+            }
             yield _Situation(driver, None, members)
 
 
@@ -139,8 +141,9 @@ def _get_last_driver(gpu: Gpu, hardware: Hardware) -> Driver | None:
     return hardware.generations[gpu.capability].last_driver if gpu.capability else None
 
 
-def _is_driven(gpu: Gpu, driver: Driver, hardware: Hardware) -> bool:
-    return not any(judge_driver_for_gpus(Target(Platform.LINUX, (gpu,), driver), hardware))
+def _list_driver_faults(gpu: Gpu, driver: Driver, hardware: Hardware) -> list[Finding]:
+    """They are the same on every platform."""
+    return list(judge_driver_for_gpus(Target(Platform.LINUX, (gpu,), driver), hardware))
 
 
 def _make_request(build: Build, gpus: Gpus, driver: Driver | None, matrix: Matrix) -> BuildRequest:

@@ -27,7 +27,8 @@ function changeDriver(driver) {
 
 function changePlatform(platform) {
   const before = readView(view).target;
-  const isRenumbered = before?.driver && [before.platform, platform].includes("win-64");
+  const formatDrivers = (name) => JSON.stringify(getEntry(data.platforms, name)?.drivers);
+  const isRenumbered = before?.driver && formatDrivers(before.platform) !== formatDrivers(platform);
   const notice =
     "The driver is still ⟦driver⟧. Linux and Windows number theirs differently, so see `nvidia-smi` there.";
   fill("notice", ...(isRenumbered ? formatText(notice, { driver: view.driver }) : []));
